@@ -1,0 +1,5 @@
+import sys
+
+from semtree.cli import main
+
+sys.exit(main())

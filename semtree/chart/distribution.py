@@ -1,0 +1,169 @@
+"""Distributions over trees. Everything is derived from a back end's two operations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import torch
+from torch import Tensor
+
+from semtree.chart import numba_backend, torch_backend
+from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise, logsumexp
+from semtree.chart.potentials import Potentials
+from semtree.chart.problem import Backend, Problem, RuleTable
+from semtree.grammar import CLASSES, INDEX, LABELS, ROLES, Grammar, polarity
+
+Span = tuple[int, int]  # first word, last word + 1
+
+
+def backend_for(device: torch.device) -> Backend:
+    return numba_backend if device.type == "cpu" else torch_backend
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """One tree: the label of each of its spans, and each word's role below the unary rule."""
+
+    labels: dict[Span, str]
+    roles: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Tables:
+    binary: RuleTable
+    unary_role: Tensor  # [unary rule]
+    unary_parent: Tensor  # [unary rule, label], 0 or -inf
+    roots: Tensor  # [label], 0 or -inf
+    classes: Tensor  # [class, label], 0 or -inf
+
+
+@cache
+def _tables(grammar: Grammar, device: torch.device) -> _Tables:
+    def mask(rows: Sequence[Sequence[bool]] | Sequence[bool]) -> Tensor:
+        return allow(torch.tensor(rows, device=device))
+
+    rules = tuple((INDEX[r.left], INDEX[r.right], INDEX[r.parent]) for r in grammar.binary)
+    return _Tables(
+        binary=RuleTable(rules, len(LABELS)),
+        unary_role=torch.tensor([INDEX[rule.role] for rule in grammar.unary], device=device),
+        unary_parent=mask([[rule.parent == label for label in LABELS] for rule in grammar.unary]),
+        roots=mask([label in grammar.roots for label in LABELS]),
+        classes=mask([[polarity(label) == name for label in LABELS] for name in CLASSES]),
+    )
+
+
+def _whole_sentence(chart: Tensor, lengths: Tensor) -> Tensor:
+    return chart[torch.arange(len(chart), device=chart.device), 0, lengths - 1]
+
+
+class TreeDistribution:
+    """The Gibbs distribution over the trees of each sentence in a batch.
+
+    A sentence with no tree has a log partition of -inf, probabilities and marginals of 0, and
+    no best tree. Where a method takes `root` [batch, label], those scores are added to the root:
+    `rooted_in` gives the ones that condition on a class.
+    """
+
+    def __init__(self, potentials: Potentials, backend: Backend | None = None) -> None:
+        self.potentials = potentials
+        self.backend = backend or backend_for(potentials.node.device)
+        self._tables = _tables(potentials.grammar, potentials.node.device)
+
+    @cached_property
+    def inside(self) -> Tensor:
+        """Log inside values [batch, first, last, label]."""
+        return self.backend.inside(self._problem(logsumexp(self._unary_scores(), 2)))
+
+    @cached_property
+    def root_scores(self) -> Tensor:
+        """The log total score of the trees under each root label [batch, label]."""
+        return _whole_sentence(self.inside, self.potentials.lengths) + self._tables.roots
+
+    @cached_property
+    def log_partition(self) -> Tensor:
+        """[batch]"""
+        return logsumexp(self.root_scores)
+
+    @cached_property
+    def root_probabilities(self) -> Tensor:
+        """[batch, label]"""
+        return log_normalise(self.root_scores).exp()
+
+    @cached_property
+    def class_scores(self) -> Tensor:
+        """The log total score of the trees of each class [batch, class]."""
+        return self.by_class(self.root_scores)
+
+    def by_class(self, scores: Tensor) -> Tensor:
+        """Sum log scores [..., label] into [..., class]."""
+        return logsumexp(scores.unsqueeze(-2) + self._tables.classes)
+
+    def rooted_in(self, classes: Tensor) -> Tensor:
+        """Return the `root` that allows only each sentence's given class [batch]."""
+        return self._tables.classes[classes]
+
+    def marginals(self, root: Tensor | None = None) -> Potentials:
+        """Return how often each part is expected in a tree, laid out like the potentials."""
+        with torch.enable_grad():
+            parts = [part.detach().requires_grad_() for part in self.potentials.parts]
+            twin = TreeDistribution(self.potentials.with_parts(*parts), self.backend)
+            total = logsumexp(twin.root_scores + (0.0 if root is None else root))
+            possible = (total > IMPOSSIBLE).to(total.dtype)
+            counts = torch.autograd.grad(total, parts, possible, materialize_grads=True)
+        return self.potentials.with_parts(*counts)
+
+    def viterbi(self, root: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """Return the best tree's labels [batch, first, last] and roles [batch, word], or -1."""
+        with torch.no_grad():
+            leaves, rules = self._unary_scores().max(2)
+            roots = self._tables.roots.expand(len(leaves), -1) + (0.0 if root is None else root)
+            labels = self.backend.viterbi(self._problem(leaves), roots)
+            leaf_labels = labels.diagonal(0, 1, 2)
+            rule = rules.gather(-1, leaf_labels.clamp(min=0).unsqueeze(-1)).squeeze(-1)
+            return labels, torch.where(leaf_labels >= 0, self._tables.unary_role[rule], -1)
+
+    def best_trees(self, root: Tensor | None = None) -> list[Derivation | None]:
+        """Return each sentence's best tree, or None where there is none."""
+        labels, roles = (found.cpu() for found in self.viterbi(root))
+        spans: list[dict[Span, str]] = [{} for _ in labels]
+        used = labels >= 0
+        for (row, i, j), label in zip(used.nonzero().tolist(), labels[used].tolist(), strict=True):
+            spans[row][i, j + 1] = LABELS[label]
+        return [
+            Derivation(found, tuple(ROLES[role] for role in row if role >= 0)) if found else None
+            for found, row in zip(spans, roles.tolist(), strict=True)
+        ]
+
+    def _unary_scores(self) -> Tensor:
+        """[batch, word, unary rule, label]"""
+        scores = self.potentials.word[..., self._tables.unary_role] + self.potentials.unary[:, None]
+        return scores.unsqueeze(-1) + self._tables.unary_parent
+
+    def _problem(self, leaves: Tensor) -> Problem:
+        p = self.potentials
+        node = p.node + torch.diag_embed(leaves.transpose(1, 2), dim1=1, dim2=2)
+        return Problem(self._tables.binary, p.lengths, node, p.side, p.binary)
+
+
+class SpanDistribution:
+    """The unlabelled CRF over binary bracketings, from span scores [batch, first, last]."""
+
+    def __init__(self, scores: Tensor, lengths: Tensor, backend: Backend | None = None) -> None:
+        batch, words, _ = scores.shape
+        self.backend = backend or backend_for(scores.device)
+        self._problem = Problem(
+            RuleTable(((0, 0, 0),), labels=1),
+            lengths,
+            node=scores.unsqueeze(-1),
+            side=scores.new_zeros(batch, words, 2, 1),
+            binary=scores.new_zeros(batch, 1),
+        )
+
+    @cached_property
+    def log_partition(self) -> Tensor:
+        """[batch]"""
+        return _whole_sentence(self.backend.inside(self._problem), self._problem.lengths)[:, 0]
+
+    def viterbi(self) -> Tensor:
+        """Return which spans [batch, first, last] the best bracketing holds."""
+        return self.backend.viterbi(self._problem, torch.zeros_like(self._problem.binary)) >= 0

@@ -1,0 +1,58 @@
+"""The scores of the parts of a tree."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import torch
+from torch import Tensor
+
+from semtree.grammar import LABELS, ROLES, Grammar
+
+PARTS = ("word", "unary", "node", "side", "binary")
+
+
+@dataclass(frozen=True)
+class Potentials:
+    """Log scores for a padded batch. A tree scores the sum of its parts; -inf forbids a part.
+
+    A span is indexed by its first and its last word. Padding is never read.
+    """
+
+    grammar: Grammar
+    lengths: Tensor  # [batch]
+    word: Tensor  # [batch, word, role]
+    unary: Tensor  # [batch, unary rule]
+    node: Tensor  # [batch, first, last, label]
+    side: Tensor  # [batch, word, 2, label]: a leaf as a left (0) or right (1) child
+    binary: Tensor  # [batch, binary rule]
+
+    @classmethod
+    def zeros(cls, grammar: Grammar, lengths: Tensor, words: int) -> Self:
+        """Return potentials under which every tree is equally likely."""
+
+        def part(*shape: int) -> Tensor:
+            return torch.zeros(len(lengths), *shape, device=lengths.device)
+
+        return cls(
+            grammar,
+            lengths,
+            word=part(words, len(ROLES)),
+            unary=part(len(grammar.unary)),
+            node=part(words, words, len(LABELS)),
+            side=part(words, 2, len(LABELS)),
+            binary=part(len(grammar.binary)),
+        )
+
+    @property
+    def parts(self) -> tuple[Tensor, ...]:
+        return tuple(getattr(self, name) for name in PARTS)
+
+    def with_parts(self, *parts: Tensor) -> Self:
+        """Return a copy that holds other tensors, given in the order of `parts`."""
+        word, unary, node, side, binary = parts
+        return replace(self, word=word, unary=unary, node=node, side=side, binary=binary)
+
+    def select(self, rows: list[int]) -> Self:
+        """Return the potentials of some sentences of the batch."""
+        chosen = self.with_parts(*(part[rows] for part in self.parts))
+        return replace(chosen, lengths=self.lengths[rows])

@@ -1,0 +1,77 @@
+"""Edits are pure functions from potentials to potentials: they never run the encoder."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from semtree.chart import Potentials
+from semtree.chart.logspace import IMPOSSIBLE, allow
+from semtree.grammar import INDEX, LABELS, OPERATORS, ROLES
+
+_ONLY = allow(torch.eye(len(ROLES), dtype=torch.bool))
+_EVEN_ODDS = math.log(0.5)
+_CANCELLING = -8.0  # the score for cancelling a word that only an entry makes an operator
+
+
+class Pin(NamedTuple):
+    """Words `start` to `end` - 1 form a node, which has one of `labels`."""
+
+    start: int
+    end: int
+    labels: tuple[str, ...] = LABELS
+
+
+class Match(NamedTuple):
+    """A lexicon entry found at words `start` to `end` - 1."""
+
+    start: int
+    end: int
+    role: str
+
+
+def crossing(spans: Iterable[tuple[int, int]], words: int) -> NDArray[np.bool_]:
+    """Return which spans [first, last] overlap one of the given ones without nesting."""
+    mask = np.zeros((words, words), dtype=bool)
+    for start, end in spans:
+        mask[:start, start : end - 1] = True
+        mask[start + 1 : end, end:] = True
+    return mask
+
+
+def with_pins(potentials: Potentials, pins: Sequence[Iterable[Pin]]) -> Potentials:
+    """Keep only the trees that have the pinned nodes; `pins` has an item for each sentence."""
+    barred = np.zeros(potentials.node.shape, dtype=bool)
+    for row, sentence in enumerate(map(list, pins)):
+        barred[row, crossing(((pin.start, pin.end) for pin in sentence), barred.shape[1])] = True
+        for pin in sentence:
+            barred[row, pin.start, pin.end - 1] |= [label not in pin.labels for label in LABELS]
+    mask = torch.from_numpy(barred).to(potentials.node.device)
+    return replace(potentials, node=potentials.node.masked_fill(mask, IMPOSSIBLE))
+
+
+def with_entries(potentials: Potentials, matches: Sequence[Sequence[Match]]) -> Potentials:
+    """Overwrite the role scores of the matched words; `matches` has an item for each sentence.
+
+    In a phrase, one word carries the role, the others are O and the span stays together.
+    """
+    if not any(matches):
+        return potentials
+    word, node = potentials.word.clone(), potentials.node.clone()
+    for row, sentence in enumerate(matches):
+        for start, end, role in sentence:
+            beliefs = potentials.word[row, start:end, INDEX[role]]
+            carrier = start + int(beliefs.argmax())
+            word[row, start:end] = _ONLY[INDEX["O"]]
+            word[row, carrier] = _ONLY[INDEX[role]]
+            if role in OPERATORS and beliefs.max() < _EVEN_ODDS:
+                # The model's view of this leaf was formed for another kind of word.
+                node[row, carrier, carrier] = 0.0
+                node[row, carrier, carrier, INDEX["O"]] = _CANCELLING
+    phrases = [[Pin(m.start, m.end) for m in found if m.end - m.start > 1] for found in matches]
+    edited = replace(potentials, word=word, node=node)
+    return with_pins(edited, phrases) if any(phrases) else edited

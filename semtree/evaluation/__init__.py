@@ -1,0 +1,1 @@
+"""Measure a model's verdicts and trees on the corpora, through its public interface."""

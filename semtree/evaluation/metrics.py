@@ -1,0 +1,55 @@
+"""The measures themselves. Each returns a percentage."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+
+from semtree.chart.distribution import Span
+from semtree.explanation import Node, Verdict
+
+
+def percent(hits: Iterable[float]) -> float:
+    return 100 * fmean(list(hits) or [0.0])
+
+
+def word_spans(tree: Node) -> dict[Span, str]:
+    """Return the label of each node, by its first word and the one after its last."""
+    leaves = tree.leaves()
+    first = {leaf.start: at for at, leaf in enumerate(leaves)}
+    after = {leaf.end: at for at, leaf in enumerate(leaves, 1)}
+    return {(first[node.start], after[node.end]): node.label for node in tree.walk()}
+
+
+def tree_f1(pairs: Iterable[tuple[Iterable[Span], Iterable[Span]]]) -> float:
+    """The mean over sentences of unlabelled F1, on spans of two or more words."""
+    scores = []
+    for pair in pairs:
+        ours, theirs = ({(i, j) for i, j in spans if j > i + 1} for spans in pair)
+        scores.append(2 * len(ours & theirs) / (len(ours) + len(theirs) or 1))
+    return percent(scores)
+
+
+def right_branching(words: int) -> set[Span]:
+    """The trivial baseline, in which the last word is attached at the root."""
+    return {(0, words)} | {(start, words - 1) for start in range(words - 1)}
+
+
+def mean_recall(pairs: Iterable[tuple[str, str]]) -> float:
+    """The mean over true classes of recall, from (found, true) pairs."""
+    hits = defaultdict(list)
+    for found, true in pairs:
+        hits[true].append(found == true)
+    return percent(map(fmean, hits.values()))
+
+
+def leaning(verdict: Verdict) -> str:
+    """The verdict if neutral is not on offer."""
+    return "positive" if verdict.score > 0 else "negative"
+
+
+def calibration_error(answers: Sequence[tuple[float, bool]], bins: int = 10) -> float:
+    """Expected calibration error over equal bins, from (confidence, is right) pairs."""
+    gaps = [0.0] * bins
+    for confidence, right in answers:
+        gaps[min(int(confidence * bins), bins - 1)] += confidence - right
+    return 100 * sum(map(abs, gaps)) / len(answers)

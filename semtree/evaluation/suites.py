@@ -1,0 +1,137 @@
+"""The suites of `semtree evaluate`. docs/results.md defines each figure."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import product
+
+from semtree.evaluation import metrics
+from semtree.evaluation.metrics import percent
+from semtree.explanation import Explanation, Node, Verdict
+from semtree.grammar import CLASSES, polarity
+from semtree.model import Model
+from semtree.training.corpora import Corpora, sst_class
+
+Figures = dict[str, float]
+_OPERATOR = {"negation": "D", "contrast_but": "+", "concession_although": "-", "irrealis": "I"}
+
+
+def sst(model: Model, corpora: Corpora, split: str) -> Figures:
+    trees = [tree for tree in corpora.sst(split) if sst_class(tree.label) != 1]
+    found = model.explain_many([tree.words for tree in trees])
+    figures = _two_way("sst2", found, [CLASSES[sst_class(tree.label)] for tree in trees])
+    pairs: dict[str, list[tuple[str, str]]] = {"phrase": [], "word": []}
+    for tree, explanation in zip(trees, found, strict=True):
+        for (i, j), label in metrics.word_spans(explanation.sentences[0].tree).items():
+            if (i, j) in tree.spans and j - i < len(tree.words):
+                human = CLASSES[sst_class(tree.spans[i, j])]
+                pairs["word" if j - i == 1 else "phrase"].append((polarity(label), human))
+    return figures | {f"{size}_agreement": metrics.mean_recall(p) for size, p in pairs.items()}
+
+
+def skeleton(model: Model, corpora: Corpora, split: str) -> Figures:
+    parses = corpora.parses(split)
+    found = model.explain_many([parse.words for parse in parses])
+    candidates = {
+        "tree_f1": [set(metrics.word_spans(e.sentences[0].tree)) for e in found],
+        "tree_f1_right_branching": [metrics.right_branching(len(p.words)) for p in parses],
+        "tree_f1_binarised_parse": [set(parse.binarised) for parse in parses],
+    }
+    return {
+        name: metrics.tree_f1(zip(spans, (parse.spans for parse in parses), strict=True))
+        for name, spans in candidates.items()
+    }
+
+
+def composition(model: Model, corpora: Corpora, _split: str) -> Figures:
+    rows = corpora.rows("eval/composition")
+    found = model.explain_many([row["text"] for row in rows])
+    uses, weakened = defaultdict(list), []
+    for row, explanation in zip(rows, found, strict=True):
+        kind, label = row["phenomenon"], row["label"]
+        # A "would" in praise, as in "I would buy it again", is not meant to act.
+        if kind in _OPERATOR and (kind, label) != ("irrealis", "positive"):
+            leaf = _acting(explanation, row["cue"], _OPERATOR[kind])
+            uses[kind].append(leaf is not None and explanation.label == label)
+            if leaf and explanation.label == label:
+                muted = model.explain(row["text"], {leaf.text: "O"})
+                weakened.append(_log_odds(explanation, label) - _log_odds(muted, label) > 0.1)
+    right = (e.label == row["label"] for e, row in zip(found, rows, strict=True))
+    return (
+        {"composition_accuracy": percent(right)}
+        | {f"rule_use_{kind}": percent(hits) for kind, hits in uses.items()}
+        | {"operators_matter": percent(weakened)}
+    )
+
+
+def entries(model: Model, _corpora: Corpora, _split: str) -> Figures:
+    """Give a word each polarity in turn, whatever it usually means."""
+    frames = (  # the figure, the sentence, and whether the verdict should follow the entry
+        ("entries_obeyed", "Our {noun} turned out {word}.", True),
+        ("entries_obeyed", "Honestly, this {noun} wasn't {word}.", False),
+        ("entries_obeyed", "Although the manual is {0}, the {noun} is {word}.", True),
+        ("entries_outweighed", "It looked {word} at first, but the {noun} is {0}.", False),
+        ("entries_outweighed", "The {noun} was {0}, {word}, {1} and {2}.", False),
+    )
+    rivals = {"P": ("awful", "flimsy", "dull"), "N": ("superb", "sturdy", "charming")}
+    hits = defaultdict(list)
+    for word, role in product(("wicked", "heavy", "basic", "perfect", "nasty", "blorfy"), "PN"):
+        cases = list(product(frames, ("tent", "concert", "curry", "printer")))
+        texts = [frame.format(*rivals[role], noun=n, word=word) for (_, frame, _), n in cases]
+        verdicts = model.predict_many(texts, {word: role})
+        for ((figure, _, follows), _), verdict in zip(cases, verdicts, strict=True):
+            hits[figure].append(verdict.label == CLASSES[2 * ((role == "P") == follows)])
+    return {figure: percent(found) for figure, found in hits.items()}
+
+
+def domains(model: Model, corpora: Corpora, _split: str) -> Figures:
+    def judge(file: str, classes: Sequence[str]) -> tuple[list[Verdict], list[str]]:
+        rows = [row for row in corpora.rows(f"eval/{file}") if row["label"] in classes]
+        return model.predict_many([row["text"] for row in rows]), [row["label"] for row in rows]
+
+    verdicts, labels = judge("dynasent_r2_dev", CLASSES)
+    answers = [
+        (v.probabilities[v.label], v.label == label)
+        for v, label in zip(verdicts, labels, strict=True)
+    ]
+    return (
+        _two_way("customer_reviews", *judge("customer_reviews", CLASSES[::2]))
+        | _two_way("long_reviews", *judge("imdb_counterfactual_dev", CLASSES[::2]))
+        | _judged("dynasent", answers)
+    )
+
+
+SUITES: dict[str, Callable[[Model, Corpora, str], Figures]] = {
+    suite.__name__: suite for suite in (sst, skeleton, composition, entries, domains)
+}
+
+
+def _two_way(name: str, verdicts: Sequence[Verdict], labels: Sequence[str]) -> Figures:
+    answers = []
+    for verdict, label in zip(verdicts, labels, strict=True):
+        leaning = metrics.leaning(verdict)
+        confidence = 1 / (1 + math.exp(-_log_odds(verdict, leaning)))
+        answers.append((confidence, leaning == label))
+    return _judged(name, answers)
+
+
+def _judged(name: str, answers: Sequence[tuple[float, bool]]) -> Figures:
+    return {
+        f"{name}_accuracy": percent(right for _, right in answers),
+        f"{name}_calibration_error": metrics.calibration_error(answers),
+    }
+
+
+def _log_odds(verdict: Verdict, label: str) -> float:
+    negative, positive = (math.log(max(verdict.probabilities[c], 1e-30)) for c in CLASSES[::2])
+    return positive - negative if label == "positive" else negative - positive
+
+
+def _acting(explanation: Explanation, cue: str, operator: str) -> Node | None:
+    """Return the leaf in which the cue word ends, if it has the operator's label."""
+    text = explanation.text.replace("’", "'")
+    ends = [match.end() for match in re.finditer(rf"{re.escape(cue)}\b", text, re.IGNORECASE)]
+    leaves = (leaf for s in explanation.sentences for leaf in s.tree.leaves())
+    at_cue = (leaf for leaf in leaves if any(leaf.start < end <= leaf.end for end in ends))
+    return next((leaf for leaf in at_cue if leaf.label == operator), None)

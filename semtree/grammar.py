@@ -1,0 +1,113 @@
+"""Labels and grammars. A grammar is a value: the chart knows nothing about sentiment."""
+
+from dataclasses import dataclass
+from itertools import product
+
+ROLES = ("P", "N", "O", "D", "I", "+", "-")
+OPERATORS = ("D", "I", "+", "-")
+LABELS = (*ROLES, "P+", "N+", "P-", "N-")
+CLASSES = ("negative", "neutral", "positive")
+INDEX = {label: index for index, label in enumerate(LABELS)}
+
+NAMES = {
+    "P": "positive",
+    "N": "negative",
+    "O": "neutral",
+    "D": "negator",
+    "I": "irrealis blocker",
+    "+": "riser",
+    "-": "reducer",
+    "P+": "raised positive",
+    "N+": "raised negative",
+    "P-": "reduced positive",
+    "N-": "reduced negative",
+}
+
+
+def polarity(label: str) -> str:
+    """Return the class of a label. Operators are neutral."""
+    return {"P": "positive", "N": "negative"}.get(label[0], "neutral")
+
+
+@dataclass(frozen=True)
+class BinaryRule:
+    """Two neighbouring phrases make a larger one."""
+
+    left: str
+    right: str
+    parent: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class UnaryRule:
+    """The step above every word, which keeps its role or cancels an operator."""
+
+    role: str
+    parent: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """Rules and root labels. Stored rule scores follow the order of `binary` and `unary`."""
+
+    name: str
+    binary: tuple[BinaryRule, ...]
+    unary: tuple[UnaryRule, ...]
+    roots: tuple[str, ...]
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(rule.role for rule in self.unary))
+
+    def kind(self, left: str, right: str, parent: str) -> str:
+        """Return the kind of the rule `left right → parent`."""
+        wanted = (left, right, parent)
+        return next(r.kind for r in self.binary if (r.left, r.right, r.parent) == wanted)
+
+
+def _expand(**kinds: str) -> tuple[BinaryRule, ...]:
+    """Expand patterns in which X is a polarity, Y its opposite and the children commute."""
+    rules = []
+    for kind, patterns in kinds.items():
+        for pattern, (x, y) in product(patterns.split(","), (("P", "N"), ("N", "P"))):
+            first, second, _, parent = pattern.replace("X", x).replace("Y", y).split()
+            rules.append(BinaryRule(first, second, parent, kind))
+            rules.append(BinaryRule(second, first, parent, kind))
+    return tuple(dict.fromkeys(rules))
+
+
+def _kept(roles: str | tuple[str, ...]) -> tuple[UnaryRule, ...]:
+    return tuple(UnaryRule(role, role, "word") for role in roles)
+
+
+SENTIMENT = Grammar(
+    name="sentiment",
+    binary=_expand(
+        propagation="X X > X, X O > X, O O > O, X+ O > X+, X- O > X-",
+        negation="D X > Y",
+        priority="+ X > X+, + X+ > X+, - X > X-, - X- > X-",
+        conflict="X+ Y > X, X Y- > X, X+ Y- > X",
+        irrealis="I X > O",
+    ),
+    unary=_kept(ROLES) + tuple(UnaryRule(role, "O", "cancelled") for role in OPERATORS),
+    roots=("P", "N"),
+)
+
+EXTENDED = Grammar(
+    name="extended",
+    binary=SENTIMENT.binary
+    + _expand(outweighing="X Y > X", counterfactual="I X > Y", reinforcement="X+ X > X, X- X > X"),
+    unary=SENTIMENT.unary,
+    roots=("P", "N", "O", "P+", "N+", "P-", "N-"),
+)
+
+GLUE = Grammar(
+    name="glue",
+    binary=tuple(BinaryRule(b, c, a, "glue") for b, c, a in product("PNO", repeat=3)),
+    unary=_kept("PNO"),
+    roots=("P", "N"),
+)
+
+GRAMMARS = {grammar.name: grammar for grammar in (SENTIMENT, EXTENDED, GLUE)}

@@ -1,0 +1,65 @@
+"""Find a lexicon's entries in a sentence, in any of their inflected forms."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import regex
+import simplemma
+
+from semtree.edits import Match
+from semtree.text.segment import forms
+
+_PART = regex.compile(r"(?<=\w)-(?=\w)")
+_ENDING = regex.compile(r"(?<=\p{L}{3})(?:s|es|ed|ing|er|est)$")
+
+
+def _parts(form: str) -> list[str]:
+    """Split at hyphens, so that "rip off" and "rip-off" match each other."""
+    return _PART.split(form)
+
+
+@lru_cache(maxsize=100_000)
+def _bases(part: str) -> tuple[str, ...]:
+    """Return a word, then what it may be an inflection of."""
+    if not part.isalpha():
+        return (part,)
+    if simplemma.is_known(part, "en"):
+        return tuple(dict.fromkeys((part, simplemma.lemmatize(part, "en").lower())))
+    stem = _ENDING.sub("", part)  # new coinages inflect regularly
+    if stem == part:
+        return (part,)
+    return part, stem, stem + "e", regex.sub(r"i$", "y", stem), regex.sub(r"(.)\1$", r"\1", stem)
+
+
+class Matcher:
+    def __init__(self, entries: Mapping[str, str]) -> None:
+        self._roles = {
+            tuple(part for form in forms(phrase) for part in _parts(form)): role
+            for phrase, role in entries.items()
+        }
+        self._prefixes = {key[:end] for key in self._roles for end in range(1, len(key) + 1)}
+
+    def find(self, sentence: Sequence[str]) -> list[Match]:
+        """Return matches that do not overlap. The longest wins, and then the exact spelling."""
+        found = [match for at in range(len(sentence)) for match in self._from(sentence, at)]
+        taken: set[int] = set()
+        matches = []
+        for match in sorted(found, key=lambda match: match.start - match.end):
+            if taken.isdisjoint(words := range(match.start, match.end)):
+                taken.update(words)
+                matches.append(match)
+        return sorted(matches)
+
+    def _from(self, sentence: Sequence[str], start: int) -> list[Match]:
+        matches: list[Match] = []
+        keys: list[tuple[str, ...]] = [()]
+        for at in range(start, len(sentence)):
+            if at > start and sentence[at] == "-":
+                continue
+            for part in _parts(sentence[at]):
+                longer = [(*key, base) for key in keys for base in _bases(part)]
+                keys = [key for key in longer if key in self._prefixes]
+            if not keys:
+                break
+            matches += [Match(start, at + 1, self._roles[k]) for k in keys if k in self._roles][:1]
+        return matches

@@ -1,0 +1,1 @@
+"""The neural networks that turn words into potentials."""

@@ -1,0 +1,36 @@
+"""What an encoder gives the heads."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+Sentences = Sequence[Sequence[str]]
+
+
+class Encoding(NamedTuple):
+    """Word representations [batch, word, size], zero in the padding."""
+
+    low: Tensor  # what word roles are read from
+    top: Tensor
+
+
+class Encoder(nn.Module):
+    """Maps `Sentences` to an `Encoding` of these sizes."""
+
+    low_size: int
+    top_size: int
+
+
+def pad_rows(rows: Sequence[Sequence[int]], fill: int) -> Tensor:
+    width = max(map(len, rows))
+    return torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows])
+
+
+def pool_pieces(low: Tensor, top: Tensor, owners: Sequence[Sequence[int]]) -> Encoding:
+    """Average pieces into words. `owners` gives each piece's word, or -1."""
+    owner = pad_rows(owners, -1)
+    member = (owner[:, None, :] == torch.arange(int(owner.max()) + 1)[:, None]).to(top)
+    mean = member / member.sum(-1, keepdim=True).clamp(min=1)
+    return Encoding(mean @ low, mean @ top)

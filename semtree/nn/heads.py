@@ -1,0 +1,64 @@
+"""Heads: from word representations to the scores of word roles, labels and spans."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from semtree.grammar import LABELS, ROLES
+from semtree.nn.encoding import Encoding
+
+
+class Scores(NamedTuple):
+    word: Tensor  # [batch, word, role]
+    label: Tensor  # [batch, first, last, label]
+    span: Tensor  # [batch, first, last]
+
+
+def span_means(values: Tensor) -> Tensor:
+    """Turn [batch, word, size] into the mean over each span [batch, first, last, size]."""
+    totals = pad(values.cumsum(1), (0, 0, 1, 0))
+    position = torch.arange(values.shape[1], device=values.device)
+    widths = (position - position[:, None] + 1).clamp(min=1)
+    return (totals[:, None, 1:] - totals[:, :-1, None]) / widths[..., None]
+
+
+class LinearHeads(nn.Module):
+    """Equations 10 and 11 of the paper. A linear map commutes with the mean, so it comes first."""
+
+    def __init__(self, low_size: int, top_size: int) -> None:
+        super().__init__()
+        self.word = nn.Linear(low_size, len(ROLES))
+        self.phrase = nn.Linear(top_size, len(LABELS) + 1)
+
+    def forward(self, encoding: Encoding) -> Scores:
+        phrase = span_means(self.phrase(encoding.top))
+        return Scores(self.word(encoding.low), phrase[..., :-1], phrase[..., -1])
+
+
+class DeepHeads(nn.Module):
+    """Heads with a hidden layer, which score a span by the words on both sides of its ends."""
+
+    def __init__(self, low_size: int, top_size: int, width: int) -> None:
+        super().__init__()
+
+        def perceptron(size: int, outputs: int) -> nn.Module:
+            return nn.Sequential(nn.Linear(size, width), nn.GELU(), nn.Linear(width, outputs))
+
+        self.word = perceptron(low_size, len(ROLES))
+        self.label = perceptron(top_size, 2 * len(LABELS))
+        self.narrow = nn.Linear(top_size, width)
+        self.first = perceptron(2 * width, width // 2)
+        self.last = perceptron(2 * width, width // 2)
+
+    def forward(self, encoding: Encoding) -> Scores:
+        leaf, phrase = self.label(encoding.top).chunk(2, -1)
+        alone = torch.eye(leaf.shape[1], dtype=torch.bool, device=leaf.device)[..., None]
+        label = torch.where(alone, leaf[:, :, None], span_means(phrase))
+        # Padding is zero before the map, so a sentence's end looks the same in any batch.
+        around = self.narrow(pad(encoding.top, (0, 0, 1, 1)))
+        first = self.first(torch.cat([around[:, :-2], around[:, 1:-1]], -1))
+        last = self.last(torch.cat([around[:, 1:-1], around[:, 2:]], -1))
+        span = first @ last.transpose(1, 2) / first.shape[-1] ** 0.25
+        return Scores(self.word(encoding.low), label, span)

@@ -1,0 +1,57 @@
+"""From the class scores of sentences to calibrated verdicts on sentences and documents."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise
+
+FLOOR = 0.01  # added to every probability before pooling, so that no sentence has a veto
+
+
+class Pooled(NamedTuple):
+    log_probabilities: Tensor  # [document, class]
+    weights: Tensor  # [sentence], summing to 1 in each document
+
+
+class Pooling(nn.Module):
+    """Attention over sentences. Untrained, it heeds each by how unlikely it is to be neutral."""
+
+    calibration: Tensor  # log sharpness of sentences, neutral bias, log sharpness of documents
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.by_summary = nn.Parameter(torch.zeros(size))
+        self.by_verdict = nn.Parameter(torch.zeros(4))
+        self.log_sharpness = nn.Parameter(torch.zeros(()))
+        self.register_buffer("calibration", torch.zeros(3))
+
+    def sentences(self, class_scores: Tensor) -> Tensor:
+        """Return log probabilities [sentence, class]."""
+        possible = class_scores > IMPOSSIBLE
+        neutral = torch.tensor([0.0, 1.0, 0.0], device=class_scores.device)
+        scaled = class_scores.masked_fill(~possible, 0.0) * self.calibration[0].exp()
+        return log_normalise(scaled + self.calibration[1] * neutral + allow(possible))
+
+    def forward(self, log_probabilities: Tensor, summaries: Tensor, sizes: Tensor) -> Pooled:
+        """Pool consecutive sentences into documents that hold `sizes` [document] of them."""
+        owner = torch.repeat_interleave(sizes)
+        last = sizes.cumsum(0) - 1
+
+        def total(values: Tensor) -> Tensor:
+            return values.new_zeros(len(sizes), *values.shape[1:]).index_add(0, owner, values)
+
+        probabilities = log_probabilities.exp()
+        negative, _, positive = probabilities.detach().unbind(-1)
+        polar = (negative + positive + FLOOR).log()
+        closes = torch.zeros_like(polar).index_fill(0, last, 1.0)
+        features = torch.stack([polar, (positive - negative).abs(), negative, closes], -1)
+        attention = 2 * polar + features @ self.by_verdict
+        attention = attention + summaries @ self.by_summary / len(self.by_summary) ** 0.5
+        weights = attention.clamp(-30, 30).exp()
+        weights = weights / total(weights)[owner]
+        pooled = total(weights[:, None] * (probabilities + FLOOR).log())
+        pooled = pooled * (self.log_sharpness + self.calibration[2]).exp()
+        pooled = log_normalise(pooled + allow(total((log_probabilities > IMPOSSIBLE).float()) > 0))
+        return Pooled(torch.where(sizes[:, None] == 1, log_probabilities[last], pooled), weights)

@@ -1,0 +1,99 @@
+"""The frozen table of word vectors that all small models share."""
+
+import hashlib
+import string
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+
+import regex
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from semtree import paths
+from semtree.errors import SemtreeError
+from semtree.files import write_atomically
+from semtree.text.emoji import spell_out
+
+FORMAT = 1
+UNKNOWN = 0
+_PIECE = regex.compile(r"n't|'s\b|\p{L}+|\d+(?:[.,:]\d+)*|\S")
+_SUFFIXES = ("s", "es", "ed", "d", "ing", "ly", "er", "est", "ness", "y", "ish")
+_MOST_PIECES = 8
+
+
+class WordVectors:
+    """Product-quantised vectors: a word is one byte for each short stretch of its vector.
+
+    Words are in order of frequency. Row 0 stands for unknown words, and is all zeros.
+    """
+
+    def __init__(self, words: list[str], codes: Tensor, codebook: Tensor) -> None:
+        self.words = words
+        self.codes = codes  # [word, stretch]
+        self.codebook = codebook.float()  # [stretch, code, dimension]
+        self.size = codebook.shape[0] * codebook.shape[2]
+        self.rows = {word: row for row, word in enumerate(words)}
+        self.pieces = lru_cache(maxsize=100_000)(self._pieces)
+
+    @property
+    def fingerprint(self) -> str:
+        """Identifies the table, so that no model is run on vectors it was not trained on."""
+        content = self.codes.numpy().tobytes() + self.codebook.numpy().tobytes()
+        return hashlib.sha256(content).hexdigest()[:16]
+
+    def lookup(self, rows: Tensor) -> Tensor:
+        """Return the vectors [..., size] of rows [...]."""
+        distinct, places = rows.unique(return_inverse=True)
+        stretches = torch.arange(len(self.codebook))
+        vectors = self.codebook[stretches, self.codes[distinct].long()].flatten(1)
+        return (vectors * (distinct != UNKNOWN)[:, None])[places]
+
+    def _pieces(self, form: str) -> tuple[int, ...]:
+        """Return the rows that spell a word: "well-made" has three."""
+        pieces = _PIECE.findall(spell_out(form))[:_MOST_PIECES]
+        return tuple(map(self._row, pieces)) or (UNKNOWN,)
+
+    def _row(self, piece: str) -> int:
+        if piece in self.rows:
+            return self.rows[piece]
+        if piece[0].isdigit():
+            return self.rows.get("1" + "0" * min(len(piece) - 1, 3), UNKNOWN)
+        for guesses in _guesses(piece):
+            if known := [self.rows[guess] for guess in guesses if guess in self.rows]:
+                return min(known)
+        return UNKNOWN
+
+    def save(self, path: Path) -> None:
+        spelling = torch.frombuffer(bytearray("\n".join(self.words).encode()), dtype=torch.uint8)
+        tensors = {"words": spelling, "codes": self.codes, "codebook": self.codebook.half()}
+        write_atomically(path, safetensors.torch.save(tensors, {"format": str(FORMAT)}))
+
+
+def _guesses(word: str) -> Iterator[list[str]]:
+    """Yield what an unknown word may stand for, the likeliest kind of guess first."""
+    yield [regex.sub(r"(.)\1{2,}", kept, word) for kept in (r"\1", r"\1\1")]
+    yield [word.removesuffix(s) for s in _SUFFIXES if len(word) - len(s) >= 4]
+    if 5 <= len(word) <= 20 and word.isascii():
+        cuts = [(word[:at], word[at:]) for at in range(1, len(word) + 1)]
+        yield [
+            *(head + tail[1:] for head, tail in cuts),
+            *(head + tail[1::-1] + tail[2:] for head, tail in cuts),
+            *(
+                head + letter + tail[dropped:]
+                for head, tail in cuts
+                for letter in string.ascii_lowercase
+                for dropped in (0, 1)
+            ),
+        ]
+
+
+@cache
+def shared_vectors() -> WordVectors:
+    try:
+        tensors = safetensors.torch.load_file(paths.VECTORS)
+    except (OSError, safetensors.SafetensorError) as error:
+        raise SemtreeError(f"cannot read {paths.VECTORS}; install semtree again") from error
+    words = tensors["words"].numpy().tobytes().decode().split("\n")
+    return WordVectors(words, tensors["codes"], tensors["codebook"])

@@ -1,0 +1,12 @@
+"""Where the files that ship beside the code are, in a checkout and in an installed wheel."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_BUNDLE = _PACKAGE / "bundle"
+
+ROOT = _BUNDLE if _BUNDLE.is_dir() else _PACKAGE.parent
+APP = ROOT / "app.py"
+RECIPES = ROOT / "recipes"
+TRAINED_MODELS = ROOT / "trained_models"
+VECTORS = TRAINED_MODELS / "vectors" / "vectors.safetensors"

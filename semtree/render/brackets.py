@@ -1,0 +1,20 @@
+"""Trees in the Penn Treebank's bracketed form."""
+
+from semtree.explanation import Explanation, Node
+from semtree.render.quoting import printable
+
+_ESCAPES = str.maketrans({"(": "-LRB-", ")": "-RRB-", " ": "_"})
+
+
+def to_brackets(explanation: Explanation) -> str:
+    """Return a line for each sentence. A cancelled operator reads `(O (D not))`."""
+    return "\n".join(_bracketed(sentence.tree) for sentence in explanation.sentences)
+
+
+def _bracketed(node: Node) -> str:
+    if node.children:
+        return f"({node.label} {' '.join(map(_bracketed, node.children))})"
+    word = printable(node.text).translate(_ESCAPES) or "_"
+    # NLTK would read a final backslash as escaping the bracket.
+    word += " " if word.endswith("\\") else ""
+    return f"(O ({node.role} {word}))" if node.rule == "cancelled" else f"({node.label} {word})"

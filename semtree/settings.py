@@ -1,0 +1,52 @@
+"""What a network is made of. These settings are stored with every model."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
+
+Share = Annotated[float, Field(ge=0, lt=1)]
+Count = Annotated[int, Field(ge=0)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class BiLSTMSettings(Settings):
+    kind: Literal["bilstm"] = "bilstm"
+    hidden: PositiveInt = 128  # per direction
+    layers: PositiveInt = 1
+    role_layer: Count = 1  # 0 reads word roles from the word vectors
+    vector_dropout: Share = 0.4
+    word_dropout: Share = 0.0
+
+
+class TransformerSettings(Settings):
+    kind: Literal["transformer"]
+    base: str = "google-bert/bert-base-uncased"
+    rank: PositiveInt = 16  # of the LoRA adapters
+    frozen_layers: Count = 0  # the lowest layers get no adapters, and so need no backward pass
+    role_layer: Count = 1
+
+
+EncoderSettings = Annotated[BiLSTMSettings | TransformerSettings, Field(discriminator="kind")]
+
+
+class NetworkSettings(Settings):
+    grammar: Literal["sentiment", "extended", "glue"] = "sentiment"
+    encoder: EncoderSettings = BiLSTMSettings()
+    dropout: Share = 0.3
+    head_width: Count = 0  # 0 gives the paper's linear heads over span means
+    word_prior: bool = False  # add what the word vectors say of a word's polarity to its roles
+    closed_classes: bool = False  # only function words are operators, and they have a scope
+
+    @property
+    def reads_vectors(self) -> bool:
+        return self.word_prior or self.encoder.kind == "bilstm"
+
+
+def first_problem(error: ValidationError) -> str:
+    """Describe a validation error in one line."""
+    problem = error.errors()[0]
+    place = ".".join(map(str, problem["loc"]))
+    return f"{place}: {problem['msg']}" if place else problem["msg"]

@@ -1,0 +1,67 @@
+"""Model folders: `settings.json` and `weights.safetensors`. Nothing is ever unpickled."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from semtree import paths
+from semtree.errors import SemtreeError
+from semtree.function_words import FunctionWords
+from semtree.settings import NetworkSettings, Settings, first_problem
+
+FORMAT = 1
+SETTINGS = "settings.json"
+WEIGHTS = "weights.safetensors"
+CARD = "README.md"
+DEFAULT_MODEL = "bilstm"
+
+
+class Manifest(Settings):
+    """The content of `settings.json`."""
+
+    format: int = FORMAT
+    kind: str = "semantic-tree"
+    name: str
+    description: str = ""
+    network: NetworkSettings
+    vectors: str | None = None  # the fingerprint of the shared word vectors, if it reads them
+    function_words: FunctionWords = FunctionWords()
+    training: dict[str, Any] = {}  # a record of the run, which loading does not read
+
+
+def shipped() -> dict[str, Path]:
+    """Return the folder of each model that comes with the package, the default first."""
+    folders = {file.parent.name: file.parent for file in paths.TRAINED_MODELS.glob(f"*/{SETTINGS}")}
+    if "bilstm-paper" in folders:
+        folders.setdefault(DEFAULT_MODEL, folders["bilstm-paper"])
+    return dict(sorted(folders.items(), key=lambda item: (item[0] != DEFAULT_MODEL, item[0])))
+
+
+def locate(model: str | Path) -> Path:
+    """Return the folder for a shipped name or a path. A `Path` is always taken as a folder."""
+    known = shipped()
+    if isinstance(model, str) and model in known:
+        return known[model]
+    if (Path(model).expanduser() / SETTINGS).is_file():
+        return Path(model).expanduser()
+    raise SemtreeError(
+        f"no model {str(model)!r}: name one of {', '.join(known)}, or a folder with a {SETTINGS}"
+    )
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / SETTINGS
+    try:
+        content = json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise SemtreeError(f"cannot read {path}: {error}") from error
+    if not isinstance(content, dict) or not isinstance(content.get("format"), int):
+        raise SemtreeError(f"{path} is not the settings of a semtree model")
+    if content["format"] > FORMAT:
+        raise SemtreeError(f"{folder} has the newer format {content['format']}; upgrade semtree")
+    try:
+        return Manifest.model_validate(content)
+    except ValidationError as error:
+        raise SemtreeError(f"{path} is not valid: {first_problem(error)}") from error

@@ -1,0 +1,100 @@
+"""Rewrite a text into the plain form that the tokeniser reads, remembering every offset."""
+
+import html
+import unicodedata
+from dataclasses import dataclass, field
+
+import regex
+
+LINK = "url"
+_QUOTES = dict.fromkeys("\u2018\u2019\u201a\u201b\u02bc\u2032\u00b4`", "'")
+_QUOTES |= dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
+_PLAIN = str.maketrans(_QUOTES | {"\u2013": "-", "\u2014": "--", "\u2010": "-", "\u2011": "-"})
+_BLOCK_TAGS = "br|p|div|li|ul|ol|tr|hr|h[1-6]|blockquote"
+_INLINE_TAGS = "a|b|i|u|em|strong|span|font|img|sup|sub|td|table"
+_ATTRIBUTES = r"""(?:\s+[\w-]+=(?:"[^"<>]{0,500}"|'[^'<>]{0,500}'|[^\s<>]{1,500})){0,20}\s*/?"""
+_OPEN, _CLOSE = "(?:<|&lt;)/?", "(?:>|&gt;)"
+
+_SPECIAL = regex.compile(
+    rf"""
+      (?P<block>{_OPEN}(?:{_BLOCK_TAGS}){_ATTRIBUTES}{_CLOSE})
+    | (?P<inline>{_OPEN}(?:{_INLINE_TAGS}){_ATTRIBUTES}{_CLOSE})
+    | (?P<link>\b(?:https?://|www\.)[^\s<>"]*[\w/=])
+    | (?P<entity>&(?:amp;)?(?:\#\d{{1,7}}|\#x[0-9a-f]{{1,6}}|[a-z]{{2,8}});)
+    | (?P<emoji>(?=[^\x00-\xff])(?=\p{{Extended_Pictographic}}|\p{{Regional_Indicator}})
+        (?P<face>\X)(?:(?P=face)(?![\u200d\ufe0f\p{{Emoji_Modifier}}]))*)
+    | (?P<run>[!?]{{2,}}|\.{{2,}}|(?P<mark>[^\w\s()'"`])(?P=mark){{2,}}|--|\u2014|\u2026)
+    | (?P<quote>``|'')
+    | (?P<other>(?-i:[^\x20-\x5f\x61-\x7e\n]))
+    """,
+    regex.VERBOSE | regex.IGNORECASE,
+)
+# spaCy's affix search is quadratic in the length of a stretch without spaces.
+_ENDLESS = regex.compile(r"\S{60}(?=\S)")
+_INVISIBLE = regex.compile(r"[\p{Cc}\p{Cf}\p{Cs}\p{Default_Ignorable_Code_Point}]")
+
+
+@dataclass
+class Cleaned:
+    """Lower-case text, with the stretch of the original that each character stands for."""
+
+    text: str = ""
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+
+
+def clean(original: str) -> Cleaned:
+    """Drop markup and invisible characters, and set links, emoji and runs of marks apart."""
+    cleaned, parts, position = Cleaned(), [], 0
+
+    def copy(end: int) -> None:
+        parts.append(original[position:end].lower())
+        cleaned.starts.extend(range(position, end))
+        cleaned.ends.extend(range(position + 1, end + 1))
+
+    for match in _SPECIAL.finditer(original):
+        copy(match.start())
+        parts.append(_replacement(match))
+        cleaned.starts.extend([match.start()] * len(parts[-1]))
+        cleaned.ends.extend([match.end()] * len(parts[-1]))
+        position = match.end()
+    copy(len(original))
+    text = "".join(parts)
+    for match in reversed(list(_ENDLESS.finditer(text))):
+        for offsets in (cleaned.starts, cleaned.ends):
+            offsets.insert(match.end(), offsets[match.end()])
+    cleaned.text = _ENDLESS.sub(r"\g<0> ", text)
+    return cleaned
+
+
+def _replacement(match: regex.Match[str]) -> str:
+    found = match.group()
+    match match.lastgroup:
+        case "block":
+            return "\n\n"
+        case "inline":
+            return " "
+        case "link":
+            return f" {LINK} "
+        case "entity":
+            decoded = html.unescape(html.unescape(found))
+            return clean(decoded).text if len(decoded) == 1 else found.lower()
+        case "emoji":
+            # The first code point says what an emoji is; the rest is skin tone or style.
+            return f" {found[0]} "
+        case "run":
+            mark = {".": "...", "\u2026": "...", "-": "--", "\u2014": "--"}.get(found[0], found[0])
+            return f" {_character(mark)} "
+        case "quote":
+            return '"'
+    return _character(found)
+
+
+def _character(character: str) -> str:
+    if character in "\u2028\u2029\x85":
+        return "\n"
+    if character.isspace():
+        return " "
+    if _INVISIBLE.match(character):
+        return ""
+    return unicodedata.normalize("NFKC", character.translate(_PLAIN)).lower()

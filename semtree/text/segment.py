@@ -1,0 +1,135 @@
+"""Split an input into sentences of words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from semtree.errors import SemtreeError
+from semtree.limits import MAX_GIVEN_WORDS, MAX_SENTENCE_WORDS, checked_text
+from semtree.text.clean import clean
+from semtree.text.tokenizer import form_of, tokenize
+
+Input = str | Sequence[str]
+
+_BREAK_AFTER = {";": 4.0, ":": 3.0, "--": 3.0, "...": 3.0, "-": 2.0, ",": 2.0}
+_BREAK_BEFORE = dict.fromkeys(("and", "then", "so", "because", "which", "when", "also"), 1.0)
+_TRAILER = regex.compile(r"\p{Extended_Pictographic}|[:;=]-?[()dp/]|<3")
+_OPENERS = ('"', "'", "(", "[")
+
+
+class Word(NamedTuple):
+    """A leaf: the spelling that models read, and its place in the original text."""
+
+    form: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    sentences: tuple[tuple[Word, ...], ...]
+    warnings: tuple[str, ...]
+
+
+def segment(given: Input) -> Document:
+    """Split a string, or take a list of words as one sentence with a leaf for each."""
+    if isinstance(given, str):
+        text, limit = checked_text(given), MAX_SENTENCE_WORDS
+        sentences = list(_sentences(text))
+    elif isinstance(given, list | tuple) and all(isinstance(word, str) for word in given):
+        text, limit = checked_text(" ".join(given)), MAX_GIVEN_WORDS
+        sentences = [list(_given_words(given))]
+    else:
+        raise SemtreeError(f"expected a string or a list of words, not {type(given).__name__}")
+    if not sentences:
+        raise SemtreeError("the text is empty: it holds only markup or invisible characters")
+    parts, warnings = [], []
+    for words in sentences:
+        pieces = _split_long(words, limit)
+        parts += pieces
+        if len(pieces) > 1:
+            warnings.append(
+                f"A sentence of {len(words)} words was split into {len(pieces)} parts, "
+                f"because a tree holds at most {limit} words."
+            )
+    return Document(text, tuple(map(tuple, parts)), tuple(warnings))
+
+
+def forms(text: str) -> tuple[str, ...]:
+    """Return the words of a text as models read them, regardless of sentences."""
+    return tuple(word.form for sentence in _sentences(text) for word in sentence)
+
+
+def _given_words(words: Sequence[str]) -> Iterator[Word]:
+    start = 0
+    for number, word in enumerate(words, 1):
+        if not word.strip():
+            raise SemtreeError(f"word {number} of the list is empty")
+        yield Word(_given_form(word), start, start + len(word))
+        start += len(word) + 1
+
+
+@lru_cache(maxsize=50_000)
+def _given_form(word: str) -> str:
+    return form_of(" ".join(clean(word).text.split())) or "?"
+
+
+def _sentences(text: str) -> Iterator[list[Word]]:
+    cleaned = clean(text)
+    words: list[Word] = []
+    ended = broken = has_content = False
+    for token in tokenize(cleaned.text):
+        ended = ended or token.opens_sentence
+        if token.form.isspace():
+            after = text[cleaned.starts[token.end]] if token.end < len(cleaned.text) else ""
+            # A lone line break before a small letter is only a wrapped line.
+            breaks = token.form.count("\n")
+            broken = broken or breaks > 1 or (breaks == 1 and not after.islower())
+            continue
+        word = Word(token.form, cleaned.starts[token.start], cleaned.ends[token.end - 1])
+        if words and word.start < words[-1].end:
+            # One character, such as ½, became several tokens.
+            words[-1] = Word(words[-1].form + word.form, words[-1].start, word.end)
+            continue
+        # A face after the full stop belongs to the sentence that it comments on.
+        if has_content and (broken or (ended and not _TRAILER.fullmatch(word.form))):
+            opening = not broken and _opens(words, word)
+            yield words[:-1] if opening else words
+            words, has_content = words[-1:] if opening else [], False
+        ended = ended and has_content
+        broken = False
+        words.append(word)
+        has_content = has_content or any(map(str.isalnum, word.form))
+        has_content = has_content or bool(_TRAILER.fullmatch(word.form))
+    if words:
+        yield words
+
+
+def _opens(words: list[Word], following: Word) -> bool:
+    """Whether the last word is a quote or bracket that belongs to the next sentence."""
+    last = words[-1]
+    return last.form in _OPENERS and last.end == following.start and words[-2].end < last.start
+
+
+def _split_long(words: list[Word], limit: int) -> list[list[Word]]:
+    """Cut at the strongest clause boundary, preferring parts of equal length."""
+    parts, start = [], 0
+    while (left := len(words) - start) > limit:
+        target = start + left / -(-left // limit)
+        places = range(start + limit // 4, start + min(limit, left - limit // 4) + 1)
+        _, cut = max(
+            (
+                _BREAK_AFTER.get(words[at - 1].form, 0.0)
+                + _BREAK_BEFORE.get(words[at].form, 0.0)
+                - abs(at - target) / limit,
+                at,
+            )
+            for at in places
+        )
+        parts.append(words[start:cut])
+        start = cut
+    return [*parts, words[start:]]

@@ -1,0 +1,74 @@
+"""spaCy's English word and sentence splitter, tuned for reviews. It needs no model."""
+
+import threading
+import unicodedata
+from typing import NamedTuple
+
+import spacy
+from spacy.lang.char_classes import ALPHA, HYPHENS
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.util import compile_infix_regex
+
+# spaCy remembers every string it sees, so the pipeline is replaced when it has seen this many.
+_MAX_STRINGS = 300_000
+# Without the apostrophe these are words of their own, or end sentences more often than not.
+_NOT_SPECIAL = {"id", "wed", "im.", "no.", "ill.", "mass.", "miss.", "wash.", "ore.", "del.", "pa."}
+_FORMS = {"nt": "n't"}
+
+
+class Token(NamedTuple):
+    form: str
+    start: int
+    end: int
+    opens_sentence: bool
+
+
+def _pipeline() -> Language:
+    nlp = spacy.blank("en")
+    tokenizer = nlp.tokenizer
+    assert isinstance(tokenizer, Tokenizer)
+    # Text arrives in lower case, so "Mr." and ":D" must be known that way.
+    rules = {
+        key.lower(): [
+            {**piece, spacy.attrs.ORTH: piece[spacy.attrs.ORTH].lower()} for piece in rule
+        ]
+        for key, rule in tokenizer.rules.items()
+    }
+    rules |= {word: [{spacy.attrs.ORTH: word}] for word in ("etc.", "approx.", "w/", "w/o", "b/c")}
+    tokenizer.rules = {key: rule for key, rule in rules.items() if key not in _NOT_SPECIAL}
+    # A hyphenated word is one leaf; a mark with no space after it still parts two words.
+    infixes = [infix for infix in nlp.Defaults.infixes or () if HYPHENS not in str(infix)]
+    infixes += [
+        rf"(?<=[{ALPHA}]{{2}})\.(?=(?!(?:com|org|net|edu|gov|co)\b)[{ALPHA}]{{2}}|[ia]$|i')",
+        rf"(?<=[{ALPHA}0-9])[!?;()\"](?=[{ALPHA}])",
+    ]
+    tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
+    tokenizer.url_match = None
+    nlp.add_pipe("sentencizer")
+    return nlp
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._nlp: Language | None = None
+
+    def __call__(self, text: str) -> list[Token]:
+        """Split cleaned text. White space comes back as tokens too."""
+        with self._lock:
+            if self._nlp is None or len(self._nlp.vocab.strings) > _MAX_STRINGS:
+                self._nlp = _pipeline()
+            self._nlp.max_length = len(text) + 1
+            return [
+                Token(form_of(t.text), t.idx, t.idx + len(t), bool(t.is_sent_start))
+                for t in self._nlp(text)
+            ]
+
+
+def form_of(cleaned: str) -> str:
+    """Return the spelling of a cleaned word that the models read."""
+    return _FORMS.get(cleaned) or unicodedata.normalize("NFC", cleaned)
+
+
+tokenize = _Splitter()

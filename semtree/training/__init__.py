@@ -1,0 +1,1 @@
+"""Training: corpora, losses and the one loop that every recipe runs through."""

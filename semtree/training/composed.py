@@ -1,0 +1,121 @@
+"""Composed examples: sentences from the templates, whose trees are known."""
+
+import random
+import string
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from semtree.chart.distribution import Span
+from semtree.edits import Match, Pin
+from semtree.function_words import GUIDED
+from semtree.grammar import CLASSES, LABELS, OPERATORS, polarity
+from semtree.training.examples import Example, Sentence
+
+_NEUTRAL_SHARE = 0.14
+_EDITED_SHARE = 0.25  # of sentences, in which a lexicon entry gives a word an unusual role
+_LEXICON_SHARE = 0.45  # of adjectives, which come from the lexicon and not the templates
+_OPPOSITE = {"P": "N", "N": "P", "O": "O"}
+
+Phrases = Mapping[str, Sequence[tuple[str, ...]]]  # by polarity, P or N
+
+
+@cache
+def _templates() -> dict[str, Any]:
+    return tomllib.loads((files("semtree.training") / "templates.toml").read_text("utf-8"))
+
+
+@dataclass
+class _Draft:
+    wants_entry: bool
+    forms: list[str] = field(default_factory=list)
+    labels: dict[Span, str] = field(default_factory=dict)
+    matches: list[Match] = field(default_factory=list)
+
+    def add(self, form: str, label: str) -> None:
+        self.forms.append(form)
+        if label != "?":
+            self.labels[len(self.forms) - 1, len(self.forms)] = label
+
+    def add_entry(self, form: str, role: str) -> None:
+        self.add(form, role)
+        self.matches.append(Match(len(self.forms) - 1, len(self.forms), role))
+        self.wants_entry = False
+
+    def sentence(self) -> Sentence:
+        pins = tuple(
+            Pin(i, j, (label,) if j - i == 1 else tuple(x for x in LABELS if x[0] == label))
+            for (i, j), label in self.labels.items()
+        )
+        phrases = {span: CLASSES.index(polarity(label)) for span, label in self.labels.items()}
+        return Sentence(tuple(self.forms), frozenset(), phrases, pins, tuple(self.matches))
+
+
+class Composer:
+    def __init__(self, adjectives: Phrases, clauses: Phrases, seed: int) -> None:
+        self.adjectives, self.clauses = adjectives, clauses
+        self.rng = random.Random(seed)
+
+    def example(self) -> Example:
+        draft = _Draft(wants_entry=self.rng.random() < _EDITED_SHARE)
+        label = "O" if self.rng.random() < _NEUTRAL_SHARE else self.rng.choice("PN")
+        self._fill("neutral" if label == "O" else "polar", label, draft)
+        return Example((draft.sentence(),), CLASSES.index(polarity(label)))
+
+    def _fill(self, name: str, x: str, draft: _Draft) -> None:
+        rng = self.rng
+        if name == "clause":
+            for form in rng.choice(self.clauses[x]):
+                draft.add(form, "?")
+        elif name == "muted":
+            draft.add_entry(self._unusual_word(rng.choice("PN")), "O")
+        elif name == "adjective" and draft.wants_entry and rng.random() < 0.6:
+            draft.add_entry(self._unusual_word(_OPPOSITE[x]), x)
+        elif name == "adjective" and rng.random() < _LEXICON_SHARE:
+            draft.add(rng.choice(self.adjectives[x])[0], x)
+        else:
+            choices = _templates()[name]
+            self._expand(rng.choice(choices[x] if isinstance(choices, dict) else choices), x, draft)
+
+    def _expand(self, template: str, x: str, draft: _Draft) -> None:
+        def resolve(label: str) -> str:
+            return {"X": x, "Y": _OPPOSITE[x]}.get(label, label)
+
+        opened: list[tuple[int, str]] = []
+        for token in template.split():
+            if token[0] == "{":
+                name, _, label = token.strip("{}").partition(":")
+                self._fill(name, resolve(label or "X"), draft)
+            elif token[0] == "(":
+                opened.append((len(draft.forms), resolve(token[1])))
+            elif token == ")":
+                start, label = opened.pop()
+                draft.labels[start, len(draft.forms)] = label
+            else:
+                choices, _, label = token.partition("/")
+                words = self.rng.choice(choices.split("|")).replace("_", " ").split()
+                self._add_words(words, resolve(label or "O"), draft)
+
+    def _add_words(self, words: list[str], label: str, draft: _Draft) -> None:
+        """The label goes to the operator among the words, or else to the first."""
+        if label in OPERATORS and draft.wants_entry and self.rng.random() < 0.1:
+            draft.add_entry(self._nonsense(), label)
+            return
+        able = [at for at, word in enumerate(words) if label in GUIDED.operators.get(word, "")]
+        carrier = able[0] if able else 0
+        for at, word in enumerate(words):
+            draft.add(word, label if at == carrier or label == "?" else "O")
+
+    def _unusual_word(self, x: str) -> str:
+        """Return nonsense, or an adjective that the model takes to have polarity `x`."""
+        if self.rng.random() < 0.2:
+            return self._nonsense()
+        scratch = _Draft(wants_entry=False)
+        self._fill("adjective", x, scratch)
+        return scratch.forms[0]
+
+    def _nonsense(self) -> str:
+        return "".join(self.rng.choices(string.ascii_lowercase, k=self.rng.randint(4, 7)))

@@ -1,0 +1,30 @@
+"""Training examples: sentences, with whatever is known about their trees."""
+
+from dataclasses import dataclass, field
+
+from semtree.chart.distribution import Span
+from semtree.edits import Match, Pin
+
+
+@dataclass(frozen=True)
+class Sentence:
+    forms: tuple[str, ...]
+    brackets: frozenset[Span] = frozenset()  # constituents that its tree should not cross
+    phrases: dict[Span, int] = field(default_factory=dict)  # the class of a word or phrase
+    pins: tuple[Pin, ...] = ()  # nodes that its tree should have
+    matches: tuple[Match, ...] = ()  # lexicon entries to apply before the chart
+
+
+@dataclass(frozen=True)
+class Example:
+    sentences: tuple[Sentence, ...]
+    label: int | None  # a position in CLASSES
+    maybe_neutral: bool = False  # the label only tells positive from negative
+
+    @property
+    def words(self) -> int:
+        return sum(len(sentence.forms) for sentence in self.sentences)
+
+
+# One text, split into words in one or more ways. Each pass over the data draws one of them.
+Variants = tuple[Example, ...]

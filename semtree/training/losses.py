@@ -1,0 +1,149 @@
+"""The losses of one batch of examples."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from semtree.batching import by_length
+from semtree.chart import Potentials, SpanDistribution, TreeDistribution
+from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise
+from semtree.edits import crossing, with_entries, with_pins
+from semtree.grammar import CLASSES, INDEX, LABELS, polarity
+from semtree.nn.encoding import pad_rows
+from semtree.nn.network import Network, Reading
+from semtree.training.examples import Example, Sentence
+from semtree.training.recipe import Losses
+
+_CROSSING_COST = 1.5  # in the guidance loss, for a node that crosses the parse
+_DISAGREEMENT_COSTS = (3.0, 1.5, 3.0)  # and for one that is not of its phrase's class, by class
+_POLAR_WEIGHT = 2.0  # polar words and phrases are the rarer ones, and the ones that matter
+_LABEL_CLASS = np.array([CLASSES.index(polarity(label)) for label in LABELS])
+
+Terms = tuple[Tensor, Tensor]  # losses and their weights
+
+
+class Objective:
+    def __init__(self, weights: Losses, roles: dict[str, str]) -> None:
+        self.weights = weights
+        self.roles = {word: INDEX[role] for word, role in roles.items()}
+
+    def __call__(self, network: Network, examples: Sequence[Example]) -> Tensor:
+        sentences = [sentence for example in examples for sentence in example.sentences]
+        labels = [e.label if len(e.sentences) == 1 else None for e in examples for _ in e.sentences]
+        terms: defaultdict[str, list[Terms]] = defaultdict(list)
+        batches = by_length([len(sentence.forms) for sentence in sentences])
+        scores, summaries = [], []
+        for rows in batches:
+            batch = [sentences[row] for row in rows]
+            reading: Reading = network([sentence.forms for sentence in batch])
+            trees = TreeDistribution(with_entries(reading.potentials, [s.matches for s in batch]))
+            scores.append(trees.class_scores)
+            summaries.append(reading.summaries)
+            if self.weights.roles:
+                terms["roles"].append(self._roles(reading.potentials, batch))
+            if self.weights.structure:
+                terms["structure"].append(_structure(reading, batch))
+            if self.weights.words or self.weights.phrases:
+                words, phrases = _phrases(trees, batch)
+                terms["words"].append(words)
+                terms["phrases"].append(phrases)
+            if self.weights.guidance:
+                terms["guidance"].append(_guidance(trees, batch, [labels[row] for row in rows]))
+            if self.weights.bypass:
+                terms["bypass"].append(_bypass(reading.potentials))
+        order = torch.tensor([row for rows in batches for row in rows]).argsort()
+        sizes = torch.tensor([len(e.sentences) for e in examples], device=network.binary.device)
+        verdicts = network.pooling.sentences(torch.cat(scores)[order])
+        pooled, _ = network.pooling(verdicts, torch.cat(summaries)[order], sizes)
+        terms["verdict"].append(verdict_terms(pooled, examples))
+        return torch.stack(
+            [getattr(self.weights, name) * weighted_mean(parts) for name, parts in terms.items()]
+        ).sum()
+
+    def _roles(self, potentials: Potentials, batch: Sequence[Sentence]) -> Terms:
+        """Equation 15: a word in the lexicon has its listed role."""
+        wanted = pad_rows([[self.roles.get(form, -1) for form in s.forms] for s in batch], -1)
+        return _cross_entropy(potentials.word, wanted.to(potentials.word.device))
+
+
+def weighted_mean(parts: Sequence[Terms]) -> Tensor:
+    """Average losses, leaving out those whose target the grammar cannot reach."""
+    losses, weights = (torch.cat([t.flatten() for t in side]) for side in zip(*parts, strict=True))
+    weights = weights * losses.isfinite()
+    return (torch.where(weights > 0, losses, 0.0) * weights).sum() / weights.sum().clamp(min=1)
+
+
+def _cross_entropy(log_probabilities: Tensor, wanted: Tensor) -> Terms:
+    """A `wanted` of -1 means unknown."""
+    chosen = log_probabilities.gather(-1, wanted.clamp(min=0).unsqueeze(-1)).squeeze(-1)
+    return -chosen, (wanted >= 0).float()
+
+
+def verdict_terms(log_probabilities: Tensor, examples: Sequence[Example]) -> Terms:
+    """Equation 14."""
+    device = log_probabilities.device
+    wanted = torch.tensor([-1 if e.label is None else e.label for e in examples], device=device)
+    classes = torch.tensor([[True, not e.maybe_neutral, True] for e in examples], device=device)
+    return _cross_entropy(log_normalise(log_probabilities + allow(classes)), wanted)
+
+
+def _structure(reading: Reading, batch: Sequence[Sentence]) -> Terms:
+    """Equation 16, summed over the bracketings that cross no known constituent."""
+    rows = [row for row, sentence in enumerate(batch) if sentence.brackets]
+    spans, lengths = reading.spans[rows], reading.potentials.lengths[rows]
+    if not rows:
+        return spans.flatten(), spans.flatten().detach()
+    crosses = np.stack([crossing(batch[row].brackets, spans.shape[1]) for row in rows])
+    agreeing = spans.masked_fill(torch.from_numpy(crosses).to(spans.device), IMPOSSIBLE)
+    every, right = (SpanDistribution(s, lengths).log_partition for s in (spans, agreeing))
+    return every - right, torch.ones_like(every)
+
+
+def _phrases(trees: TreeDistribution, batch: Sequence[Sentence]) -> tuple[Terms, Terms]:
+    """A cell's inside values classify its phrase. Return the terms for words and for phrases."""
+    known = [(row, i, j - 1, c) for row, s in enumerate(batch) for (i, j), c in s.phrases.items()]
+    table = torch.tensor(known, dtype=torch.long, device=trees.inside.device).view(-1, 4)
+    row, first, last, wanted = table.unbind(1)
+    losses, _ = _cross_entropy(
+        log_normalise(trees.by_class(trees.inside[row, first, last])), wanted
+    )
+    weights = torch.where(wanted == 1, 1.0, _POLAR_WEIGHT)
+    return (losses, weights * (first == last)), (losses, weights * (first < last))
+
+
+def _guidance(
+    trees: TreeDistribution, batch: Sequence[Sentence], labels: Sequence[int | None]
+) -> Terms:
+    """Given the right verdict, the tree has the pinned nodes and follows the parse and phrases."""
+    rows = [
+        row
+        for row, sentence in enumerate(batch)
+        if labels[row] is not None and (sentence.pins or sentence.brackets)
+    ]
+    free = trees.class_scores[rows]
+    if not rows:
+        return free.flatten(), free.flatten().detach()
+    potentials = with_pins(trees.potentials.select(rows), [batch[row].pins for row in rows])
+    costs = np.zeros(potentials.node.shape, dtype=np.float32)
+    for cost, row in zip(costs, rows, strict=True):
+        cost[crossing(batch[row].brackets, len(cost))] = _CROSSING_COST
+        for (start, end), wanted in batch[row].phrases.items():
+            cost[start, end - 1, wanted != _LABEL_CLASS] += _DISAGREEMENT_COSTS[wanted]
+    node = potentials.node - torch.from_numpy(costs).to(free.device)
+    guided = TreeDistribution(replace(potentials, node=node)).class_scores
+    classes = torch.tensor([labels[row] for row in rows], device=free.device)
+    return _cross_entropy(guided - free, classes)
+
+
+def _bypass(potentials: Potentials) -> Terms:
+    """A phrase's label scores say little about its polarity, so that words and rules must."""
+    node = potentials.node
+    positive, negative = ([INDEX[x + mark] for mark in ("", "+", "-")] for x in "PN")
+    lean = (node[..., positive] - node[..., negative]).square().mean(-1)
+    position = torch.arange(node.shape[1], device=node.device)
+    lengths = potentials.lengths[:, None, None]
+    return lean, ((position[:, None] < position) & (position < lengths)) / lengths.square()

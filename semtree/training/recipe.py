@@ -1,0 +1,69 @@
+"""A recipe: the settings file of one training run."""
+
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, ValidationError
+
+from semtree import paths
+from semtree.errors import SemtreeError
+from semtree.settings import NetworkSettings, Settings, Share, first_problem
+
+SourceName = Literal[
+    "sst2",
+    "sst",
+    "dynasent",
+    "semeval",
+    "pros_cons",
+    "amazon",
+    "amazon_titles",
+    "imdb",
+    "facts",
+    "composed",
+]
+
+
+class Losses(Settings):
+    """The weight of each loss. The first three are the paper's."""
+
+    verdict: NonNegativeFloat = 1.0
+    roles: NonNegativeFloat = 1.0
+    structure: NonNegativeFloat = 0.1
+    phrases: NonNegativeFloat = 0.0
+    words: NonNegativeFloat = 0.0
+    guidance: NonNegativeFloat = 0.0
+    bypass: NonNegativeFloat = 0.0
+
+
+class Recipe(Settings):
+    name: str = Field(min_length=1)
+    description: str = ""
+    seed: int = 1
+    network: NetworkSettings = NetworkSettings()
+    start_from: str | None = None  # a model whose weights are copied wherever they fit
+    lexicon: Literal["paper", "guided"] = "paper"
+    binarise: bool = True  # learn left-binarised parses, or else any tree that does not cross one
+    losses: Losses = Losses()
+    sources: dict[SourceName, PositiveFloat] = Field({"sst2": 1.0}, min_length=1)  # passes an epoch
+    longest_document: PositiveInt = 200  # words; longer reviews are left out
+    epochs: PositiveInt = 10
+    batch_size: PositiveInt = 32
+    learning_rate: PositiveFloat = 3e-3
+    head_learning_rate: PositiveFloat = 3e-3
+    weight_decay: NonNegativeFloat = 0.01
+    warm_up: Share = 0.05
+
+
+def read_recipe(source: str | Path) -> Recipe:
+    """Read a TOML file, or the shipped recipe of that name."""
+    shipped = {path.stem: path for path in sorted(paths.RECIPES.glob("*.toml"))}
+    path = shipped.get(str(source), Path(source))
+    if not path.is_file():
+        raise SemtreeError(f"no recipe {str(source)!r}: name a file or one of {', '.join(shipped)}")
+    try:
+        return Recipe.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except ValidationError as error:
+        raise SemtreeError(f"{path}: {first_problem(error)}") from error
+    except (OSError, ValueError) as error:
+        raise SemtreeError(f"{path} is not a UTF-8 TOML file: {error}") from error

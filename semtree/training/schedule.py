@@ -1,0 +1,55 @@
+"""Which examples make each step's batch. It depends on the seed alone, so a run can resume."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from semtree.training.examples import Example, Variants
+from semtree.training.recipe import Recipe, SourceName
+from semtree.training.sources import per_epoch
+
+_POOL = 6  # batches' worth of examples that are sorted by length together
+
+Batch = list[Example]
+
+
+def plan(sources: Mapping[SourceName, Sequence[Variants]], recipe: Recipe) -> list[list[Batch]]:
+    """Return the batches of each epoch."""
+    rng = random.Random(recipe.seed)
+    streams = {name: _endless(items, rng) for name, items in sources.items()}
+    epochs = []
+    for _ in range(recipe.epochs):
+        examples = [
+            example
+            for name, items in sources.items()
+            for example in islice(streams[name], per_epoch(recipe, name, len(items)))
+        ]
+        rng.shuffle(examples)
+        batches = [
+            batch
+            for pool in _chunks(examples, _POOL * recipe.batch_size)
+            for batch in _chunks(sorted(pool, key=_mean_length), recipe.batch_size)
+        ]
+        rng.shuffle(batches)
+        epochs.append(batches)
+    return epochs
+
+
+def rate_factor(step: int, steps: int, warm_up: float) -> float:
+    """Rise in a straight line, then fall in one to zero."""
+    rise = max(1.0, warm_up * steps)
+    return min((step + 1) / rise, (steps - step) / max(1.0, steps - rise), 1.0)
+
+
+def _endless(items: Sequence[Variants], rng: random.Random) -> Iterator[Example]:
+    while items:
+        for variants in rng.sample(items, len(items)):
+            yield rng.choice(variants)
+
+
+def _chunks(examples: Batch, size: int) -> Iterator[Batch]:
+    return (examples[at : at + size] for at in range(0, len(examples), size))
+
+
+def _mean_length(example: Example) -> float:
+    return example.words / len(example.sentences)

@@ -1,0 +1,170 @@
+"""The sources that a recipe can name, as examples for training and for development."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from semtree.errors import SemtreeError
+from semtree.function_words import GUIDED, PAPER
+from semtree.grammar import CLASSES
+from semtree.nn.vectors import shared_vectors
+from semtree.text import segment
+from semtree.training.composed import Composer, Phrases
+from semtree.training.corpora import Corpora
+from semtree.training.examples import Example, Sentence, Variants
+from semtree.training.operators import with_operator_pins
+from semtree.training.recipe import Recipe, SourceName
+from semtree.training.treebank import sst_examples
+
+COMPOSED_PASS = 10_000  # examples; every pass gets new ones
+_HELD_OUT = 150  # at most, from each source but SST, which has its own development part
+_COMMON = 30_000  # an adjective for composed examples is among this many most frequent words
+# Neutral by themselves, but seldom found in a plain fact.
+_LOADED_WORDS = """too very so only even just ever again back return returned returning send sent
+    money refund buy must stars star really more much all every always after off away out up down"""
+_LOADED = frozenset(_LOADED_WORDS.split())
+_AMAZON = [f"amazon/{domain}" for domain in ("books", "dvd", "electronics", "kitchen")]
+_FILES: dict[SourceName, tuple[str, list[str]]] = {  # the field that holds the text, and the files
+    "dynasent": ("text", ["extra/dynasent_r1_dev"]),
+    "semeval": ("text", ["extra/semeval_restaurants", "extra/semeval_laptops"]),
+    "pros_cons": ("text", ["extra/pros_cons"]),
+    "amazon": ("text", _AMAZON),
+    "amazon_titles": ("title", _AMAZON),
+    "imdb": ("text", ["extra/imdb_counterfactual_train"]),
+}
+
+
+def load_sources(
+    recipe: Recipe, corpora: Corpora, roles: Mapping[str, str]
+) -> tuple[dict[SourceName, list[Variants]], list[Example]]:
+    """Return each source's training examples, and the development examples of all."""
+    sources: dict[SourceName, list[Variants]] = {}
+    development = [v[0] for v in sst_examples(corpora, "dev", binarise=True, polar=True)]
+    for name in recipe.sources:
+        if name in ("sst", "sst2"):
+            polar = name == "sst2"
+            sources[name] = sst_examples(corpora, "train", binarise=recipe.binarise, polar=polar)
+        elif name == "facts":
+            sources[name] = [(example,) for example in _facts(corpora, roles)]
+        elif name != "composed":
+            examples = _labelled_texts(name, corpora, recipe.longest_document)
+            if name in ("pros_cons", "amazon_titles"):
+                examples = _fragments(examples, roles)
+            kept, held_out = _hold_out(list(examples))
+            sources[name] = [(example,) for example in kept]
+            development += held_out
+    for items in sources.values():
+        if recipe.losses.guidance:  # first, while the only known classes are the treebank's
+            items[:] = [tuple(with_operator_pins(e, roles) for e in variants) for variants in items]
+        if recipe.losses.words:
+            items[:] = [tuple(_with_word_classes(e, roles) for e in variants) for variants in items]
+    if "composed" in recipe.sources:
+        real = (variants[0] for items in sources.values() for variants in items)
+        composer = Composer(_adjectives(corpora, roles), _clauses(real), recipe.seed)
+        count = round(COMPOSED_PASS * recipe.sources["composed"] * recipe.epochs)
+        sources["composed"] = [(composer.example(),) for _ in range(max(1, count))]
+    if empty := [name for name, items in sources.items() if not items]:
+        raise SemtreeError(f"the source {empty[0]} has no usable examples")
+    return sources, development
+
+
+def per_epoch(recipe: Recipe, name: SourceName, size: int) -> int:
+    """Return how many examples an epoch takes from a source that holds `size`."""
+    return max(1, round(recipe.sources[name] * (COMPOSED_PASS if name == "composed" else size)))
+
+
+def _labelled_texts(name: SourceName, corpora: Corpora, longest: int) -> Iterator[Example]:
+    field, files = _FILES[name]
+    labels = {
+        row[field]: CLASSES.index(row["label"])
+        for file in files
+        for row in corpora.rows(file)
+        if row.get("label") in CLASSES and 0 < len((row.get(field) or "").split()) <= longest
+    }
+    for text, label in labels.items():
+        sentences = segment(text).sentences
+        yield Example(tuple(Sentence(tuple(w.form for w in words)) for words in sentences), label)
+
+
+def _fragments(examples: Iterable[Example], roles: Mapping[str, str]) -> Iterator[Example]:
+    """A listed pro such as "battery life" takes its label from its heading, not its words."""
+    for example in examples:
+        if {roles.get(form) for s in example.sentences for form in s.forms} & {"P", "N", "D"}:
+            yield example
+        elif example.words >= 4:
+            yield replace(example, maybe_neutral=True)
+
+
+def _facts(corpora: Corpora, roles: Mapping[str, str]) -> Iterator[Example]:
+    """Take as neutral the sentences of reviews in which every word is plain."""
+    for example in _labelled_texts("amazon", corpora, longest=400):
+        for sentence in example.sentences[:-1]:  # the last one tends to sum up
+            *forms, last = sentence.forms
+            plain = all(roles.get(form, "O") in "O+-" and form not in _LOADED for form in forms)
+            if plain and last in ".?" and 4 <= len(forms) <= 16:
+                yield Example((sentence,), CLASSES.index("neutral"))
+
+
+def _with_word_classes(example: Example, roles: Mapping[str, str]) -> Example:
+    """Give words their lexicon's class where they have none. "Not" itself is never negative.
+
+    SST calls many phrases neutral that hold a polar word. No rule does that, so the only way to
+    learn such a label would be to hide the word, and it is dropped.
+    """
+    neutral, sentences = CLASSES.index("neutral"), []
+    for sentence in example.sentences:
+        phrases = dict(sentence.phrases)
+        for at, form in enumerate(sentence.forms):
+            if form in PAPER.operators:
+                phrases[at, at + 1] = neutral
+            elif roles.get(form) in ("N", "O", "P"):
+                phrases.setdefault((at, at + 1), "NOP".index(roles[form]))
+        polar = [i for (i, j), label in phrases.items() if j == i + 1 and label != neutral]
+        phrases = {
+            (i, j): label
+            for (i, j), label in phrases.items()
+            if label != neutral or not any(i <= at < j for at in polar)
+        }
+        sentences.append(replace(sentence, phrases=phrases))
+    return replace(example, sentences=tuple(sentences))
+
+
+def _hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
+    """Split by the first words, so that near copies of a review fall on the same side."""
+    ordered = sorted(
+        examples, key=lambda e: zlib.crc32(" ".join(e.sentences[0].forms[:6]).encode())
+    )
+    count = min(_HELD_OUT, len(ordered) // 12)
+    return ordered[count:], ordered[:count]
+
+
+def _adjectives(corpora: Corpora, roles: Mapping[str, str]) -> Phrases:
+    """Return the common adjectives on whose polarity MPQA and the role lexicon agree."""
+    found: dict[str, set[tuple[str]]] = {"P": set(), "N": set()}
+    for line in corpora.read("lexicons/mpqa/subjclueslen1-HLTEMNLP05.tff", str.split):
+        clue = dict(field.partition("=")[::2] for field in line)
+        word = clue.get("word1", "")
+        role = {"positive": "P", "negative": "N"}.get(clue.get("priorpolarity", ""))
+        common = shared_vectors().rows.get(word, _COMMON) < _COMMON
+        if role and clue.get("pos1") == "adj" and roles.get(word) == role and common:
+            found[role].add((word,))
+    return _both_polarities(found, "polar adjectives")
+
+
+def _clauses(examples: Iterable[Example]) -> Phrases:
+    """Return the short polar sentences that hold no contrast of their own."""
+    breaks = {",", ";", "...", "--"} | {w for w, r in GUIDED.operators.items() if r[0] in "+-"}
+    found: dict[str, set[tuple[str, ...]]] = {"P": set(), "N": set()}
+    for example in examples:
+        *forms, last = example.sentences[0].forms
+        simple = len(example.sentences) == 1 and last in ".!" and not breaks & set(forms)
+        if simple and example.label in (0, 2) and not example.maybe_neutral and 3 < len(forms) < 11:
+            found["P" if example.label else "N"].add(tuple(forms))
+    return _both_polarities(found, "short polar sentences")
+
+
+def _both_polarities(found: Mapping[str, Iterable[tuple[str, ...]]], what: str) -> Phrases:
+    phrases = {role: sorted(items) for role, items in found.items()}
+    if not all(phrases.values()):
+        raise SemtreeError(f"composed examples need {what}, and the data holds too few")
+    return phrases

@@ -1,0 +1,13 @@
+"""The examples on the Explain page. The first is the one that it opens on."""
+
+EXAMPLES = {
+    "Contrast": "The room was beautiful, but the staff were not helpful.",
+    "Negation": "The plot is never boring.",
+    "Concession": "Although the battery is weak, the camera is excellent.",
+    "What might have been": "This could have been a wonderful film.",
+    "Plain fact": "The parcel arrived on Tuesday.",
+    "Whole review": (
+        "I bought this kettle in March. It looks lovely and boils quickly. "
+        "Sadly the lid broke after a month, and support was no help. I would not buy it again."
+    ),
+}

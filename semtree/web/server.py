@@ -1,0 +1,36 @@
+"""Start the app."""
+
+import socket
+
+from streamlit.web import cli
+
+from semtree import paths
+from semtree.errors import SemtreeError
+
+ADDRESS = "127.0.0.1"
+# Flags, because Streamlit would let a config file in the working folder open the server up.
+_OPTIONS = {
+    "server.address": ADDRESS,
+    "server.showEmailPrompt": "false",
+    "server.fileWatcherType": "none",
+    "browser.serverAddress": ADDRESS,
+    "browser.gatherUsageStats": "false",
+}
+
+
+def serve(port: int | None, *, browser: bool) -> None:
+    options = dict(_OPTIONS)
+    if port is not None:
+        options["server.port"] = str(_free(port))
+    if not browser:
+        options["server.headless"] = "true"
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    cli.main(["run", str(paths.APP), *flags], prog_name="streamlit", standalone_mode=False)
+
+
+def _free(port: int) -> int:
+    try:
+        socket.create_server((ADDRESS, port)).close()
+    except (OSError, OverflowError) as error:
+        raise SemtreeError(f"cannot listen on port {port}; choose another --port") from error
+    return port

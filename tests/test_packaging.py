@@ -1,0 +1,39 @@
+"""The wheel works outside the checkout, with the dependencies that are already installed."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from semtree import paths
+from tests.browser import chromium, serving
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """Return the options that run a process against a fresh install."""
+    target = tmp_path_factory.mktemp("site")
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--quiet"]
+    pip = [sys.executable, "-m", "pip", "install", *offline, "--target", target, paths.ROOT]
+    subprocess.run(pip, check=True)
+    return {"cwd": tmp_path_factory.mktemp("work"), "env": os.environ | {"PYTHONPATH": str(target)}}
+
+
+def test_the_wheel_carries_its_own_files(installed):
+    script = "from semtree import paths; print(paths.APP, paths.VECTORS, paths.RECIPES, sep='\\n')"
+    found = subprocess.check_output([sys.executable, "-c", script], text=True, **installed)
+    assert all(line.startswith(installed["env"]["PYTHONPATH"]) for line in found.splitlines())
+
+
+def test_the_installed_command_explains(installed):
+    command = [sys.executable, "-m", "semtree", "explain", "Not bad", "--format=ptb"]
+    assert subprocess.check_output(command, text=True, **installed) == "(P (D Not) (N bad))\n"
+
+
+def test_the_installed_app_draws_a_tree(installed):
+    with chromium() as browser, serving([sys.executable, "-m", "semtree"], **installed) as url:
+        page = browser.new_page()
+        page.goto(url)
+        expect(page.locator(".tree svg")).to_contain_text("negation")
