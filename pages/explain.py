@@ -44,15 +44,15 @@ if len(sentences) > 1:
 tree = sentences[at].tree
 
 widgets.show_html(html.words_html(tree), "words")
-drawing, notes = st.columns([5, 2], gap="medium")
-with notes:
-    widgets.show_html(f"<h3>Reasoning</h3>{html.reasoning_html(tree)}", "reasoning")
-    full = st.toggle(
-        "Show the full tree",
-        key="full",
-        persist_state="session",
-        help="Also draw the steps in which a phrase merely passes its polarity up.",
-    )
-    widgets.show_html(f"<h3>Legend</h3>{html.legend_html()}", "legend")
+full = st.toggle(
+    "Show the full tree",
+    key="full",
+    persist_state="session",
+    help="Also draw the steps in which a phrase merely passes its polarity up.",
+)
+drawing, notes = (st.container(), st.container()) if full else st.columns([5, 2], gap="medium")
 with drawing:
     widgets.show_html(html.tree_html(explanation, at, full=full), "tree")
+with notes:
+    reasoning, legend = html.reasoning_html(tree), html.legend_html()
+    widgets.show_html(f"<h3>Reasoning</h3>{reasoning}<h3>Legend</h3>{legend}", "notes")

@@ -6,6 +6,6 @@ from semtree import storage
 from semtree.web import widgets
 
 widgets.set_up_page("Models")
-folders = {folder.name: folder for folder in storage.shipped().values()}
+folders = storage.shipped()
 for tab, folder in zip(st.tabs(list(folders)), folders.values(), strict=True):
     tab.markdown((folder / storage.CARD).read_text(encoding="utf-8"), anchors=False)

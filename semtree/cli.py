@@ -123,10 +123,8 @@ def _standard_input() -> str:
 
 def _models(_: argparse.Namespace) -> None:
     for name, folder in storage.shipped().items():
-        manifest = storage.read_manifest(folder)
         default = " (the default)" if name == storage.DEFAULT_MODEL else ""
-        about = manifest.description if manifest.name == name else f"The same as {manifest.name}"
-        print(f"{name:14}{about}{default}")
+        print(f"{name:14}{storage.read_manifest(folder).description}{default}")
 
 
 def _train(args: argparse.Namespace) -> None:

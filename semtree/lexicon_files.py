@@ -108,7 +108,11 @@ def _cells(text: str, separator: str, path: Path) -> list[tuple[int, list[str]]]
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise SemtreeError(f"{path}, line {reader.line_num}: {error}") from error
-    return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("# ")]
+    return [(line, cells) for line, cells in rows if any(cells) and not _is_comment(cells)]
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith("#") and not any(map(_role, cells[1:]))
 
 
 def _unescaped(cell: str) -> str:

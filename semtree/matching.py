@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import regex
-import simplemma
+from lemminflect import getAllLemmas
 
 from semtree.edits import Match
 from semtree.text.segment import forms
@@ -23,8 +24,8 @@ def _bases(part: str) -> tuple[str, ...]:
     """Return a word, then what it may be an inflection of."""
     if not part.isalpha():
         return (part,)
-    if simplemma.is_known(part, "en"):
-        return tuple(dict.fromkeys((part, simplemma.lemmatize(part, "en").lower())))
+    if lemmas := getAllLemmas(part):
+        return tuple(dict.fromkeys((part, *chain.from_iterable(lemmas.values()))))
     stem = _ENDING.sub("", part)  # new coinages inflect regularly
     if stem == part:
         return (part,)

@@ -34,8 +34,6 @@ class Manifest(Settings):
 def shipped() -> dict[str, Path]:
     """Return the folder of each model that comes with the package, the default first."""
     folders = {file.parent.name: file.parent for file in paths.TRAINED_MODELS.glob(f"*/{SETTINGS}")}
-    if "bilstm-paper" in folders:
-        folders.setdefault(DEFAULT_MODEL, folders["bilstm-paper"])
     return dict(sorted(folders.items(), key=lambda item: (item[0] != DEFAULT_MODEL, item[0])))
 
 

@@ -42,6 +42,11 @@ def write_corpus(folder):
     write("nltk/corpora/stopwords/english", ["the", "is", "not"])
     write(
         "nltk/corpora/sentiwordnet/SentiWordNet_3.0.0.txt",
-        ["# POS", "a\t1\t0.75\t0\tgood#1 fine#1\tx", "n\t2\t0\t0.125\tfine#2\tx", "a\t3\t0\t0.625\tbad#1\tx"],
+        [
+            "# POS",
+            "a\t1\t0.75\t0\tgood#1 fine#1\tx",
+            "n\t2\t0\t0.125\tfine#2\tx",
+            "a\t3\t0\t0.625\tbad#1\tx",
+        ],
     )
     return folder

@@ -129,8 +129,8 @@ def test_misuse_gets_a_clear_error(model):
 
 def test_threads_do_not_cross(model):
     def work(n):
-        explanation = model.explain(f"Item {n} is blorpy.", {"blorpy": "PN"[n % 2]})
-        return explanation.label, f"Item {n} " in render.to_svg(explanation)
+        explanation = model.explain(f"Item x{n}x is blorpy.", {"blorpy": "PN"[n % 2]})
+        return explanation.label, f"x{n}x" in render.to_svg(explanation)
 
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(work, range(24))) == [("positive", True), ("negative", True)] * 12

@@ -1,4 +1,3 @@
-import math
 
 import pytest
 import torch
@@ -126,13 +125,12 @@ def test_the_three_losses_are_the_papers():
     forms = ("not", "very", "good")
     example = Example((Sentence(forms, brackets=frozenset({(1, 3)})),), label=0)
     weights = Losses(verdict=1, roles=0.5, structure=0.1)
-    with torch.no_grad():
-        potentials, spans, _ = network([forms])
-        found = Objective(weights, {"not": "D", "good": "P"})(network, [example])
+    potentials, spans, _ = network([forms])
+    found = Objective(weights, {"not": "D", "good": "P"})(network, [example])
     verdict = -TreeDistribution(potentials).root_probabilities[0, 1].log()
     roles = -(potentials.word[0, 0, 3] + potentials.word[0, 2, 0]) / 2
-    structure = math.log(1 + math.exp(spans[0, 0, 1] - spans[0, 1, 2]))
-    assert float(found) == pytest.approx(float(verdict + 0.5 * roles + 0.1 * structure), abs=1e-5)
+    structure = (spans[0, 0, 1] - spans[0, 1, 2]).exp().log1p()
+    torch.testing.assert_close(found, verdict + 0.5 * roles + 0.1 * structure)
 
 
 def test_the_papers_lexicon():

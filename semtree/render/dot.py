@@ -48,8 +48,9 @@ def _statements(tree: Node, direction: str) -> Iterator[str]:
             f'{_name(node)} [label=<{_label(node, direction)}>, fillcolor="{fill}",'
             f' color="{border}", tooltip=" ", class="{kind}"{dashed}]'
         )
-        for child in node.children:
-            yield f"{_name(node)} -> {_name(child)}"
+    # Edges come last, so that an SVG lists the words in reading order.
+    for node in tree.walk():
+        yield from (f"{_name(node)} -> {_name(child)}" for child in node.children)
 
 
 def _label(node: Node, direction: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import regex
-import simplemma
+from lemminflect import getAllLemmas
 from spacy.lang.en.stop_words import STOP_WORDS
 
 _LATIN_WORD = regex.compile(r"\p{Latin}+")
@@ -24,6 +24,6 @@ def probably_not_english(forms: Iterable[str]) -> bool:
     english = sum(word in STOP_WORDS for word in latin)
     if len(latin) < 3 or 3 * english >= len(latin):
         return False
-    unknown = sum(not simplemma.is_known(word, "en") for word in latin)
+    unknown = sum(word not in STOP_WORDS and not getAllLemmas(word) for word in latin)
     foreign = sum(word in _FOREIGN for word in latin)
     return (foreign > english and 4 * unknown >= len(latin)) or 4 * unknown > 3 * len(latin)

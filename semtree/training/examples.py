@@ -20,6 +20,7 @@ class Example:
     sentences: tuple[Sentence, ...]
     label: int | None  # a position in CLASSES
     maybe_neutral: bool = False  # the label only tells positive from negative
+    shares: tuple[float, ...] | None = None  # a probability for each class, in place of a label
 
     @property
     def words(self) -> int:

@@ -37,17 +37,17 @@ def train(
     corpora, guided = Corpora(data), recipe.lexicon == "guided"
     needs_roles = recipe.losses.roles or recipe.network.word_prior
     roles = guided_roles(corpora) if guided else paper_roles() if needs_roles else {}
-    sources, development = load_sources(recipe, corpora, roles)
+    try:
+        output.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SemtreeError(f"cannot make the folder {output}: {error.strerror}") from error
+    sources, development = load_sources(recipe, corpora, roles, output)
     torch.manual_seed(recipe.seed)
     words = function_words.GUIDED if guided else function_words.PAPER
     network = Network(recipe.network, words, base).to(choose_device(device))
     if recipe.start_from:
         _copy_weights(storage.locate(recipe.start_from), network)
     run = Checkpoint(output / CHECKPOINT, recipe, network, _optimizer(network, recipe))
-    try:
-        output.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise SemtreeError(f"cannot make the folder {output}: {error.strerror}") from error
     if run.path.exists():
         run.restore()
     elif network.prior:

@@ -84,11 +84,15 @@ def _cross_entropy(log_probabilities: Tensor, wanted: Tensor) -> Terms:
 
 
 def verdict_terms(log_probabilities: Tensor, examples: Sequence[Example]) -> Terms:
-    """Equation 14."""
+    """Equation 14, as a cross-entropy, so that it takes a teacher's probabilities too."""
     device = log_probabilities.device
-    wanted = torch.tensor([-1 if e.label is None else e.label for e in examples], device=device)
+    wanted = torch.tensor(
+        [e.shares or [float(e.label == at) for at in range(len(CLASSES))] for e in examples],
+        device=device,
+    )
     classes = torch.tensor([[True, not e.maybe_neutral, True] for e in examples], device=device)
-    return _cross_entropy(log_normalise(log_probabilities + allow(classes)), wanted)
+    found = log_normalise(log_probabilities + allow(classes))
+    return -(wanted * found.masked_fill(wanted == 0, 0.0)).sum(-1), wanted.sum(-1)
 
 
 def _structure(reading: Reading, batch: Sequence[Sentence]) -> Terms:

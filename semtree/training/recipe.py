@@ -13,6 +13,7 @@ from semtree.settings import NetworkSettings, Settings, Share, first_problem
 SourceName = Literal[
     "sst2",
     "sst",
+    "sst_phrases",
     "dynasent",
     "semeval",
     "pros_cons",
@@ -20,6 +21,7 @@ SourceName = Literal[
     "amazon_titles",
     "imdb",
     "facts",
+    "distilled",
     "composed",
 ]
 
@@ -42,6 +44,8 @@ class Recipe(Settings):
     seed: int = 1
     network: NetworkSettings = NetworkSettings()
     start_from: str | None = None  # a model whose weights are copied wherever they fit
+    teacher: str = "bert"  # the model that labels the source "distilled"
+    teacher_sentences: PositiveInt = 16_000
     lexicon: Literal["paper", "guided"] = "paper"
     binarise: bool = True  # learn left-binarised parses, or else any tree that does not cross one
     losses: Losses = Losses()

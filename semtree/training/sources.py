@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from semtree.errors import SemtreeError
 from semtree.function_words import GUIDED, PAPER
@@ -11,10 +12,11 @@ from semtree.nn.vectors import shared_vectors
 from semtree.text import segment
 from semtree.training.composed import Composer, Phrases
 from semtree.training.corpora import Corpora
+from semtree.training.distillation import distil
 from semtree.training.examples import Example, Sentence, Variants
 from semtree.training.operators import with_operator_pins
 from semtree.training.recipe import Recipe, SourceName
-from semtree.training.treebank import sst_examples
+from semtree.training.treebank import phrase_examples, sst_examples
 
 COMPOSED_PASS = 10_000  # examples; every pass gets new ones
 _HELD_OUT = 150  # at most, from each source but SST, which has its own development part
@@ -35,7 +37,7 @@ _FILES: dict[SourceName, tuple[str, list[str]]] = {  # the field that holds the 
 
 
 def load_sources(
-    recipe: Recipe, corpora: Corpora, roles: Mapping[str, str]
+    recipe: Recipe, corpora: Corpora, roles: Mapping[str, str], folder: Path
 ) -> tuple[dict[SourceName, list[Variants]], list[Example]]:
     """Return each source's training examples, and the development examples of all."""
     sources: dict[SourceName, list[Variants]] = {}
@@ -44,6 +46,12 @@ def load_sources(
         if name in ("sst", "sst2"):
             polar = name == "sst2"
             sources[name] = sst_examples(corpora, "train", binarise=recipe.binarise, polar=polar)
+        elif name == "sst_phrases":
+            whole = sst_examples(corpora, "train", binarise=recipe.binarise, polar=True)
+            sources[name] = [(example,) for example in phrase_examples(v[0] for v in whole)]
+        elif name == "distilled":
+            opinions = _opinions(corpora, roles)[: recipe.teacher_sentences]
+            sources[name] = [(example,) for example in distil(recipe.teacher, opinions, folder)]
         elif name == "facts":
             sources[name] = [(example,) for example in _facts(corpora, roles)]
         elif name != "composed":
@@ -105,6 +113,21 @@ def _facts(corpora: Corpora, roles: Mapping[str, str]) -> Iterator[Example]:
                 yield Example((sentence,), CLASSES.index("neutral"))
 
 
+def _opinions(corpora: Corpora, roles: Mapping[str, str]) -> list[Sentence]:
+    """Return the sentences of film reviews that hold a polar word, in a fixed, mixed order."""
+    found = {
+        sentence.forms: sentence
+        for example in _labelled_texts("imdb", corpora, longest=400)
+        for sentence in example.sentences
+        if 6 <= len(sentence.forms) <= 30 and {"P", "N"} & set(map(roles.get, sentence.forms))
+    }
+    return [found[forms] for forms in sorted(found, key=_shuffled)]
+
+
+def _shuffled(forms: tuple[str, ...]) -> int:
+    return zlib.crc32(" ".join(forms).encode())
+
+
 def _with_word_classes(example: Example, roles: Mapping[str, str]) -> Example:
     """Give words their lexicon's class where they have none. "Not" itself is never negative.
 
@@ -131,9 +154,7 @@ def _with_word_classes(example: Example, roles: Mapping[str, str]) -> Example:
 
 def _hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
     """Split by the first words, so that near copies of a review fall on the same side."""
-    ordered = sorted(
-        examples, key=lambda e: zlib.crc32(" ".join(e.sentences[0].forms[:6]).encode())
-    )
+    ordered = sorted(examples, key=lambda example: _shuffled(example.sentences[0].forms[:6]))
     count = min(_HELD_OUT, len(ordered) // 12)
     return ordered[count:], ordered[:count]
 

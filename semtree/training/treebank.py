@@ -85,3 +85,19 @@ def sst_examples(corpora: Corpora, split: str, *, binarise: bool, polar: bool) -
         verdict = None if label == 1 else label
         examples.append(tuple(Example((sentences[words],), verdict) for words in splittings))
     return examples
+
+
+def phrase_examples(examples: Iterable[Example]) -> list[Example]:
+    """Return each polar phrase of three or more words by itself, with what is known inside it."""
+    found = {}
+    for (sentence,) in (example.sentences for example in examples):
+        for (start, end), label in sentence.phrases.items():
+            if label != 1 and 3 <= end - start <= len(sentence.forms) - 3:
+                inner = {
+                    (i - start, j - start): inner_label
+                    for (i, j), inner_label in sentence.phrases.items()
+                    if start <= i < j <= end
+                }
+                words = sentence.forms[start:end]
+                found[words] = Example((Sentence(words, phrases=inner),), label)
+    return list(found.values())
