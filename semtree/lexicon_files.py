@@ -18,7 +18,7 @@ _ROLES |= {"irrealis": "I", "\u2212": "-", "\u2013": "-"}
 _WORD_HEADINGS = ("word", "words", "phrase", "entry", "term")
 _ROLE_HEADINGS = ("role", "label", "polarity", "sentiment", "score")
 _SEPARATORS = ",\t;|"
-_SCORE = re.compile(r"([+\-\u2212]?)(\d+(?:[.,]\d+)?|[.,]\d+)")
+_SCORE = re.compile(r"([+\-\u2212]?)(\d+(?:[.,]\d+)?|[.,]\d+)(?:e[+-]?\d+)?")
 # Spreadsheets run a cell that starts with one of these marks, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@]")
 
@@ -59,6 +59,8 @@ def read(path: Path) -> dict[str, str]:
     except OSError as error:
         raise SemtreeError(f"cannot read {path}: {error.strerror}") from error
     text = decode_text(content, str(path))
+    if not text.strip():
+        raise SemtreeError(f"{path} is empty")
     if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
         return checked(_json_rows(text, path))
     return checked(_table_rows(text, path))
@@ -108,7 +110,9 @@ def _cells(text: str, separator: str, path: Path) -> list[tuple[int, list[str]]]
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise SemtreeError(f"{path}, line {reader.line_num}: {error}") from error
-    return [(line, cells) for line, cells in rows if any(cells) and not _is_comment(cells)]
+    rows = [(line, cells) for line, cells in rows if any(cells) and not _is_comment(cells)]
+    used = {column for _, cells in rows for column, cell in enumerate(cells) if cell}
+    return [(line, [c for column, c in enumerate(cells) if column in used]) for line, cells in rows]
 
 
 def _is_comment(cells: list[str]) -> bool:

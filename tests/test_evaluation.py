@@ -1,6 +1,8 @@
 import json
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -58,3 +60,10 @@ def test_figures_equal_the_reference_scorers(model, corpora_folder):
     theirs = {name: float(value) for name, value in map(str.split, printed.splitlines())}
     assert len(theirs) == 10
     assert {name: ours[name] for name in theirs} == pytest.approx(theirs, abs=0.06)
+
+
+def test_the_default_model_uses_its_rules(model, tmp_path):
+    shutil.copytree(Path(__file__).parent / "data", tmp_path / "eval")
+    figures = suites.composition(model, Corpora(tmp_path), "dev")
+    assert figures.pop("rule_use_irrealis") >= 65
+    assert min(figures.values()) >= 85

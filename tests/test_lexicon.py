@@ -151,6 +151,7 @@ def test_files_round_trip(tmp_path, suffix):
         "Word;Role\r\n\r\ncafé; positive\r\n;\r\nrip off;N\r\n".encode("cp1252"),
         "My list\n\nnote,role,word\nx,P,café\n,N,rip off\n".encode("utf-8-sig"),
         codecs.BOM_UTF16_LE + "café\t1.5\t0.3\n\nrip off\t-2\t0.1\n".encode("utf-16-le"),
+        ",café,,1.5E+00\n,rip off,,-2E-01".encode(),
         '{"café": "P", "rip off": "negative"}'.encode(),
     ],
 )
@@ -170,6 +171,7 @@ def test_files_as_people_save_them(tmp_path, content):
         ('{\n"a": "P",\n"b": "Q"}', "line 3: 'Q' is not a role"),
         ('{\n"a": "P"\n"b"', "line 3: not JSON"),
         ('{"format": 2, "entries": {}}', "upgrade semtree"),
+        ("\n", "is empty"),
         ("PK\x03\x04\x00", "not text"),
     ],
 )

@@ -48,17 +48,18 @@ class Checkpoint:
         groups: dict[str, dict[str, Tensor]] = {}
         try:
             with safetensors.safe_open(self.path, "pt") as file:
-                recipe, progress = (json.loads(file.metadata()[k]) for k in ("recipe", "progress"))
+                recipe = Recipe.model_validate_json(file.metadata()["recipe"])
+                progress = Progress(**json.loads(file.metadata()["progress"]))
                 for key in file.keys():  # noqa: SIM118 - the file is not a mapping
                     group, _, name = key.partition("/")
                     groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
-        except (OSError, KeyError, TypeError, safetensors.SafetensorError) as error:
+        except (OSError, KeyError, TypeError, ValueError, safetensors.SafetensorError) as error:
             raise SemtreeError(f"{self.path} is damaged; delete it to start again") from error
-        if recipe != self.recipe.model_dump(mode="json"):
+        if recipe != self.recipe:
             raise SemtreeError(
                 f"{self.path} belongs to a run with other settings; choose another --output"
             )
-        self.progress, self.best = Progress(**progress), groups.pop("best", {})
+        self.progress, self.best = progress, groups.pop("best", {})
         self.network.load_state_dict(groups.pop("weights"), strict=False)
         state = {int(at): members for at, members in groups.items()}
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
