@@ -99,7 +99,9 @@ def _app(args: argparse.Namespace) -> None:
 
 def _explain(args: argparse.Namespace) -> None:
     suffix = args.output.suffix.lower().lstrip(".") if args.output else ""
-    format = args.format or (suffix if suffix in render.FORMATS else "text")
+    format = args.format or ("text" if suffix in ("", "txt") else suffix)
+    if format not in render.FORMATS:
+        raise SemtreeError(f"cannot tell the format from the name {args.output}; add --format")
     if format == "png" and not args.output and sys.stdout.isatty():
         raise SemtreeError("a PNG cannot be shown in a terminal; add -o FILE")
     lexicon = semtree.Lexicon.read(args.lexicon) if args.lexicon else None

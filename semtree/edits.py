@@ -57,21 +57,25 @@ def with_pins(potentials: Potentials, pins: Sequence[Iterable[Pin]]) -> Potentia
 def with_entries(potentials: Potentials, matches: Sequence[Sequence[Match]]) -> Potentials:
     """Overwrite the role scores of the matched words; `matches` has an item for each sentence.
 
-    In a phrase, one word carries the role, the others are O and the span stays together.
+    In a phrase, one word carries the role, the others are O and the span stays together. Only a
+    leaf can be an operator, so a phrase such as "far from" is left open, and its last word acts.
     """
     if not any(matches):
         return potentials
     word, node = potentials.word.clone(), potentials.node.clone()
     for row, sentence in enumerate(matches):
         for start, end, role in sentence:
-            beliefs = potentials.word[row, start:end, INDEX[role]]
-            carrier = start + int(beliefs.argmax())
+            beliefs = potentials.word[row, :, INDEX[role]]
+            carrier = end - 1 if role in OPERATORS else start + int(beliefs[start:end].argmax())
             word[row, start:end] = _ONLY[INDEX["O"]]
             word[row, carrier] = _ONLY[INDEX[role]]
-            if role in OPERATORS and beliefs.max() < _EVEN_ODDS:
+            if role in OPERATORS and beliefs[carrier] < _EVEN_ODDS:
                 # The model's view of this leaf was formed for another kind of word.
                 node[row, carrier, carrier] = 0.0
                 node[row, carrier, carrier, INDEX["O"]] = _CANCELLING
-    phrases = [[Pin(m.start, m.end) for m in found if m.end - m.start > 1] for found in matches]
+    phrases = [
+        [Pin(start, end) for start, end, role in found if end > start + 1 and role not in OPERATORS]
+        for found in matches
+    ]
     edited = replace(potentials, word=word, node=node)
     return with_pins(edited, phrases) if any(phrases) else edited

@@ -19,6 +19,7 @@ class Node:
     probability: float  # that a tree with this root label has this node
     children: tuple["Node", ...] = ()
     role: str | None = None  # a leaf's label before the unary rule
+    entry: str | None = None  # on a leaf, the text around it that a lexicon entry matched
 
     def walk(self) -> Iterator["Node"]:
         """Yield this node and all below it, parents first and from left to right."""
@@ -34,6 +35,7 @@ class Node:
         return {
             "label": self.label,
             **({"role": self.role} if self.role else {}),
+            **({"entry": self.entry} if self.entry else {}),
             "rule": self.rule,
             "start": self.start,
             "end": self.end,

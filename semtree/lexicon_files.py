@@ -18,6 +18,7 @@ _ROLES |= {"irrealis": "I", "\u2212": "-", "\u2013": "-"}
 _WORD_HEADINGS = ("word", "words", "phrase", "entry", "term")
 _ROLE_HEADINGS = ("role", "label", "polarity", "sentiment", "score")
 _SEPARATORS = ",\t;|"
+_HYPHEN = re.compile(r"(?<=\w)-(?=\w)")
 _SCORE = re.compile(r"([+\-\u2212]?)(\d+(?:[.,]\d+)?|[.,]\d+)(?:e[+-]?\d+)?")
 # Spreadsheets run a cell that starts with one of these marks, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@]")
@@ -32,6 +33,7 @@ def key_of(phrase: str) -> str:
 
 def checked(rows: Iterable[Row]) -> dict[str, str]:
     entries: dict[str, str] = {}
+    roles: dict[str, str] = {}  # "rip-off" and "rip off" match the same text
     for place, phrase, given in rows:
         if not isinstance(phrase, str) or not any(c.isprintable() for c in key_of(phrase)):
             raise SemtreeError(f"{place}: the word is missing")
@@ -40,7 +42,8 @@ def checked(rows: Iterable[Row]) -> dict[str, str]:
             raise SemtreeError(
                 f"{place}: {given!r} is not a role; use one of {' '.join(ROLES)}, or its name"
             )
-        if (earlier := entries.setdefault(key_of(phrase), role)) != role:
+        entries[key_of(phrase)] = role
+        if (earlier := roles.setdefault(_HYPHEN.sub(" ", key_of(phrase)), role)) != role:
             raise SemtreeError(f"{place}: {phrase!r} already has the role {earlier}")
     return entries
 
@@ -72,6 +75,8 @@ def _json_rows(text: str, path: Path) -> Iterator[Row]:
         pairs = json.loads(text, object_pairs_hook=tuple)
     except json.JSONDecodeError as error:
         raise SemtreeError(f"{path}, line {error.lineno}: not JSON: {error.msg}") from error
+    except (ValueError, RecursionError) as error:
+        raise SemtreeError(f"{path} is not a lexicon: {error}") from error
     if not isinstance(pairs, tuple):
         raise SemtreeError(f'{path} must hold an object, such as {{"rip off": "N"}}')
     if isinstance(entries := dict(pairs).get("entries"), tuple):
@@ -101,6 +106,8 @@ def _table_rows(text: str, path: Path) -> Iterator[Row]:
     for line, cells in rows:
         if len(cells) <= max(word, role):
             raise SemtreeError(f"{path}, line {line}: expected a word and a role, in two columns")
+        if "\n" in cells[word] or "\r" in cells[word]:
+            raise SemtreeError(f"{path}, line {line}: a quotation mark runs on over several lines")
         yield f"{path}, line {line}", _unescaped(cells[word]), _unescaped(cells[role])
 
 
@@ -116,7 +123,7 @@ def _cells(text: str, separator: str, path: Path) -> list[tuple[int, list[str]]]
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("#") and not any(map(_role, cells[1:]))
+    return cells[0].split(" ")[0] in ("#", "##") and not any(map(_role, cells[1:]))
 
 
 def _unescaped(cell: str) -> str:

@@ -8,6 +8,8 @@ import regex
 from lemminflect import getAllLemmas
 
 from semtree.edits import Match
+from semtree.errors import SemtreeError
+from semtree.text.clean import LINK
 from semtree.text.segment import forms
 
 _PART = regex.compile(r"(?<=\w)-(?=\w)")
@@ -38,6 +40,9 @@ class Matcher:
             tuple(part for form in forms(phrase) for part in _parts(form)): role
             for phrase, role in entries.items()
         }
+        for phrase in entries:
+            if not forms(phrase) or (LINK in forms(phrase) and LINK not in phrase):
+                raise SemtreeError(f"lexicon entry {phrase!r}: markup and links cannot be entries")
         self._prefixes = {key[:end] for key in self._roles for end in range(1, len(key) + 1)}
 
     def find(self, sentence: Sequence[str]) -> list[Match]:

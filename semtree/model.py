@@ -1,6 +1,5 @@
 """A trained model: text in, verdicts and explanations out."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,9 +11,9 @@ from torch import Tensor
 from semtree import storage
 from semtree.batching import by_length
 from semtree.chart import Potentials, TreeDistribution
-from semtree.decoding import decode
+from semtree.decoding import Passage, decode
 from semtree.devices import choose_device
-from semtree.edits import Match, with_entries
+from semtree.edits import with_entries
 from semtree.errors import SemtreeError
 from semtree.explanation import Explanation, Node, SentenceExplanation, Verdict
 from semtree.grammar import CLASSES, NAMES
@@ -22,7 +21,7 @@ from semtree.lexicon import Lexicon
 from semtree.nn.network import Network
 from semtree.nn.weights import load_network
 from semtree.overruling import fewest_overruled
-from semtree.text import Document, Input, Word, segment
+from semtree.text import Document, Input, segment
 from semtree.text.language import probably_not_english
 
 Entries = Mapping[str, str] | None
@@ -32,11 +31,9 @@ _GROUP = 2_000  # sentences that are sorted into batches together
 
 
 @dataclass
-class _Sentence:
+class _Sentence(Passage):
     """A sentence on its way through the model."""
 
-    text: str  # of the whole document
-    words: Sequence[Word]
     warnings: list[str] = field(default_factory=list)
     tree: Node | None = None
 
@@ -62,7 +59,7 @@ class Model:
     def load(cls, model: str | Path, device: str = "auto", base: str | Path | None = None) -> Self:
         folder, chosen = storage.locate(model), choose_device(device)
         manifest = storage.read_manifest(folder)
-        encoder = str(base or os.environ.get("SEMTREE_BASE", "")) or None
+        encoder = str(base) if base else None
         return cls(manifest.name, load_network(folder, manifest, encoder).to(chosen))
 
     def __repr__(self) -> str:
@@ -122,7 +119,9 @@ class Model:
         self, documents: list[Document], lexicon: Lexicon, *, with_trees: bool
     ) -> Iterator[_Judged]:
         sentences = [_Sentence(d.text, words) for d in documents for words in d.sentences]
-        with torch.no_grad():
+        # Marginals are gradients, so a caller's inference mode or autocast must not reach here.
+        device = self._network.binary.device.type
+        with torch.inference_mode(False), torch.no_grad(), torch.autocast(device, enabled=False):
             own, summaries = self._read(sentences, lexicon, with_trees=with_trees)
             sizes = torch.tensor([len(d.sentences) for d in documents], device=own.device)
             pooled, weights = self._network.pooling(own, summaries, sizes)
@@ -143,7 +142,7 @@ class Model:
             trees = _edited(potentials, batch, lexicon) if lexicon else TreeDistribution(potentials)
             own[rows] = pooling.sentences(trees.class_scores)
             if with_trees:
-                found = decode(trees, own[rows].argmax(-1), [(s.text, s.words) for s in batch])
+                found = decode(trees, own[rows].argmax(-1), batch)
                 for sentence, tree in zip(batch, found, strict=True):
                     sentence.tree = tree
         return own, summaries
@@ -173,6 +172,8 @@ def _groups(inputs: Iterable[Input], errors: Errors) -> Iterator[list[Document |
         raise SemtreeError(f'errors must be "raise" or "skip", not {errors!r}')
     if isinstance(inputs, str | bytes) or not isinstance(inputs, Iterable):
         raise SemtreeError("expected a list of inputs; for one text, use explain")
+    if isinstance(inputs, Mapping) or hasattr(inputs, "columns"):
+        raise SemtreeError("expected a list of inputs, not a table; pass its column of texts")
     group: list[Document | None] = []
     size = 0
     for position, given in enumerate(inputs):
@@ -190,22 +191,19 @@ def _groups(inputs: Iterable[Input], errors: Errors) -> Iterator[list[Document |
 
 
 def _edited(potentials: Potentials, batch: list[_Sentence], lexicon: Lexicon) -> TreeDistribution:
-    matches = [lexicon.matcher.find(sentence.forms) for sentence in batch]
+    for sentence in batch:
+        sentence.matches = lexicon.matcher.find(sentence.forms)
+    matches = [sentence.matches for sentence in batch]
     trees = TreeDistribution(with_entries(potentials, matches))
     stuck = trees.log_partition.isinf().nonzero().flatten().tolist()
     for row in stuck:
         for match in fewest_overruled(potentials.select([row]), matches[row]):
             matches[row].remove(match)
-            batch[row].warnings.append(_overruled(batch[row], match))
+            batch[row].warnings.append(
+                f"The entry that makes “{batch[row].slice(match.start, match.end)}” "
+                f"{NAMES[match.role]} was overruled, because the grammar has no tree with it."
+            )
     return TreeDistribution(with_entries(potentials, matches)) if stuck else trees
-
-
-def _overruled(sentence: _Sentence, match: Match) -> str:
-    text = sentence.text[sentence.words[match.start].start : sentence.words[match.end - 1].end]
-    return (
-        f"The entry that makes “{text}” {NAMES[match.role]} was overruled, "
-        "because the grammar has no tree with it."
-    )
 
 
 def _verdicts(log_probabilities: Tensor) -> list[Verdict]:

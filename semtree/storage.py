@@ -1,6 +1,7 @@
 """Model folders: `settings.json` and `weights.safetensors`. Nothing is ever unpickled."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +43,9 @@ def locate(model: str | Path) -> Path:
     known = shipped()
     if isinstance(model, str) and model in known:
         return known[model]
-    if (Path(model).expanduser() / SETTINGS).is_file():
-        return Path(model).expanduser()
+    with suppress(OSError, RuntimeError):  # a name too long for a path, or an unknown ~user
+        if (Path(model).expanduser() / SETTINGS).is_file():
+            return Path(model).expanduser()
     raise SemtreeError(
         f"no model {str(model)!r}: name one of {', '.join(known)}, or a folder with a {SETTINGS}"
     )

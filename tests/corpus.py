@@ -8,6 +8,7 @@ NOUNS = ("film", "plot", "cast", "score")
 FILES = [
     "extra/dynasent_r1_dev",
     "extra/pros_cons",
+    "extra/imdb_counterfactual_train",
     *(f"amazon/{domain}" for domain in ("books", "dvd", "electronics", "kitchen")),
 ]
 
@@ -24,7 +25,7 @@ def write_corpus(folder):
         trees.append(f"({s} (2 (2 The) (2 {noun})) ({s} ({s} (2 is) {phrase}) (2 .)))")
         verb = f"(VP (VBZ is) {'(RB not) ' * negated}(JJ {word}))"
         parses.append(f"{'NP'[s > 2]}\t(TOP (S (NP (DT the) (NN {noun})) {verb} (. .)))")
-        text = f"We saw it at the mall. The {noun} was {'not ' * negated}{word}."
+        text = f"We saw it at the mall. The {noun} was {'not ' * negated}very {word}."
         rows.append(json.dumps({"text": text, "label": "positive" if s > 2 else "negative"}))
     for split in ("train", "dev", "test"):
         write(f"sst/{split}.txt", trees)

@@ -58,6 +58,8 @@ def test_models(capsys):
         (["explain", "a", "--format", "pdf"], "invalid choice"),
         (["explain", "a", "--lexicon", "missing.csv"], "cannot read missing.csv"),
         (["explain", "a", "-o", "missing/out.svg"], "cannot write"),
+        (["explain", "a", "-o", "out.pdf"], "add --format"),
+        (["explain", "a", "--model", "x" * 300], "no model"),
         (["train", "nope", "--data", "."], "no recipe 'nope'"),
         (["train", "bilstm", "--data", "missing"], "check --data"),
         (["evaluate", "--data", ".", "--only", "x"], "no suite 'x'"),

@@ -14,9 +14,10 @@ from semtree.nn.constraints import Constraints
 from semtree.text.segment import forms
 from semtree.training.composed import Composer
 from semtree.training.corpora import Corpora, read_bracketed
+from semtree.training.distillation import Teacher, distil
 from semtree.training.examples import Example, Sentence
 from semtree.training.operators import with_operator_pins
-from semtree.training.treebank import align, detokenise, sst_examples
+from semtree.training.treebank import align, detokenise, phrase_examples, sst_examples
 
 
 def constrained(words):
@@ -78,6 +79,20 @@ def test_sst_examples_carry_labels_and_brackets(toy_corpus):
     assert sentence.forms == forms("The film is not good.")
     assert (example.label, sentence.phrases[3, 5], sentence.phrases[4, 5]) == (0, 0, 2)
     assert {(0, 2), (2, 4), (2, 5), (0, 5)} <= sentence.brackets
+
+
+def test_a_polar_phrase_becomes_an_example_of_its_own():
+    phrases = {(0, 7): 0, (3, 6): 2, (5, 6): 2, (0, 3): 1}
+    (example,) = phrase_examples([Example((Sentence(tuple("abcdefg"), phrases=phrases),), 0)])
+    assert example == Example((Sentence(tuple("def"), phrases={(0, 3): 2, (2, 3): 2}),), 2)
+
+
+def test_a_teachers_labels_are_kept_for_a_resumed_run(model, tmp_path, monkeypatch):
+    teacher, sentences = Teacher("bilstm", "cpu", None, tmp_path), [Sentence(("not", "bad"))]
+    (example,) = distil(teacher, sentences)
+    assert example.shares == pytest.approx(tuple(model.explain("not bad").probabilities.values()))
+    monkeypatch.delattr("semtree.model.Model.load")
+    assert distil(teacher, sentences) == [example]
 
 
 def test_bracketed_words_are_unescaped():

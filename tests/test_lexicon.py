@@ -4,7 +4,7 @@ import math
 import pytest
 import torch
 
-from semtree import Lexicon, SemtreeError
+from semtree import Lexicon, SemtreeError, render
 from semtree.chart import Potentials, TreeDistribution
 from semtree.edits import Match, Pin, with_entries, with_pins
 from semtree.grammar import EXTENDED, SENTIMENT
@@ -123,6 +123,29 @@ def test_an_entry_can_make_a_word_neutral_or_an_operator(model):
     assert (explanation.label, leaf_labels(explanation)["nae"]) == ("negative", "D")
 
 
+@pytest.mark.parametrize(
+    ("text", "phrase", "role", "step"),
+    [
+        ("It is top shelf.", "top shelf", "P", "“top shelf” is positive."),
+        ("It is a Rip off.", "rip off", "N", "“Rip off” is negative."),
+        ("It is a horror film.", "horror film", "O", "So the sentence is neutral."),
+        ("It is by no means good.", "by no means", "D", "“by no means” reverses “good”"),
+        ("It isn't good.", "isn't", "D", "“isn't” reverses “good”"),
+        ("It was meant to be good.", "meant to", "I", "“meant to” says that “good”"),
+        ("Ugly, then again it is good.", "then again", "+", "“then again” gives more weight"),
+        ("For all its flaws, it is good.", "for all", "-", "“For all” gives less weight"),
+    ],
+)
+def test_a_phrase_can_take_any_role(model, text, phrase, role, step):
+    tree = model.explain(text, {phrase: role}).sentences[0].tree
+    assert step in " ".join(render.reasoning(tree))
+
+
+def test_an_entry_that_could_never_match_is_an_error(model):
+    with pytest.raises(SemtreeError, match="markup and links"):
+        model.explain("Good.", {"<br>": "P"})
+
+
 def test_an_overruled_entry_is_named(paper_model):
     explanation = paper_model.explain("good bad", {"good": "P", "bad": "N"})
     assert_well_formed(explanation)
@@ -172,6 +195,9 @@ def test_files_as_people_save_them(tmp_path, content):
         ('{\n"a": "P"\n"b"', "line 3: not JSON"),
         ('{"format": 2, "entries": {}}', "upgrade semtree"),
         ("\n", "is empty"),
+        ("rip off,N\nrip-off,P", "line 2: 'rip-off' already has"),
+        ("good,P\n#fail,Q", "line 2: 'Q' is not a role"),
+        ('"so\tP\nbad\tN\nugly"\tN', "line 3: a quotation mark"),
         ("PK\x03\x04\x00", "not text"),
     ],
 )

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import nltk
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -121,10 +122,23 @@ def test_a_bad_input_is_named_or_skipped(model):
 def test_misuse_gets_a_clear_error(model):
     with pytest.raises(SemtreeError, match="list of inputs"):
         model.explain_many("Good.")
+    with pytest.raises(SemtreeError, match="not a table"):
+        model.predict_many({"text": ["Good."]})
     with pytest.raises(SemtreeError, match="errors must be"):
         model.explain_many(["Good."], errors="ignore")
     with pytest.raises(SemtreeError, match="no device 'tpu'"):
         semtree.load(device="tpu")
+
+
+def test_the_callers_torch_modes_change_nothing(model):
+    with torch.inference_mode(), torch.autocast("cpu"):
+        inside = model.explain("Not bad.")
+    assert inside == model.explain("Not bad.")
+
+
+def test_a_contraction_is_quoted_whole(model):
+    steps = render.reasoning(model.explain("It isn't good.").sentences[0].tree)
+    assert "“isn't” reverses “good”, which makes it negative." in steps
 
 
 def test_threads_do_not_cross(model):

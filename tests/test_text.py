@@ -37,6 +37,7 @@ def test_spellings_of_a_contraction_read_alike(spelling):
     [
         ("Great!!! Really?!", "great ! really ?"),
         ("arrived😍😍😍👍🏽", "arrived 😍 👍"),
+        ("-not bad +great -5", "- not bad + great -5"),
         ("a well-made rip-off", "a well-made rip-off"),
         ("good,cheap.Bad lid", "good , cheap . bad lid"),
         ("see https://example.com/a?b=1&c=2.... ok", "see url ... ok"),
@@ -65,6 +66,8 @@ def test_a_word_keeps_its_own_spelling():
         ("It is not\nworth it", ["It is not\nworth it"]),
         ("Lovely. 😍 Next one.", ["Lovely. 😍", "Next one."]),
         ('He left. "Why?" she said.', ["He left.", '"Why?"', "she said."]),
+        ("I do not think\nI like it.", ["I do not think\nI like it."]),
+        ("So am I. It was bad.", ["So am I.", "It was bad."]),
         ("Complaints? None.", ["Complaints?", "None."]),
     ],
 )
@@ -100,7 +103,7 @@ def test_a_list_is_one_sentence_with_a_leaf_for_each_word():
         ("<br />\u200b", "empty"),
         ([], "empty"),
         (["a", " "], "word 2"),
-        (None, "NoneType"),
+        (None, "not None"),
         (["a", 1], "list of words"),
         pytest.param("a" * (MAX_CHARACTERS + 1), "limit is 200,000", id="too long"),
     ],
@@ -110,7 +113,9 @@ def test_bad_input(given, message):
         segment(given)
 
 
-@pytest.mark.parametrize("unit", ["(", ".", "a", "<a ", "www.", "😍😡", "&#", "!("])
+@pytest.mark.parametrize(
+    "unit", ["(", ".", "a", "<a ", "www.", "😍😡", "&#", "!(", "<a" + ' a="x"' * 19]
+)
 def test_repetitive_text_is_covered_to_its_end(unit):
     text = unit * (20_000 // len(unit)) + " end"
     assert segment(text).sentences[-1][-1].end == len(text)

@@ -1,4 +1,3 @@
-
 import pytest
 import torch
 import transformers
@@ -82,7 +81,10 @@ def test_the_best_epoch_on_the_development_set_is_kept(toy_corpus, tmp_path, mon
 
 def test_the_guided_recipe_runs_through_the_same_loop(toy_corpus, tmp_path):
     sources = {"sst": 1, "amazon": 1, "pros_cons": 1, "facts": 1, "composed": 0.02}
-    recipe = read_recipe("bilstm").model_copy(update={"sources": sources, "epochs": 4})
+    sources |= {"distilled": 1}
+    recipe = read_recipe("bilstm").model_copy(
+        update={"sources": sources, "epochs": 4, "teacher": "bilstm"}
+    )
     loop.train(recipe, toy_corpus, tmp_path)
     explanation = semtree.load(tmp_path).explain("The cast is not dull. A plot.")
     assert_well_formed(explanation)
@@ -118,6 +120,11 @@ def test_any_encoder_can_be_adapted_from_a_folder(family, toy_corpus, tmp_path):
     assert together.score == pytest.approx(model.explain(texts[0]).score, abs=1e-4)
     with pytest.raises(SemtreeError, match=r"--base.*bilstm"):
         semtree.load(tmp_path / "out")
+    for path in (tmp_path / "moved").glob("*"):
+        if path.name not in ("config.json", "model.safetensors"):
+            path.unlink()
+    with pytest.raises(SemtreeError, match="tokenizer"):
+        semtree.load(tmp_path / "out", base=tmp_path / "moved")
 
 
 def test_the_three_losses_are_the_papers():

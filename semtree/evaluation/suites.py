@@ -45,7 +45,7 @@ def skeleton(model: Model, corpora: Corpora, split: str) -> Figures:
 
 
 def composition(model: Model, corpora: Corpora, _split: str) -> Figures:
-    rows = corpora.rows("eval/composition")
+    rows = corpora.rows("eval/composition", "phenomenon", "cue")
     found = model.explain_many([row["text"] for row in rows])
     uses, weakened = defaultdict(list), []
     for row, explanation in zip(rows, found, strict=True):

@@ -11,6 +11,11 @@ from semtree.nn.encoding import Sentences, pad_rows
 _ENDINGS = frozenset((".", "!", "?", "...", ")", '"', ";"))
 
 
+def _inside_clause(word: str, following: str) -> bool:
+    # A comma closes the clause of "though", but after "however" it opens one.
+    return following[0].isalnum() if word == "though" else following not in _ENDINGS
+
+
 class Constraints:
     def __init__(self, function_words: FunctionWords) -> None:
         allowed = {word: "PNO" + roles for word, roles in function_words.operators.items()}
@@ -30,6 +35,6 @@ class Constraints:
         The rules commute, so "but" could raise the clause on its left. A riser or reducer may do
         that only where it closes its clause, as in "It works, though."
         """
-        inner = pad_rows([[after not in _ENDINGS for after in (*s[1:], ".")] for s in sentences], 0)
+        inner = pad_rows([list(map(_inside_clause, s, (*s[1:], "."))) for s in sentences], 0)
         as_right_child = allow(~(inner.bool()[..., None] & self._forward_only))
         return torch.stack([torch.zeros_like(as_right_child), as_right_child], 2)

@@ -1,5 +1,6 @@
 """A Hugging Face encoder with LoRA adapters. Only the adapters are trained and stored."""
 
+import os
 import re
 import threading
 from functools import lru_cache
@@ -30,7 +31,8 @@ def _pretrained(base: str) -> tuple[Any, Any]:
     except (OSError, ValueError, RuntimeError) as error:
         raise SemtreeError(
             f"cannot load the encoder {base}: connect to the network to download it once, or name "
-            "a folder that holds it with --base or SEMTREE_BASE; the bilstm models need neither"
+            "a folder that holds it and its tokenizer with --base or SEMTREE_BASE; "
+            "the bilstm models need neither"
         ) from error
     finally:
         logging.set_verbosity(verbosity)
@@ -39,7 +41,10 @@ def _pretrained(base: str) -> tuple[Any, Any]:
 def _load(base: str, *, local_files_only: bool) -> tuple[Any, Any]:
     options = {"local_files_only": local_files_only, "trust_remote_code": False}
     model = transformers.AutoModel.from_pretrained(base, use_safetensors=True, **options)
-    return transformers.AutoTokenizer.from_pretrained(base, **options), model.float()
+    tokenizer = transformers.AutoTokenizer.from_pretrained(base, **options)
+    if 2 * len(tokenizer) < model.config.vocab_size:  # transformers makes up an empty one
+        raise OSError("the tokenizer's files are missing")
+    return tokenizer, model.float()
 
 
 def _adapted_modules(model: nn.Module, frozen_layers: int) -> list[str]:
@@ -57,10 +62,11 @@ class TransformerEncoder(Encoder):
     def __init__(self, settings: TransformerSettings, base: str | None = None) -> None:
         super().__init__()
         self.role_layer = settings.role_layer
-        self.tokenizer, model = _pretrained(base or settings.base)
+        base = base or os.environ.get("SEMTREE_BASE") or settings.base
+        self.tokenizer, model = _pretrained(base)
         depth = model.config.num_hidden_layers
         if settings.frozen_layers >= depth or settings.role_layer > depth:
-            raise SemtreeError(f"{base or settings.base} has only {depth} layers")
+            raise SemtreeError(f"{base} has only {depth} layers")
         adapters = peft.LoraConfig(
             r=settings.rank,
             lora_alpha=2 * settings.rank,

@@ -7,39 +7,66 @@ from semtree.grammar import NAMES, OPERATORS, polarity
 from semtree.render.quoting import shortened
 
 
+class _Quoter:
+    """Quotes a phrase without the neutral words at its ends."""
+
+    def __init__(self, tree: Node) -> None:
+        self.tree = tree
+        # A contraction, or the words that one entry matched, is quoted whole.
+        units: list[list[Node]] = []
+        for leaf in tree.leaves():
+            if units and _continues(units[-1], leaf):
+                units[-1].append(leaf)
+            else:
+                units.append([leaf])
+        self.units = {leaf.start: unit for unit in units for leaf in unit}
+
+    def __call__(self, node: Node) -> str:
+        core = [leaf for leaf in node.leaves() if leaf.label != "O"] or node.leaves()
+        start, end = self.units[core[0].start][0].start, self.units[core[-1].start][-1].end
+        return f"“{shortened(self.tree.text[start - self.tree.start : end - self.tree.start], 60)}”"
+
+
+def _continues(unit: list[Node], leaf: Node) -> bool:
+    if leaf.entry and leaf.entry == unit[-1].entry:
+        return leaf.end - unit[0].start <= len(leaf.entry)
+    return leaf.label in OPERATORS and leaf.start == unit[-1].end and unit[-1].text.isalpha()
+
+
 def reasoning(tree: Node) -> list[str]:
     """Return the steps from the words to the sentence's label, each after those it rests on."""
-    steps = [*_polar_words(tree), *_steps(tree)]
+    quote = _Quoter(tree)
+    steps = [*_polar_words(tree, quote), *_steps(tree, quote)]
     if all(leaf.label == "O" for leaf in tree.leaves()):
         steps.append("No word carries sentiment.")
     return [*dict.fromkeys(steps), f"So the sentence is {polarity(tree.label)}."]
 
 
-def _polar_words(tree: Node) -> Iterator[str]:
+def _polar_words(tree: Node, quote: _Quoter) -> Iterator[str]:
     for label in "PN":
-        words = list(dict.fromkeys(_quote(leaf) for leaf in tree.leaves() if leaf.label == label))
+        words = list(dict.fromkeys(quote(leaf) for leaf in tree.leaves() if leaf.label == label))
         if len(words) == 1:
             yield f"{words[0]} is {NAMES[label]}."
         elif words:
             yield f"{', '.join(words[:-1])} and {words[-1]} are {NAMES[label]}."
 
 
-def _steps(node: Node) -> Iterator[str]:
+def _steps(node: Node, quote: _Quoter) -> Iterator[str]:
     for child in node.children:
-        yield from _steps(child)
+        yield from _steps(child, quote)
     if node.rule == "cancelled" and node.role:
         article = "an" if node.role == "I" else "a"
-        yield f"{_quote(node)} can be {article} {NAMES[node.role]}, but does not act here."
-    elif node.children and (step := _composition(node)):
+        yield f"{quote(node)} can be {article} {NAMES[node.role]}, but does not act here."
+    elif node.children and (step := _composition(node, quote)):
         yield step
 
 
-def _composition(node: Node) -> str | None:
+def _composition(node: Node, quote: _Quoter) -> str | None:
     left, right = node.children
     result = polarity(node.label)
     if left.label in OPERATORS or right.label in OPERATORS:
         operator, operand = (left, right) if left.label in OPERATORS else (right, left)
-        a, b = _quote(operator), _quote(operand)
+        a, b = quote(operator), quote(operand)
         return {
             "negation": f"{a} reverses {b}, which makes it {result}.",
             "priority": f"{a} gives {'more' if operator.label == '+' else 'less'} weight to {b}.",
@@ -48,17 +75,10 @@ def _composition(node: Node) -> str | None:
         }[node.rule]
     sides = [polarity(left.label), polarity(right.label)]
     if node.rule == "reinforcement":
-        return f"{_quote(left)} and {_quote(right)} agree: both are {result}."
+        return f"{quote(left)} and {quote(right)} agree: both are {result}."
     if {*sides} == {"positive", "negative"} and result in sides:
         winner, loser = (left, right) if sides[0] == result else (right, left)
-        return f"{_quote(winner)} ({result}) outweighs {_quote(loser)} ({polarity(loser.label)})."
+        return f"{quote(winner)} ({result}) outweighs {quote(loser)} ({polarity(loser.label)})."
     if node.rule == "glue" and {*sides} - {"neutral"} != {result} - {"neutral"}:
-        return f"{_quote(left)} and {_quote(right)} are {result} together."
+        return f"{quote(left)} and {quote(right)} are {result} together."
     return None
-
-
-def _quote(node: Node) -> str:
-    """Quote a phrase without the neutral words at its ends."""
-    core = [leaf for leaf in node.leaves() if leaf.label != "O"] or node.leaves()
-    start, end = core[0].start - node.start, core[-1].end - node.start
-    return f"“{shortened(node.text[start:end], 60)}”"

@@ -12,7 +12,7 @@ _QUOTES |= dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
 _PLAIN = str.maketrans(_QUOTES | {"\u2013": "-", "\u2014": "--", "\u2010": "-", "\u2011": "-"})
 _BLOCK_TAGS = "br|p|div|li|ul|ol|tr|hr|h[1-6]|blockquote"
 _INLINE_TAGS = "a|b|i|u|em|strong|span|font|img|sup|sub|td|table"
-_ATTRIBUTES = r"""(?:\s+[\w-]+=(?:"[^"<>]{0,500}"|'[^'<>]{0,500}'|[^\s<>]{1,500})){0,20}\s*/?"""
+_ATTRIBUTES = r"""(?>\s+[\w-]+=(?:"[^"<>]{0,500}"|'[^'<>]{0,500}'|[^\s<>]{1,500})){0,20}\s*/?"""
 _OPEN, _CLOSE = "(?:<|&lt;)/?", "(?:>|&gt;)"
 
 _SPECIAL = regex.compile(

@@ -1,5 +1,6 @@
 """Split an input into sentences of words."""
 
+import reprlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +18,10 @@ Input = str | Sequence[str]
 _BREAK_AFTER = {";": 4.0, ":": 3.0, "--": 3.0, "...": 3.0, "-": 2.0, ",": 2.0}
 _BREAK_BEFORE = dict.fromkeys(("and", "then", "so", "because", "which", "when", "also"), 1.0)
 _TRAILER = regex.compile(r"\p{Extended_Pictographic}|[:;=]-?[()dp/]|<3")
+# A lone line break after one of these words, or before a small letter, is only a wrapped line.
+_UNFINISHED_WORDS = """, a an the and or but of to in on at for with from by that which when if
+    as than because although my your our their very not n't think thought say said is was are were"""
+_UNFINISHED = frozenset(_UNFINISHED_WORDS.split())
 _OPENERS = ('"', "'", "(", "[")
 
 
@@ -44,7 +49,9 @@ def segment(given: Input) -> Document:
         text, limit = checked_text(" ".join(given)), MAX_GIVEN_WORDS
         sentences = [list(_given_words(given))]
     else:
-        raise SemtreeError(f"expected a string or a list of words, not {type(given).__name__}")
+        raise SemtreeError(
+            f"expected a string or a list of words as strings, not {reprlib.repr(given)}"
+        )
     if not sentences:
         raise SemtreeError("the text is empty: it holds only markup or invisible characters")
     parts, warnings = [], []
@@ -86,9 +93,9 @@ def _sentences(text: str) -> Iterator[list[Word]]:
         ended = ended or token.opens_sentence
         if token.form.isspace():
             after = text[cleaned.starts[token.end]] if token.end < len(cleaned.text) else ""
-            # A lone line break before a small letter is only a wrapped line.
+            wrapped = after.islower() or (bool(words) and words[-1].form in _UNFINISHED)
             breaks = token.form.count("\n")
-            broken = broken or breaks > 1 or (breaks == 1 and not after.islower())
+            broken = broken or breaks > 1 or (breaks == 1 and not wrapped)
             continue
         word = Word(token.form, cleaned.starts[token.start], cleaned.ends[token.end - 1])
         if words and word.start < words[-1].end:

@@ -8,12 +8,25 @@ import spacy
 from spacy.lang.char_classes import ALPHA, HYPHENS
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
-from spacy.util import compile_infix_regex
+from spacy.util import compile_infix_regex, compile_prefix_regex
 
 # spaCy remembers every string it sees, so the pipeline is replaced when it has seen this many.
 _MAX_STRINGS = 300_000
 # Without the apostrophe these are words of their own, or end sentences more often than not.
-_NOT_SPECIAL = {"id", "wed", "im.", "no.", "ill.", "mass.", "miss.", "wash.", "ore.", "del.", "pa."}
+_NOT_SPECIAL = {
+    "id",
+    "wed",
+    "a.",
+    "i.",
+    "no.",
+    "ill.",
+    "mass.",
+    "miss.",
+    "wash.",
+    "ore.",
+    "del.",
+    "pa.",
+}
 _FORMS = {"nt": "n't"}
 
 
@@ -40,10 +53,13 @@ def _pipeline() -> Language:
     # A hyphenated word is one leaf; a mark with no space after it still parts two words.
     infixes = [infix for infix in nlp.Defaults.infixes or () if HYPHENS not in str(infix)]
     infixes += [
+        r"(?<=^[ai])\.$",
         rf"(?<=[{ALPHA}]{{2}})\.(?=(?!(?:com|org|net|edu|gov|co)\b)[{ALPHA}]{{2}}|[ia]$|i')",
         rf"(?<=[{ALPHA}0-9])[!?;()\"](?=[{ALPHA}])",
     ]
     tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
+    bullet = rf"[-+](?=[{ALPHA}]{{2}})"
+    tokenizer.prefix_search = compile_prefix_regex([*(nlp.Defaults.prefixes or ()), bullet]).search
     tokenizer.url_match = None
     nlp.add_pipe("sentencizer")
     return nlp

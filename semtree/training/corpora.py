@@ -91,5 +91,14 @@ class Corpora:
     def parses(self, split: str) -> list[Bracketed]:
         return self.read(f"parses/sst2_{split}.tsv", lambda row: read_bracketed(row.split("\t")[1]))
 
-    def rows(self, name: str) -> list[dict[str, Any]]:
-        return self.read(f"{name}.jsonl", json.loads)
+    def rows(self, name: str, *fields: str) -> list[dict[str, Any]]:
+        """Read JSON Lines in which every row has a text, a label and the other named fields."""
+
+        def parse(line: str) -> dict[str, Any]:
+            row = json.loads(line)
+            for field in ("text", "label", *fields):
+                if not isinstance(row, dict) or field not in row:
+                    raise ValueError(f"the field {field} is missing")
+            return row
+
+        return self.read(f"{name}.jsonl", parse)

@@ -11,7 +11,9 @@ from semtree.nn.network import Network
 from semtree.training.examples import Example
 from semtree.training.losses import verdict_terms, weighted_mean
 
-_NEUTRAL_SHARE = 0.15  # of texts, assumed in calibration: the corpora hold fewer than real text does
+_NEUTRAL_SHARE = (
+    0.15  # of texts, assumed in calibration: the corpora hold fewer than real text does
+)
 
 
 class Development:

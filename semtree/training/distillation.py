@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import safetensors.torch
 import torch
@@ -17,17 +18,26 @@ from semtree.training.examples import Example, Sentence
 _CHUNK = 1_000  # sentences between saves
 
 
-def distil(teacher: str, sentences: Sequence[Sentence], folder: Path) -> list[Example]:
-    """Label sentences. The labels are kept in the folder as they come, so that a run resumes."""
-    digest = zlib.crc32(repr((teacher, [sentence.forms for sentence in sentences])).encode())
-    path = folder / f"teacher-{digest:08x}.safetensors"
+class Teacher(NamedTuple):
+    """Which model labels, how it is loaded, and where its labels are kept."""
+
+    model: str
+    device: str
+    base: str | None
+    folder: Path
+
+
+def distil(teacher: Teacher, sentences: Sequence[Sentence]) -> list[Example]:
+    """Label sentences. The labels are saved as they come, so that a run resumes."""
+    digest = zlib.crc32(repr((teacher.model, [sentence.forms for sentence in sentences])).encode())
+    path = teacher.folder / f"teacher-{digest:08x}.safetensors"
     try:
         labels = safetensors.torch.load_file(path)["labels"] if path.exists() else torch.empty(0, 3)
     except (KeyError, safetensors.SafetensorError) as error:
         raise SemtreeError(f"{path} is damaged; delete it to label again") from error
     if len(labels) < len(sentences):
-        model = Model.load(teacher)
-        for start in trange(len(labels), len(sentences), _CHUNK, desc=f"Asking {teacher}"):
+        model = Model.load(teacher.model, teacher.device, teacher.base)
+        for start in trange(len(labels), len(sentences), _CHUNK, desc=f"Asking {teacher.model}"):
             verdicts = model.predict_many(s.forms for s in sentences[start : start + _CHUNK])
             rows = [[verdict.probabilities[name] for name in CLASSES] for verdict in verdicts]
             labels = torch.cat([labels, torch.tensor(rows)])

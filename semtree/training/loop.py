@@ -15,6 +15,7 @@ from semtree.nn.weights import read_weights, save_network
 from semtree.training.checkpoint import Checkpoint
 from semtree.training.corpora import Corpora
 from semtree.training.development import Development
+from semtree.training.distillation import Teacher
 from semtree.training.examples import Example
 from semtree.training.losses import Objective
 from semtree.training.prior import fit_prior
@@ -41,7 +42,8 @@ def train(
         output.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise SemtreeError(f"cannot make the folder {output}: {error.strerror}") from error
-    sources, development = load_sources(recipe, corpora, roles, output)
+    teacher = Teacher(recipe.teacher, device, base, output)
+    sources, development = load_sources(recipe, corpora, roles, teacher)
     torch.manual_seed(recipe.seed)
     words = function_words.GUIDED if guided else function_words.PAPER
     network = Network(recipe.network, words, base).to(choose_device(device))

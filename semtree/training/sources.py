@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
 
 from semtree.errors import SemtreeError
 from semtree.function_words import GUIDED, PAPER
@@ -12,7 +11,7 @@ from semtree.nn.vectors import shared_vectors
 from semtree.text import segment
 from semtree.training.composed import Composer, Phrases
 from semtree.training.corpora import Corpora
-from semtree.training.distillation import distil
+from semtree.training.distillation import Teacher, distil
 from semtree.training.examples import Example, Sentence, Variants
 from semtree.training.operators import with_operator_pins
 from semtree.training.recipe import Recipe, SourceName
@@ -37,7 +36,7 @@ _FILES: dict[SourceName, tuple[str, list[str]]] = {  # the field that holds the 
 
 
 def load_sources(
-    recipe: Recipe, corpora: Corpora, roles: Mapping[str, str], folder: Path
+    recipe: Recipe, corpora: Corpora, roles: Mapping[str, str], teacher: Teacher
 ) -> tuple[dict[SourceName, list[Variants]], list[Example]]:
     """Return each source's training examples, and the development examples of all."""
     sources: dict[SourceName, list[Variants]] = {}
@@ -51,7 +50,7 @@ def load_sources(
             sources[name] = [(example,) for example in phrase_examples(v[0] for v in whole)]
         elif name == "distilled":
             opinions = _opinions(corpora, roles)[: recipe.teacher_sentences]
-            sources[name] = [(example,) for example in distil(recipe.teacher, opinions, folder)]
+            sources[name] = [(example,) for example in distil(teacher, opinions)]
         elif name == "facts":
             sources[name] = [(example,) for example in _facts(corpora, roles)]
         elif name != "composed":
