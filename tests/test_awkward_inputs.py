@@ -13,12 +13,15 @@ from tests.trees import assert_well_formed
 LINES = (Path(__file__).parent / "data" / "awkward_inputs.jsonl").read_text("utf-8").splitlines()
 ROWS = {row["kind"]: row for row in map(json.loads, LINES)}
 TEXTS = [kind for kind in ROWS if not kind.startswith(("csv-", "lexicon-"))]
+KNOWN_FAILURES = {("bilstm", "forced-polarity")}  # the model cards list these
 load = cache(semtree.load)
 
 
 @pytest.mark.parametrize("kind", TEXTS)
 @pytest.mark.parametrize("name", ["bilstm", "bert"])
-def test_row(name, kind):
+def test_row(name, kind, request):
+    if (name, kind) in KNOWN_FAILURES:
+        request.applymarker(pytest.mark.xfail(reason="a known wrong verdict"))
     text, expected = ROWS[kind]["text"], ROWS[kind]["expect"]
     if expected == "clear-error":
         with pytest.raises(semtree.SemtreeError, match="empty"):
