@@ -20,7 +20,8 @@ _BREAK_BEFORE = dict.fromkeys(("and", "then", "so", "because", "which", "when", 
 _TRAILER = regex.compile(r"\p{Extended_Pictographic}|[:;=]-?[()dp/]|<3")
 # A lone line break after one of these words, or before a small letter, is only a wrapped line.
 _UNFINISHED_WORDS = """, a an the and or but of to in on at for with from by that which when if
-    as than because although my your our their very not n't think thought say said is was are were"""
+    as than because although my your our their very not n't think thought say said
+    is was are were"""
 _UNFINISHED = frozenset(_UNFINISHED_WORDS.split())
 _OPENERS = ('"', "'", "(", "[")
 

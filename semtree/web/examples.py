@@ -7,7 +7,7 @@ EXAMPLES = {
     "What might have been": "This could have been a wonderful film.",
     "Plain fact": "The parcel arrived on Tuesday.",
     "Whole review": (
-        "I bought this kettle in March. It looks lovely and boils quickly. "
-        "Sadly the lid broke after a month, and support was no help. I would not buy it again."
+        "I bought this kettle in March. It looks nice, but it is terribly noisy. "
+        "The lid broke after a month. I would not buy it again."
     ),
 }
