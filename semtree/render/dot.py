@@ -25,7 +25,7 @@ def to_dot(explanation: Explanation, *, full: bool = False, sentence: int | None
     direction = "TB" if width <= _WIDEST or staggered else "LR"
     lines = [
         f"graph [rankdir={direction}, ordering=out, nodesep=0.12, ranksep=0.3, pad=0.1,"
-        ' bgcolor="transparent"]',
+        ' bgcolor="transparent", outputorder=edgesfirst]',
         'node [shape=box, style="rounded,filled", fontname="Helvetica,Arial,sans-serif",'
         f' fontsize=12, fontcolor="{INK}", margin="0.1,0.04", height=0.3, width=0.3, penwidth=1.3]',
         f'edge [color="{LINE}", penwidth=1.2, arrowhead=none]',
@@ -48,7 +48,7 @@ def _statements(tree: Node, direction: str) -> Iterator[str]:
             f'{_name(node)} [label=<{_label(node, direction)}>, fillcolor="{fill}",'
             f' color="{border}", tooltip=" ", class="{kind}"{dashed}]'
         )
-    # Edges come last, so that an SVG lists the words in reading order.
+    # With all nodes declared first, an SVG lists the words in reading order.
     for node in tree.walk():
         yield from (f"{_name(node)} -> {_name(child)}" for child in node.children)
 
