@@ -126,17 +126,20 @@ def _standard_input() -> str:
 def _models(_: argparse.Namespace) -> None:
     for name, folder in storage.shipped().items():
         default = " (the default)" if name == storage.DEFAULT_MODEL else ""
-        print(f"{name:14}{storage.read_manifest(folder).description}{default}")
+        print(f"{name:14}{storage.read_manifest(folder, storage.Manifest).description}{default}")
 
 
 def _train(args: argparse.Namespace) -> None:
-    from semtree.training.recipe import read_recipe
+    from semtree.training.recipe import ParserRecipe, read_recipe
 
     recipe = read_recipe(args.recipe)
     output = args.output or Path("runs", recipe.name)
-    from semtree.training.loop import train
+    from semtree.training import parsing, semantic
 
-    manifest = train(recipe, args.data, output, args.device, args.base)
+    if isinstance(recipe, ParserRecipe):
+        manifest: storage.Header = parsing.train_parser(recipe, args.data, output, args.device)
+    else:
+        manifest = semantic.train(recipe, args.data, output, args.device, args.base)
     best = max(manifest.training["dev_accuracy"])
     print(f"Saved {recipe.name} in {output}. Development accuracy: {best:.1f}")
 

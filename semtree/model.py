@@ -18,8 +18,7 @@ from semtree.errors import SemtreeError
 from semtree.explanation import Explanation, Node, SentenceExplanation, Verdict
 from semtree.grammar import CLASSES, NAMES
 from semtree.lexicon import Lexicon
-from semtree.nn.network import Network
-from semtree.nn.weights import load_network
+from semtree.nn.network import Network, load_network
 from semtree.overruling import fewest_overruled
 from semtree.text import Document, Input, segment
 from semtree.text.language import probably_not_english
@@ -58,9 +57,8 @@ class Model:
     @classmethod
     def load(cls, model: str | Path, device: str = "auto", base: str | Path | None = None) -> Self:
         folder, chosen = storage.locate(model), choose_device(device)
-        manifest = storage.read_manifest(folder)
-        encoder = str(base) if base else None
-        return cls(manifest.name, load_network(folder, manifest, encoder).to(chosen))
+        manifest, network = load_network(folder, base)
+        return cls(manifest.name, network.to(chosen))
 
     def __repr__(self) -> str:
         return f"<semtree.Model {self.name}>"

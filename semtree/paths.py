@@ -9,4 +9,5 @@ ROOT = _BUNDLE if _BUNDLE.is_dir() else _PACKAGE.parent
 APP = ROOT / "app.py"
 RECIPES = ROOT / "recipes"
 TRAINED_MODELS = ROOT / "trained_models"
+PARSER = TRAINED_MODELS / "parser"
 VECTORS = TRAINED_MODELS / "vectors" / "vectors.safetensors"

@@ -45,6 +45,13 @@ class NetworkSettings(Settings):
         return self.word_prior or self.encoder.kind == "bilstm"
 
 
+class ParserSettings(Settings):
+    hidden: PositiveInt = 200  # per direction
+    layers: PositiveInt = 2
+    head_width: PositiveInt = 128
+    dropout: Share = 0.3
+
+
 def first_problem(error: ValidationError) -> str:
     """Describe a validation error in one line."""
     problem = error.errors()[0]

@@ -3,14 +3,14 @@
 import json
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from semtree import paths
 from semtree.errors import SemtreeError
 from semtree.function_words import FunctionWords
-from semtree.settings import NetworkSettings, Settings, first_problem
+from semtree.settings import NetworkSettings, ParserSettings, Settings, first_problem
 
 FORMAT = 1
 SETTINGS = "settings.json"
@@ -19,23 +19,38 @@ CARD = "README.md"
 DEFAULT_MODEL = "bilstm"
 
 
-class Manifest(Settings):
-    """The content of `settings.json`."""
+class Header(Settings):
+    """What every `settings.json` holds."""
 
     format: int = FORMAT
-    kind: str = "semantic-tree"
+    kind: str
     name: str
     description: str = ""
-    network: NetworkSettings
     vectors: str | None = None  # the fingerprint of the shared word vectors, if it reads them
-    function_words: FunctionWords = FunctionWords()
     training: dict[str, Any] = {}  # a record of the run, which loading does not read
 
 
+class Manifest(Header):
+    kind: str = "semantic-tree"
+    network: NetworkSettings
+    function_words: FunctionWords = FunctionWords()
+
+
+class ParserManifest(Header):
+    kind: str = "parser"
+    network: ParserSettings
+    tags: tuple[str, ...]
+    labels: tuple[str, ...]  # a chain of labels over one span is joined by spaces
+
+
+H = TypeVar("H", bound=Header)
+
+
 def shipped() -> dict[str, Path]:
-    """Return the folder of each model that comes with the package, the default first."""
-    folders = {file.parent.name: file.parent for file in paths.TRAINED_MODELS.glob(f"*/{SETTINGS}")}
-    return dict(sorted(folders.items(), key=lambda item: (item[0] != DEFAULT_MODEL, item[0])))
+    """Return the folder of each sentiment model that comes with the package, the default first."""
+    folders = [file.parent for file in paths.TRAINED_MODELS.glob(f"*/{SETTINGS}")]
+    folders.sort(key=lambda folder: (folder.name != DEFAULT_MODEL, folder.name))
+    return {folder.name: folder for folder in folders if folder != paths.PARSER}
 
 
 def locate(model: str | Path) -> Path:
@@ -51,7 +66,7 @@ def locate(model: str | Path) -> Path:
     )
 
 
-def read_manifest(folder: Path) -> Manifest:
+def read_manifest(folder: Path, schema: type[H]) -> H:
     path = folder / SETTINGS
     try:
         content = json.loads(path.read_bytes())
@@ -61,7 +76,9 @@ def read_manifest(folder: Path) -> Manifest:
         raise SemtreeError(f"{path} is not the settings of a semtree model")
     if content["format"] > FORMAT:
         raise SemtreeError(f"{folder} has the newer format {content['format']}; upgrade semtree")
+    if content.get("kind") != (kind := schema.model_fields["kind"].default):
+        raise SemtreeError(f"{folder} holds a model of the kind {content.get('kind')}, not {kind}")
     try:
-        return Manifest.model_validate(content)
+        return schema.model_validate(content)
     except ValidationError as error:
         raise SemtreeError(f"{path} is not valid: {first_problem(error)}") from error

@@ -11,9 +11,10 @@ from semtree.edits import with_entries, with_pins
 from semtree.function_words import GUIDED
 from semtree.grammar import EXTENDED
 from semtree.nn.constraints import Constraints
+from semtree.parse import Parse
 from semtree.text.segment import forms
 from semtree.training.composed import Composer
-from semtree.training.corpora import Corpora, read_bracketed
+from semtree.training.corpora import Corpora
 from semtree.training.distillation import Teacher, distil
 from semtree.training.examples import Example, Sentence
 from semtree.training.operators import with_operator_pins
@@ -96,7 +97,7 @@ def test_a_teachers_labels_are_kept_for_a_resumed_run(model, tmp_path, monkeypat
 
 
 def test_bracketed_words_are_unescaped():
-    assert read_bracketed("(2 (2 -LRB-) (2 1\\/2\xa0x))").words == ("(", "1/2\xa0x")
+    assert Parse.from_brackets("(2 (2 -LRB-) (2 1\\/2\xa0x))").words == ("(", "1/2\xa0x")
 
 
 def test_a_bad_corpus_line_is_named(tmp_path):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import torch
 import transformers
@@ -10,7 +12,7 @@ from semtree.function_words import PAPER
 from semtree.nn.network import Network
 from semtree.nn.weights import read_weights
 from semtree.settings import NetworkSettings
-from semtree.training import loop
+from semtree.training import loop, semantic
 from semtree.training.examples import Example, Sentence
 from semtree.training.losses import Objective
 from semtree.training.recipe import Losses, Recipe, read_recipe
@@ -46,7 +48,7 @@ def test_the_command_trains_a_model_that_loads(toy_corpus, tmp_path, capsys):
 
 
 def test_a_killed_run_resumes_to_the_same_weights(toy_corpus, tmp_path, monkeypatch):
-    loop.train(toy_recipe(), toy_corpus, tmp_path / "whole")
+    semantic.train(toy_recipe(), toy_corpus, tmp_path / "whole")
     calls, real = [], Objective.__call__
 
     def dying(*arguments):
@@ -58,10 +60,10 @@ def test_a_killed_run_resumes_to_the_same_weights(toy_corpus, tmp_path, monkeypa
     monkeypatch.setattr(Objective, "__call__", dying)
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
-        loop.train(toy_recipe(), toy_corpus, tmp_path / "broken")
+        semantic.train(toy_recipe(), toy_corpus, tmp_path / "broken")
     with pytest.raises(SemtreeError, match="other settings"):
-        loop.train(toy_recipe(seed=2), toy_corpus, tmp_path / "broken")
-    loop.train(toy_recipe(), toy_corpus, tmp_path / "broken")
+        semantic.train(toy_recipe(seed=2), toy_corpus, tmp_path / "broken")
+    semantic.train(toy_recipe(), toy_corpus, tmp_path / "broken")
     assert len(calls) == 18 + 1
     torch.testing.assert_close(*(read_weights(tmp_path / run) for run in ("whole", "broken")))
 
@@ -73,9 +75,9 @@ def test_the_best_epoch_on_the_development_set_is_kept(toy_corpus, tmp_path, mon
         seen.append(self.scores)
         return next(scores)
 
-    monkeypatch.setattr(loop.Development, "accuracy", accuracy)
-    monkeypatch.setattr(loop.Development, "calibrate", lambda self: seen.append(self.scores))
-    loop.train(toy_recipe(), toy_corpus, tmp_path)
+    monkeypatch.setattr(semantic.Development, "accuracy", accuracy)
+    monkeypatch.setattr(semantic.Development, "calibrate", lambda self: seen.append(self.scores))
+    semantic.train(toy_recipe(), toy_corpus, tmp_path)
     assert [torch.equal(scores, seen[-1]) for scores in seen[:3]] == [False, True, False]
 
 
@@ -85,14 +87,14 @@ def test_the_guided_recipe_runs_through_the_same_loop(toy_corpus, tmp_path):
     recipe = read_recipe("bilstm").model_copy(
         update={"sources": sources, "epochs": 4, "teacher": "bilstm"}
     )
-    loop.train(recipe, toy_corpus, tmp_path)
+    semantic.train(recipe, toy_corpus, tmp_path)
     explanation = semtree.load(tmp_path).explain("The cast is not dull. A plot.")
     assert_well_formed(explanation)
     assert leaf_labels(explanation)["dull"] == "N"
 
 
 def test_a_glue_model_has_no_operators(toy_corpus, tmp_path):
-    loop.train(toy_recipe(network={"grammar": "glue", "encoder": SMALL}), toy_corpus, tmp_path)
+    semantic.train(toy_recipe(network={"grammar": "glue", "encoder": SMALL}), toy_corpus, tmp_path)
     model = semtree.load(tmp_path)
     rules = {node.rule for node in model.explain("It is not good.").sentences[0].tree.walk()}
     assert rules == {"glue", "word"}
@@ -109,7 +111,7 @@ def test_any_encoder_can_be_adapted_from_a_folder(family, toy_corpus, tmp_path):
     transformers.AutoModel.from_config(config).save_pretrained(base := tmp_path / "base")
     transformers.BertTokenizer(vocab={w: n for n, w in enumerate(words)}).save_pretrained(base)
     encoder = {"kind": "transformer", "base": str(base), "rank": 2, "frozen_layers": 1}
-    loop.train(toy_recipe(network={"encoder": encoder}), toy_corpus, tmp_path / "out")
+    semantic.train(toy_recipe(network={"encoder": encoder}), toy_corpus, tmp_path / "out")
     stored = [name for name in read_weights(tmp_path / "out") if name.startswith("encoder.")]
     assert stored
     assert all("lora_" in name and ".1." in name for name in stored)
@@ -148,9 +150,10 @@ def test_the_papers_lexicon():
 
 @pytest.mark.parametrize("path", sorted(paths.RECIPES.glob("*.toml")), ids=lambda path: path.stem)
 def test_a_shipped_model_was_trained_with_its_recipe(path):
-    manifest = storage.read_manifest(storage.locate(path.stem))
-    trained = Recipe(name=manifest.name, network=manifest.network, **manifest.training["recipe"])
-    assert trained == read_recipe(path).model_copy(update={"description": ""})
+    recipe = read_recipe(path).model_copy(update={"description": ""})
+    stored = json.loads((paths.TRAINED_MODELS / path.stem / storage.SETTINGS).read_text())
+    own = {"name": stored["name"], "network": stored["network"]}
+    assert type(recipe)(**own, **stored["training"]["recipe"]) == recipe
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,7 @@ from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise, logsumexp
 from semtree.chart.potentials import Potentials
 from semtree.chart.problem import Backend, Problem, RuleTable
 from semtree.grammar import CLASSES, INDEX, LABELS, ROLES, Grammar, polarity
-
-Span = tuple[int, int]  # first word, last word + 1
+from semtree.parse import Span
 
 
 def backend_for(device: torch.device) -> Backend:
@@ -163,6 +162,13 @@ class SpanDistribution:
     def log_partition(self) -> Tensor:
         """[batch]"""
         return _whole_sentence(self.backend.inside(self._problem), self._problem.lengths)[:, 0]
+
+    def marginals(self) -> Tensor:
+        """Return the probability of each span [batch, first, last]."""
+        with torch.enable_grad():
+            scores = self._problem.node[..., 0].detach().requires_grad_()
+            total = SpanDistribution(scores, self._problem.lengths, self.backend).log_partition
+            return torch.autograd.grad(total.sum(), scores)[0]
 
     def viterbi(self) -> Tensor:
         """Return which spans [batch, first, last] the best bracketing holds."""

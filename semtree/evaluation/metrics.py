@@ -1,11 +1,11 @@
 """The measures themselves. Each returns a percentage."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from semtree.chart.distribution import Span
 from semtree.explanation import Node, Verdict
+from semtree.parse import Parse, Span
 
 
 def percent(hits: Iterable[float]) -> float:
@@ -32,6 +32,25 @@ def tree_f1(pairs: Iterable[tuple[Iterable[Span], Iterable[Span]]]) -> float:
 def right_branching(words: int) -> set[Span]:
     """The trivial baseline, in which the last word is attached at the root."""
     return {(0, words)} | {(start, words - 1) for start in range(words - 1)}
+
+
+def parse_scores(found: Sequence[Parse], true: Sequence[Parse]) -> dict[str, float]:
+    """F1 over all labelled brackets above the tags, punctuation included, and tagging accuracy."""
+
+    def brackets(parses: Sequence[Parse]) -> Counter[tuple[int, int, int, str]]:
+        return Counter(
+            (row, i, j, label)
+            for row, parse in enumerate(parses)
+            for (i, j), labels in parse.labels.items()
+            for label in labels[: -1 if j == i + 1 else None]
+        )
+
+    ours, theirs = brackets(found), brackets(true)
+    tags = (zip(a.tags, b.tags, strict=True) for a, b in zip(found, true, strict=True))
+    return {
+        "bracket_f1": 200 * (ours & theirs).total() / (ours.total() + theirs.total() or 1),
+        "tagging_accuracy": percent(a == b for pairs in tags for a, b in pairs),
+    }
 
 
 def mean_recall(pairs: Iterable[tuple[str, str]]) -> float:

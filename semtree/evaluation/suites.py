@@ -18,9 +18,9 @@ _OPERATOR = {"negation": "D", "contrast_but": "+", "concession_although": "-", "
 
 
 def sst(model: Model, corpora: Corpora, split: str) -> Figures:
-    trees = [tree for tree in corpora.sst(split) if sst_class(tree.label) != 1]
+    trees = [tree for tree in corpora.sst(split) if sst_class(tree.spans[tree.root]) != 1]
     found = model.explain_many([tree.words for tree in trees])
-    figures = _two_way("sst2", found, [CLASSES[sst_class(tree.label)] for tree in trees])
+    figures = _two_way("sst2", found, [CLASSES[sst_class(tree.spans[tree.root])] for tree in trees])
     pairs: dict[str, list[tuple[str, str]]] = {"phrase": [], "word": []}
     for tree, explanation in zip(trees, found, strict=True):
         for (i, j), label in metrics.word_spans(explanation.sentences[0].tree).items():

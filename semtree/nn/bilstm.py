@@ -8,7 +8,7 @@ from semtree.nn.vectors import UNKNOWN, shared_vectors
 from semtree.settings import BiLSTMSettings
 
 
-class _Layer(nn.Module):
+class BiLSTMLayer(nn.Module):
     """Two LSTMs on padded input, which on a CPU is much quicker than packed sequences."""
 
     def __init__(self, size: int, hidden: int) -> None:
@@ -22,6 +22,11 @@ class _Layer(nn.Module):
         return torch.cat([self.onward(states)[0], backward], -1)
 
 
+def mirrored(lengths: Tensor, width: int) -> Tensor:
+    """Return the positions [batch, width] that reverse each sentence and leave its padding last."""
+    return (lengths[:, None] - 1 - torch.arange(width, device=lengths.device)) % width
+
+
 class BiLSTMEncoder(Encoder):
     def __init__(self, settings: BiLSTMSettings, dropout: float) -> None:
         super().__init__()
@@ -30,7 +35,7 @@ class BiLSTMEncoder(Encoder):
         sizes = [self.vectors.size] + [2 * settings.hidden] * settings.layers
         self.role_layer = min(settings.role_layer, settings.layers)
         self.low_size, self.top_size = sizes[self.role_layer], sizes[-1]
-        self.layers = nn.ModuleList(_Layer(size, settings.hidden) for size in sizes[:-1])
+        self.layers = nn.ModuleList(BiLSTMLayer(size, settings.hidden) for size in sizes[:-1])
         self.dropouts = nn.ModuleList(
             nn.Dropout(dropout if depth else settings.vector_dropout)
             for depth in range(settings.layers)
@@ -46,7 +51,7 @@ class BiLSTMEncoder(Encoder):
         if self.training and self.settings.word_dropout:
             top = top * (torch.rand_like(top[..., :1]) >= self.settings.word_dropout)
         lengths = torch.tensor([len(row) for row in owners], device=device)
-        mirror = (lengths[:, None] - 1 - torch.arange(rows.shape[1], device=device)) % rows.shape[1]
+        mirror = mirrored(lengths, rows.shape[1])
         for layer, dropout in zip(self.layers, self.dropouts, strict=True):
             top = layer(dropout(top), mirror)
             states.append(top)

@@ -1,11 +1,13 @@
 """An encoder with the sentiment composition module's heads and rule scores."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
+from semtree import storage
 from semtree.chart import Potentials
 from semtree.chart.logspace import allow
 from semtree.function_words import FunctionWords
@@ -16,6 +18,7 @@ from semtree.nn.encoding import Encoder, Encoding, Sentences
 from semtree.nn.heads import DeepHeads, LinearHeads, Scores
 from semtree.nn.pooling import Pooling
 from semtree.nn.prior import WordPrior
+from semtree.nn.weights import StoredModule, load_weights
 from semtree.settings import BiLSTMSettings, NetworkSettings
 
 
@@ -27,7 +30,7 @@ class Reading(NamedTuple):
     summaries: Tensor  # [batch, size]
 
 
-class Network(nn.Module):
+class Network(StoredModule):
     def __init__(
         self, settings: NetworkSettings, function_words: FunctionWords, base: str | None = None
     ) -> None:
@@ -92,3 +95,10 @@ class Network(nn.Module):
             if weight.requires_grad or not name.startswith("encoder.")
         }
         return trained | dict(self.pooling.named_buffers("pooling"))
+
+
+def load_network(folder: Path, base: str | Path | None) -> tuple[storage.Manifest, Network]:
+    manifest = storage.read_manifest(folder, storage.Manifest)
+    network = Network(manifest.network, manifest.function_words, str(base) if base else None)
+    load_weights(folder, manifest, network)
+    return manifest, network

@@ -1,9 +1,8 @@
 """Trees in the Penn Treebank's bracketed form."""
 
 from semtree.explanation import Explanation, Node
+from semtree.parse import bracket_word
 from semtree.render.quoting import printable
-
-_ESCAPES = str.maketrans({"(": "-LRB-", ")": "-RRB-", " ": "_"})
 
 
 def to_brackets(explanation: Explanation) -> str:
@@ -14,7 +13,5 @@ def to_brackets(explanation: Explanation) -> str:
 def _bracketed(node: Node) -> str:
     if node.children:
         return f"({node.label} {' '.join(map(_bracketed, node.children))})"
-    word = printable(node.text).translate(_ESCAPES) or "_"
-    # NLTK would read a final backslash as escaping the bracket.
-    word += " " if word.endswith("\\") else ""
+    word = bracket_word(printable(node.text))
     return f"(O ({node.role} {word}))" if node.rule == "cancelled" else f"({node.label} {word})"

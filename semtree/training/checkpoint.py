@@ -10,8 +10,8 @@ from torch import Tensor
 
 from semtree.errors import SemtreeError
 from semtree.files import write_atomically
-from semtree.nn.network import Network
-from semtree.training.recipe import Recipe
+from semtree.nn.weights import StoredModule
+from semtree.training.recipe import Schedule
 
 
 @dataclass
@@ -24,8 +24,8 @@ class Progress:
 @dataclass
 class Checkpoint:
     path: Path
-    recipe: Recipe
-    network: Network
+    recipe: Schedule
+    network: StoredModule
     optimizer: torch.optim.Optimizer
     progress: Progress = field(default_factory=Progress)
     best: dict[str, Tensor] = field(default_factory=dict)  # the weights of the best epoch
@@ -48,14 +48,14 @@ class Checkpoint:
         groups: dict[str, dict[str, Tensor]] = {}
         try:
             with safetensors.safe_open(self.path, "pt") as file:
-                recipe = Recipe.model_validate_json(file.metadata()["recipe"])
+                recipe = json.loads(file.metadata()["recipe"])
                 progress = Progress(**json.loads(file.metadata()["progress"]))
                 for key in file.keys():  # noqa: SIM118 - the file is not a mapping
                     group, _, name = key.partition("/")
                     groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
         except (OSError, KeyError, TypeError, ValueError, safetensors.SafetensorError) as error:
             raise SemtreeError(f"{self.path} is damaged; delete it to start again") from error
-        if recipe != self.recipe:
+        if recipe != self.recipe.model_dump(mode="json"):
             raise SemtreeError(
                 f"{self.path} belongs to a run with other settings; choose another --output"
             )

@@ -9,10 +9,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from semtree.chart.distribution import Span
 from semtree.edits import Match, Pin
 from semtree.function_words import GUIDED
 from semtree.grammar import CLASSES, LABELS, OPERATORS, polarity
+from semtree.parse import Span
 from semtree.training.examples import Example, Sentence
 
 _NEUTRAL_SHARE = 0.14

@@ -3,53 +3,24 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from nltk import Tree
-
-from semtree.chart.distribution import Span
 from semtree.errors import SemtreeError
+from semtree.parse import Parse
 
 T = TypeVar("T")
-_BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lcb-": "{", "-rcb-": "}", "-lsb-": "[", "-rsb-": "]"}
-
-
-class Bracketed(NamedTuple):
-    """A treebank sentence."""
-
-    words: tuple[str, ...]
-    spans: dict[Span, str]  # the highest label over each constituent
-    binarised: frozenset[Span]  # the constituents after left binarisation
-
-    @property
-    def label(self) -> str:
-        return self.spans[0, len(self.words)]
-
-
-def read_bracketed(line: str) -> Bracketed:
-    words: list[str] = []
-    spans: dict[Span, str] = {}
-    binarised: set[Span] = set()
-
-    def visit(tree: Tree) -> None:
-        start = len(words)
-        for child in tree:
-            if isinstance(child, Tree):
-                visit(child)
-            else:
-                word = child.replace("\\/", "/").replace("\\*", "*")
-                words.append(_BRACKETS.get(word.lower(), word))
-            binarised.add((start, len(words)))
-        spans[start, len(words)] = tree.label()
-
-    # Only the ASCII space parts words: a few hold a no-break space.
-    visit(Tree.fromstring(line, leaf_pattern=r"[^ ()]+"))
-    return Bracketed(tuple(words), spans, frozenset(binarised))
 
 
 def sst_class(label: str) -> int:
     """Map SST's five labels to a position in `CLASSES`."""
     return (int(label) >= 2) + (int(label) > 2)
+
+
+def _labelled_parse(row: str) -> Parse:
+    """Read the parse after a row's label, without the node TOP above its root."""
+    parse = Parse.from_brackets(row.split("\t")[1])
+    below = tuple(label for label in parse.labels[parse.root] if label != "TOP")
+    return Parse(parse.words, parse.labels | {parse.root: below})
 
 
 class Corpora:
@@ -72,24 +43,29 @@ class Corpora:
             try:
                 if line.strip():
                     rows.append(parse(line.strip()))
-            except (ValueError, LookupError) as error:
+            except (ValueError, LookupError, SemtreeError) as error:
                 problem = str(error).partition("\n")[0]
                 raise SemtreeError(f"{path}, line {number}: {problem}") from error
         if not rows:
             raise SemtreeError(f"{path} is empty")
         return rows
 
-    def sst(self, split: str) -> list[Bracketed]:
-        def parse(line: str) -> Bracketed:
-            tree = read_bracketed(line)
+    def sst(self, split: str) -> list[Parse]:
+        def parse(line: str) -> Parse:
+            tree = Parse.from_brackets(line)
             if not set(tree.spans.values()) <= set("01234"):
                 raise ValueError("a label is not one of 0 to 4")
             return tree
 
         return self.read(f"sst/{split}.txt", parse)
 
-    def parses(self, split: str) -> list[Bracketed]:
-        return self.read(f"parses/sst2_{split}.tsv", lambda row: read_bracketed(row.split("\t")[1]))
+    def parses(self, split: str) -> list[Parse]:
+        return self.read(f"parses/sst2_{split}.tsv", _labelled_parse)
+
+    def mr_parses(self) -> list[Parse]:
+        """MR holds SST's development and test sentences too."""
+        folds = (self.read(f"parses/mr_fold{fold}.tsv", _labelled_parse) for fold in range(10))
+        return [parse for fold in folds for parse in fold]
 
     def rows(self, name: str, *fields: str) -> list[dict[str, Any]]:
         """Read JSON Lines in which every row has a text, a label and the other named fields."""

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from semtree.chart.distribution import Span
 from semtree.edits import Match, Pin
+from semtree.parse import Span
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, Valida
 
 from semtree import paths
 from semtree.errors import SemtreeError
-from semtree.settings import NetworkSettings, Settings, Share, first_problem
+from semtree.settings import NetworkSettings, ParserSettings, Settings, Share, first_problem
 
 SourceName = Literal[
     "sst2",
@@ -38,35 +38,48 @@ class Losses(Settings):
     bypass: NonNegativeFloat = 0.0
 
 
-class Recipe(Settings):
+class Schedule(Settings):
+    """What the training loop needs to know of any run."""
+
     name: str = Field(min_length=1)
     description: str = ""
     seed: int = 1
+    epochs: PositiveInt = 10
+    batch_size: PositiveInt = 32
+    learning_rate: PositiveFloat = 3e-3
+    weight_decay: NonNegativeFloat = 0.01
+    warm_up: Share = 0.05
+
+
+class ParserRecipe(Schedule):
+    kind: Literal["parser"]
+    network: ParserSettings = ParserSettings()
+
+
+class Recipe(Schedule):
     network: NetworkSettings = NetworkSettings()
     start_from: str | None = None  # a model whose weights are copied wherever they fit
     teacher: str = "bert"  # the model that labels the source "distilled"
     teacher_sentences: PositiveInt = 16_000
     lexicon: Literal["paper", "guided"] = "paper"
     binarise: bool = True  # learn left-binarised parses, or else any tree that does not cross one
+    muting: bool = False  # also learn the neutral phrases that hold a polar word
     losses: Losses = Losses()
     sources: dict[SourceName, PositiveFloat] = Field({"sst2": 1.0}, min_length=1)  # passes an epoch
     longest_document: PositiveInt = 200  # words; longer reviews are left out
-    epochs: PositiveInt = 10
-    batch_size: PositiveInt = 32
-    learning_rate: PositiveFloat = 3e-3
     head_learning_rate: PositiveFloat = 3e-3
-    weight_decay: NonNegativeFloat = 0.01
-    warm_up: Share = 0.05
+    int8: bool = False  # on a CPU, a transformer's frozen weights multiply in 8 bits
 
 
-def read_recipe(source: str | Path) -> Recipe:
+def read_recipe(source: str | Path) -> Recipe | ParserRecipe:
     """Read a TOML file, or the shipped recipe of that name."""
     shipped = {path.stem: path for path in sorted(paths.RECIPES.glob("*.toml"))}
     path = shipped.get(str(source), Path(source))
     if not path.is_file():
         raise SemtreeError(f"no recipe {str(source)!r}: name a file or one of {', '.join(shipped)}")
     try:
-        return Recipe.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return (ParserRecipe if "kind" in content else Recipe).model_validate(content)
     except ValidationError as error:
         raise SemtreeError(f"{path}: {first_problem(error)}") from error
     except (OSError, ValueError) as error:

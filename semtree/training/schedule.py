@@ -1,8 +1,9 @@
 """Which examples make each step's batch. It depends on the seed alone, so a run can resume."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
+from typing import TypeVar
 
 from semtree.training.examples import Example, Variants
 from semtree.training.recipe import Recipe, SourceName
@@ -11,6 +12,7 @@ from semtree.training.sources import per_epoch
 _POOL = 6  # batches' worth of examples that are sorted by length together
 
 Batch = list[Example]
+T = TypeVar("T")
 
 
 def plan(sources: Mapping[SourceName, Sequence[Variants]], recipe: Recipe) -> list[list[Batch]]:
@@ -24,15 +26,23 @@ def plan(sources: Mapping[SourceName, Sequence[Variants]], recipe: Recipe) -> li
             for name, items in sources.items()
             for example in islice(streams[name], per_epoch(recipe, name, len(items)))
         ]
-        rng.shuffle(examples)
-        batches = [
-            batch
-            for pool in _chunks(examples, _POOL * recipe.batch_size)
-            for batch in _chunks(sorted(pool, key=_mean_length), recipe.batch_size)
-        ]
-        rng.shuffle(batches)
-        epochs.append(batches)
+        epochs.append(batched(examples, recipe.batch_size, mean_length, rng))
     return epochs
+
+
+def batched(
+    examples: Sequence[T], size: int, length: Callable[[T], float], rng: random.Random
+) -> list[list[T]]:
+    """Return one epoch's batches in random order, each of examples of similar length."""
+    shuffled = list(examples)
+    rng.shuffle(shuffled)
+    batches = [
+        batch
+        for pool in _chunks(shuffled, _POOL * size)
+        for batch in _chunks(sorted(pool, key=length), size)
+    ]
+    rng.shuffle(batches)
+    return batches
 
 
 def rate_factor(step: int, steps: int, warm_up: float) -> float:
@@ -47,9 +57,9 @@ def _endless(items: Sequence[Variants], rng: random.Random) -> Iterator[Example]
             yield rng.choice(variants)
 
 
-def _chunks(examples: Batch, size: int) -> Iterator[Batch]:
+def _chunks(examples: list[T], size: int) -> Iterator[list[T]]:
     return (examples[at : at + size] for at in range(0, len(examples), size))
 
 
-def _mean_length(example: Example) -> float:
+def mean_length(example: Example) -> float:
     return example.words / len(example.sentences)

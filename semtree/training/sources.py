@@ -64,7 +64,7 @@ def load_sources(
         if recipe.losses.guidance:  # first, while the only known classes are the treebank's
             items[:] = [tuple(with_operator_pins(e, roles) for e in variants) for variants in items]
         if recipe.losses.words:
-            items[:] = [tuple(_with_word_classes(e, roles) for e in variants) for variants in items]
+            items[:] = [tuple(_with_word_classes(e, roles, recipe) for e in v) for v in items]
     if "composed" in recipe.sources:
         real = (variants[0] for items in sources.values() for variants in items)
         composer = Composer(_adjectives(corpora, roles), _clauses(real), recipe.seed)
@@ -127,11 +127,11 @@ def _shuffled(forms: tuple[str, ...]) -> int:
     return zlib.crc32(" ".join(forms).encode())
 
 
-def _with_word_classes(example: Example, roles: Mapping[str, str]) -> Example:
+def _with_word_classes(example: Example, roles: Mapping[str, str], recipe: Recipe) -> Example:
     """Give words their lexicon's class where they have none. "Not" itself is never negative.
 
     SST calls many phrases neutral that hold a polar word. No rule does that, so the only way to
-    learn such a label would be to hide the word, and it is dropped.
+    learn such a label would be to hide the word, and it is dropped unless `muting` is set.
     """
     neutral, sentences = CLASSES.index("neutral"), []
     for sentence in example.sentences:
@@ -145,7 +145,7 @@ def _with_word_classes(example: Example, roles: Mapping[str, str]) -> Example:
         phrases = {
             (i, j): label
             for (i, j), label in phrases.items()
-            if label != neutral or not any(i <= at < j for at in polar)
+            if recipe.muting or label != neutral or not any(i <= at < j for at in polar)
         }
         sentences.append(replace(sentence, phrases=phrases))
     return replace(example, sentences=tuple(sentences))

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
-from semtree.chart.distribution import Span
+from semtree.parse import Parse, Span
 from semtree.text import segment
 from semtree.text.segment import forms
-from semtree.training.corpora import Bracketed, Corpora, sst_class
+from semtree.training.corpora import Corpora, sst_class
 from semtree.training.examples import Example, Sentence, Variants
 
 
@@ -51,24 +51,24 @@ def _carry(spans: Iterable[Span], boundaries: dict[int, int]) -> dict[Span, Span
     }
 
 
-def _given_forms(tree: Bracketed) -> tuple[str, ...]:
+def given_forms(tree: Parse) -> tuple[str, ...]:
     return tuple(word.form for words in segment(tree.words).sentences for word in words)
 
 
-def _letters(tree: Bracketed) -> str:
+def letters(tree: Parse) -> str:
     return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFD", "".join(tree.words).lower()))
 
 
 def sst_examples(corpora: Corpora, split: str, *, binarise: bool, polar: bool) -> list[Variants]:
     """Return each sentence as typed text is split and, if it has a parse, as the parse is."""
-    parses = {_letters(parse): parse for parse in corpora.parses(split)}
+    parses = {letters(parse): parse for parse in corpora.parses(split)}
     examples = []
     for tree in corpora.sst(split):
-        label = sst_class(tree.label)
+        label = sst_class(tree.spans[tree.root])
         if polar and label == 1:
             continue
-        parse, tree_forms = parses.get(_letters(tree)), _given_forms(tree)
-        parse_forms = _given_forms(parse) if parse else ()
+        parse, tree_forms = parses.get(letters(tree)), given_forms(tree)
+        parse_forms = given_forms(parse) if parse else ()
         typed = forms(detokenise(tree.words))
         # Twice as typed, which is how most text arrives.
         splittings = (typed, typed, parse_forms) if parse else (typed,)
