@@ -3,7 +3,7 @@
 import streamlit as st
 
 pages = [
-    st.Page("pages/explain.py", title="Explain", default=True),
-    st.Page("pages/models.py", title="Models"),
+    st.Page(f"pages/{title.lower()}.py", title=title, default=title == "Explain")
+    for title in ("Explain", "Lexicon", "Compare", "Grammar", "Models")
 ]
 st.navigation(pages, position="top").run()

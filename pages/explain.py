@@ -1,58 +1,99 @@
-"""Type a text and see its semantic tree."""
+"""Type a text, see its semantic tree, and question it."""
 
 import streamlit as st
 
-from semtree import storage
-from semtree.limits import checked_text
+from semtree import PinLabel
+from semtree.parse import Span
+from semtree.quoting import shortened
 from semtree.render import html
-from semtree.render.quoting import shortened
-from semtree.web import widgets
+from semtree.render.boxes import changes
+from semtree.web import questions, whatif_panel, widgets, workbench
 from semtree.web.examples import EXAMPLES
+
+state = st.session_state
 
 
 def use_example() -> None:
-    st.session_state.text = EXAMPLES[st.session_state.example]
-    st.session_state.example = None
+    workbench.open_text(EXAMPLES[state.example])
+    state.example = None
+
+
+def open_sentence(span: Span) -> None:
+    state.opened = (bench.text, span)
 
 
 widgets.set_up_page("Explain")
 st.subheader("Why is this text positive or negative?", anchor=False)
-
-st.session_state.setdefault("text", next(iter(EXAMPLES.values())))
+with st.container():
+    bench = workbench.current()
 with st.form("input", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-    text = st.text_area(
+    st.text_area(
         "A sentence or a review, in English", key="text", height="content", persist_state="session"
     )
     st.form_submit_button("Explain", type="primary")
-examples, models = st.columns([4, 1], vertical_alignment="bottom")
+examples, models = st.columns([5, 1], vertical_alignment="bottom")
 examples.pills("Or try an example", list(EXAMPLES), key="example", on_change=use_example)
-model = models.selectbox("Model", list(storage.shipped()), key="model", persist_state="session")
+with models:
+    model = widgets.choose_model()
+bench.show_in_address(model)
 
-with widgets.user_errors():
-    explanation = widgets.explain(model, checked_text(text))
-widgets.show_html(html.verdict_html(explanation) + html.warnings_html(explanation), "verdict")
+with st.container():
+    with widgets.user_errors():
+        before, analysis = bench.analyses(model)
+    explanation = analysis.explanation
+    widgets.show_html(html.verdict_html(explanation) + html.notices_html(explanation), "verdict")
+    whatif_panel.summary(bench, before.explanation, explanation)
 
-sentences, at = explanation.sentences, 0
-if len(sentences) > 1:
-    names = [
-        f"{number}. {s.label.capitalize()}, weight {s.weight:.0%}: {shortened(s.tree.text, 110)}"
-        for number, s in enumerate(sentences, 1)
-    ]
-    widgets.show_html(html.sentences_html(explanation), "sentences")
-    leading = max(sentences, key=lambda s: (s.label == explanation.label, s.weight))
-    at = names.index(st.selectbox("Show the tree of", names, index=sentences.index(leading)))
-tree = sentences[at].tree
+    spans = [(s.start, s.end) for s in explanation.sentences]
+    opened_text, opened = state.get("opened", ("", None))
+    if opened_text != bench.text or opened not in spans:
+        leading = before.explanation.leading_sentence
+        opened = leading.start, leading.end
+    at = spans.index(opened)
+    if len(spans) > 1:
+        widgets.show_html(html.sentences_html(explanation), "sentences", open_sentence, opened)
+        names = [
+            f"{number}. {s.label.capitalize()}, weight {s.weight:.0%}: {shortened(s.tree.text, 90)}"
+            for number, s in enumerate(explanation.sentences, 1)
+        ]
+        state.sentence = names[at]
+        st.selectbox(
+            "Show the tree of",
+            names,
+            key="sentence",
+            on_change=lambda: open_sentence(spans[names.index(state.sentence)]),
+        )
 
-widgets.show_html(html.words_html(tree), "words")
-full = st.toggle(
-    "Show the full tree",
-    key="full",
-    persist_state="session",
-    help="Also draw the steps in which a phrase merely passes its polarity up.",
-)
-drawing, notes = (st.container(), st.container()) if full else st.columns([5, 2], gap="medium")
+tree, full = explanation.sentences[at].tree, state.get("full", False)
+drawing, notes = st.columns([5, 2], gap="medium")
 with drawing:
-    widgets.show_html(html.tree_html(explanation, at, full=full), "tree")
+    marks = {
+        **changes(tree, before.explanation.sentences[at].tree, full=full),
+        **{(e.start, e.end): "pinned" for e in explanation.edits if isinstance(e, PinLabel)},
+    }
+    markup = html.words_html(tree) + html.tree_html(tree, full=full, marks=marks)
+    widgets.show_html(markup, "tree", whatif_panel.select, whatif_panel.selection(tree))
+    st.toggle(
+        "Show the full tree",
+        key="full",
+        persist_state="session",
+        help="Also draw the steps in which a phrase merely passes its polarity up.",
+    )
+    widgets.show_html(html.legend_html(), "legend")
 with notes:
-    reasoning, legend = html.reasoning_html(tree), html.legend_html()
-    widgets.show_html(f"<h3>Reasoning</h3>{reasoning}<h3>Legend</h3>{legend}", "notes")
+    widgets.show_html(f"<h3>Reasoning</h3>{html.reasoning_html(tree)}", "notes")
+    whatif_panel.controls(bench, widgets.load_model(model), tree)
+
+views = {
+    "Why not the opposite?": lambda: questions.opposite(bench, analysis, at, full=full),
+    "What decided it": lambda: questions.account(analysis, at),
+    "Other trees": lambda: questions.top_trees(analysis, at),
+    "All spans": lambda: questions.span_chart(analysis, at),
+    "Save and share": lambda: questions.share(analysis, model, at, full=full),
+}
+for tab, view in zip(
+    st.tabs(list(views), key="view", on_change="rerun"), views.values(), strict=True
+):
+    if tab.open:
+        with tab, widgets.user_errors():
+            view()

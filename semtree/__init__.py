@@ -4,27 +4,48 @@
 >>> model.explain("Slow, but never boring.").label
 """
 
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from semtree.account import Account, Contribution
+from semtree.comparison import Comparison, compare
 from semtree.errors import SemtreeError
 from semtree.explanation import Explanation, Node, SentenceExplanation, Verdict
+from semtree.grammar import LABELS
 from semtree.lexicon import Lexicon
+from semtree.parse import Parse
+from semtree.whatif import PinLabel, SwitchOff
 
 if TYPE_CHECKING:
+    from semtree.analysis import Analysis
     from semtree.model import Model
+    from semtree.parser import Parser
 
 __version__ = "0.1.0"
 __all__ = [
+    "LABELS",
+    "Account",
+    "Analysis",
+    "Comparison",
+    "Contribution",
     "Explanation",
     "Lexicon",
     "Model",
     "Node",
+    "Parse",
+    "Parser",
+    "PinLabel",
     "SemtreeError",
     "SentenceExplanation",
+    "SwitchOff",
     "Verdict",
+    "compare",
     "load",
+    "load_parser",
 ]
+# Importing semtree must not import torch, which takes seconds.
+_LAZY = {"Analysis": "analysis", "Model": "model", "Parser": "parser"}
 
 
 def load(
@@ -39,10 +60,14 @@ def load(
     return Model.load(model, device, base)
 
 
-def __getattr__(name: str) -> Any:
-    # Importing semtree must not import torch, which takes seconds.
-    if name == "Model":
-        from semtree.model import Model
+def load_parser(folder: str | Path | None = None, device: str = "auto") -> "Parser":
+    """Load the shipped constituency parser, or one trained into a folder."""
+    from semtree.parser import Parser
 
-        return Model
+    return Parser.load(folder, device)
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LAZY:
+        return getattr(import_module(f"semtree.{_LAZY[name]}"), name)
     raise AttributeError(f"module 'semtree' has no attribute {name!r}")

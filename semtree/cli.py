@@ -13,7 +13,7 @@ from semtree import render, storage
 from semtree.errors import SemtreeError
 from semtree.files import decode_text, write_atomically
 from semtree.limits import MAX_CHARACTERS, checked_text
-from semtree.render.quoting import printable
+from semtree.quoting import printable
 
 
 class _Parser(argparse.ArgumentParser):
@@ -55,6 +55,15 @@ def _parser() -> argparse.ArgumentParser:
     app = commands.add_parser("app", help="open the web app")
     app.add_argument("--port", type=int, help="default: the first free one from 8501")
     app.add_argument("--no-browser", action="store_true", help="only print the address")
+    app.add_argument(
+        "--model",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="also offer this model",
+    )
+    app.add_argument("--data", type=Path, metavar="FOLDER", help="corpora, to browse SST")
     app.set_defaults(run=_app)
 
     explain = commands.add_parser("explain", parents=[modelled], help="explain one text")
@@ -94,7 +103,7 @@ def _parser() -> argparse.ArgumentParser:
 def _app(args: argparse.Namespace) -> None:
     from semtree.web.server import serve
 
-    serve(args.port, browser=not args.no_browser)
+    serve(args.port, args.model, args.data, browser=not args.no_browser)
 
 
 def _explain(args: argparse.Namespace) -> None:

@@ -1,6 +1,6 @@
 """Read the best trees off a chart as nodes over the original text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import torch
@@ -9,19 +9,41 @@ from torch import Tensor
 
 from semtree.chart import Derivation, TreeDistribution
 from semtree.chart.logspace import allow
-from semtree.edits import Match
+from semtree.edits import Change, Match, Pin
 from semtree.explanation import Node
 from semtree.grammar import INDEX, LABELS, Grammar
+from semtree.parse import Span
 from semtree.text import Word
+from semtree.whatif import Edit, SwitchOff
 
 
 @dataclass
 class Passage:
-    """A sentence of a text, with the lexicon entries that apply to it."""
+    """A sentence of a text on its way through the model."""
 
     text: str  # the whole text
     words: Sequence[Word]
-    matches: list[Match] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    tree: Node | None = None
+
+    @property
+    def forms(self) -> list[str]:
+        return [word.form for word in self.words]
+
+    def span(self, start: int, end: int) -> Span | None:
+        """Return the words that make up exactly `text[start:end]`, if some of these do."""
+        first = next((at for at, word in enumerate(self.words) if word.start == start), None)
+        last = next((at for at, word in enumerate(self.words) if word.end == end), None)
+        return None if first is None or last is None or last < first else (first, last + 1)
+
+    def placed(self, edits: Iterable[Edit]) -> Iterator[Change]:
+        """Yield the edits that concern this sentence, in terms of its words."""
+        for edit in edits:
+            if isinstance(edit, SwitchOff):
+                yield edit.kind
+            elif span := self.span(edit.start, edit.end):
+                yield Pin(*span, tuple(label for label in LABELS if label.startswith(edit.label)))
 
     def slice(self, start: int, end: int) -> str:
         """Return the original text of words `start` to `end` - 1."""
@@ -31,15 +53,29 @@ class Passage:
 def decode(trees: TreeDistribution, classes: Tensor, passages: Sequence[Passage]) -> list[Node]:
     """Return the best tree of each sentence's class."""
     best = [tree for tree in trees.best_trees(trees.rooted_in(classes)) if tree]
-    roots = [tree.labels[0, len(tree.roles)] for tree in best]
-    given = torch.tensor([[label == root for label in LABELS] for root in roots])
-    marginals = trees.marginals(allow(given).to(classes.device)).node.cpu().numpy()
+    marginals = _marginals(trees, list(map(_root, best)))
     grammar = trees.potentials.grammar
     return [_nodes(grammar, *found) for found in zip(best, marginals, passages, strict=True)]
 
 
+def nodes_of(trees: TreeDistribution, found: Sequence[Derivation], passage: Passage) -> list[Node]:
+    """Return several trees of a batch of one sentence."""
+    marginals = {root: _marginals(trees, [root])[0] for root in set(map(_root, found))}
+    return [_nodes(trees.potentials.grammar, t, marginals[_root(t)], passage) for t in found]
+
+
+def _root(tree: Derivation) -> str:
+    return tree.labels[0, len(tree.roles)]
+
+
+def _marginals(trees: TreeDistribution, roots: Sequence[str]) -> NDArray:
+    given = torch.tensor([[label == root for label in LABELS] for root in roots])
+    return trees.marginals(allow(given).to(trees.potentials.node.device)).node.cpu().numpy()
+
+
 def _nodes(grammar: Grammar, tree: Derivation, marginals: NDArray, passage: Passage) -> Node:
-    entries = {at: passage.slice(i, j) for i, j, _ in passage.matches for at in range(i, j)}
+    matches = (change for change in passage.changes if isinstance(change, Match))
+    entries = {at: passage.slice(i, j) for i, j, _ in matches for at in range(i, j)}
     built: list[Node] = []
     # Children come before their parent in this order, and are the last two nodes built.
     for (i, j), label in sorted(tree.labels.items(), key=lambda item: (item[0][1], -item[0][0])):

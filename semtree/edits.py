@@ -34,6 +34,9 @@ class Match(NamedTuple):
     role: str
 
 
+Change = Match | Pin | str  # a string is a kind of rule to switch off
+
+
 def crossing(spans: Iterable[tuple[int, int]], words: int) -> NDArray[np.bool_]:
     """Return which spans [first, last] overlap one of the given ones without nesting."""
     mask = np.zeros((words, words), dtype=bool)
@@ -79,3 +82,31 @@ def with_entries(potentials: Potentials, matches: Sequence[Sequence[Match]]) -> 
     ]
     edited = replace(potentials, word=word, node=node)
     return with_pins(edited, phrases) if any(phrases) else edited
+
+
+def with_changes(potentials: Potentials, changes: Sequence[Sequence[Change]]) -> Potentials:
+    """Apply entries, then pins and switches; `changes` has an item for each sentence."""
+    potentials = with_entries(potentials, [[c for c in s if isinstance(c, Match)] for s in changes])
+    pins = [[change for change in sentence if isinstance(change, Pin)] for sentence in changes]
+    if any(pins):
+        potentials = with_pins(_with_roles_open(potentials, pins), pins)
+    if any(isinstance(change, str) for sentence in changes for change in sentence):
+        grammar, device = potentials.grammar, potentials.binary.device
+        binary, unary = (
+            allow(torch.tensor([[r.kind not in s for r in rules] for s in changes], device=device))
+            for rules in (grammar.binary, grammar.unary)
+        )
+        return replace(
+            potentials, binary=potentials.binary + binary, unary=potentials.unary + unary
+        )
+    return potentials
+
+
+def _with_roles_open(potentials: Potentials, pins: Sequence[Sequence[Pin]]) -> Potentials:
+    """A pin on a word holds even where the closed classes or an entry forbid its role."""
+    word = potentials.word.clone()
+    for row, sentence in enumerate(pins):
+        for start, end, (label, *_) in sentence:
+            if end == start + 1 and word[row, start, INDEX[label]] == IMPOSSIBLE:
+                word[row, start, INDEX[label]] = 0.0
+    return replace(potentials, word=word)

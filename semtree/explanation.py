@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from semtree.parse import Span
+from semtree.whatif import Edit
+
 FORMAT = 1
 
 
@@ -31,6 +34,18 @@ class Node:
     def leaves(self) -> list["Node"]:
         return [node for node in self.walk() if not node.children]
 
+    def by_words(self) -> dict[Span, "Node"]:
+        """Return every node by its first word and the one after its last, counted from 0."""
+        leaves = self.leaves()
+        first = {leaf.start: at for at, leaf in enumerate(leaves)}
+        after = {leaf.end: at for at, leaf in enumerate(leaves, 1)}
+        return {(first[node.start], after[node.end]): node for node in self.walk()}
+
+    def differences(self, other: "Node") -> list["Node"]:
+        """Return the nodes that another tree of the same sentence lacks, or labels otherwise."""
+        theirs = {(node.start, node.end, node.label, node.role) for node in other.walk()}
+        return [n for n in self.walk() if (n.start, n.end, n.label, n.role) not in theirs]
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "label": self.label,
@@ -54,6 +69,17 @@ class Verdict:
     def score(self) -> float:
         """p(positive) − p(negative)."""
         return self.probabilities["positive"] - self.probabilities["negative"]
+
+    @property
+    def runner_up(self) -> str:
+        """The likeliest other label."""
+        others = (label for label in self.probabilities if label != self.label)
+        return max(others, key=self.probabilities.__getitem__)
+
+    @property
+    def opposite(self) -> str:
+        """The other polarity; for a neutral verdict, the likelier one."""
+        return {"positive": "negative", "negative": "positive"}.get(self.label, self.runner_up)
 
     def to_dict(self) -> dict[str, Any]:
         return {"label": self.label, "score": self.score, "probabilities": dict(self.probabilities)}
@@ -87,6 +113,17 @@ class Explanation(Verdict):
     text: str
     sentences: tuple[SentenceExplanation, ...]
     warnings: tuple[str, ...] = ()
+    edits: tuple[Edit, ...] = ()  # the what-ifs under which it holds
+
+    @property
+    def leading_sentence(self) -> SentenceExplanation:
+        """Of the sentences that share the verdict, the one with the most weight."""
+        return max(self.sentences, key=lambda s: (s.label == self.label, s.weight))
+
+    def _repr_html_(self) -> str:
+        from semtree.render.html import fragment
+
+        return fragment(self)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -95,5 +132,6 @@ class Explanation(Verdict):
             "text": self.text,
             **super().to_dict(),
             "warnings": list(self.warnings),
+            "edits": [edit.to_dict() for edit in self.edits],
             "sentences": [sentence.to_dict() for sentence in self.sentences],
         }

@@ -9,6 +9,13 @@ from pathlib import Path
 from semtree.errors import SemtreeError
 
 
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise SemtreeError(f"cannot read {path}: {error.strerror}") from error
+
+
 def decode_text(content: bytes, source: str) -> str:
     """Decode UTF-8, UTF-16 with its mark, or Windows-1252."""
     utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

@@ -38,6 +38,10 @@ class BinaryRule:
     parent: str
     kind: str
 
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        return self.left, self.right, self.parent
+
 
 @dataclass(frozen=True)
 class UnaryRule:
@@ -46,6 +50,10 @@ class UnaryRule:
     role: str
     parent: str
     kind: str
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        return self.role, self.parent
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,15 @@ class Grammar:
     @property
     def roles(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(rule.role for rule in self.unary))
+
+    @property
+    def rules(self) -> tuple[BinaryRule | UnaryRule, ...]:
+        return self.binary + self.unary
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """The kinds of rule, but for "word", which only keeps a word's role."""
+        return tuple(dict.fromkeys(rule.kind for rule in self.rules if rule.kind != "word"))
 
     def kind(self, left: str, right: str, parent: str) -> str:
         """Return the kind of the rule `left right → parent`."""
@@ -111,3 +128,4 @@ GLUE = Grammar(
 )
 
 GRAMMARS = {grammar.name: grammar for grammar in (SENTIMENT, EXTENDED, GLUE)}
+KINDS = tuple(dict.fromkeys(kind for grammar in GRAMMARS.values() for kind in grammar.kinds))

@@ -1,12 +1,13 @@
 """A user's own entries: words and phrases, each with a role."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from semtree import lexicon_files
 from semtree.errors import SemtreeError
+from semtree.files import read_bytes, write_atomically
 
 if TYPE_CHECKING:
     from semtree.matching import Matcher
@@ -22,18 +23,43 @@ class Lexicon(Mapping[str, str]):
     def __init__(self, entries: Mapping[str, str] | None = None) -> None:
         if entries is not None and not isinstance(entries, Mapping):
             raise SemtreeError("a lexicon is made from a mapping of words to roles")
-        self._entries = lexicon_files.checked(
-            (f"lexicon entry {phrase!r}", phrase, role) for phrase, role in (entries or {}).items()
-        )
+        self._entries = _checked((entries or {}).items())
+
+    @classmethod
+    def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> Self:
+        """Unlike a dictionary, pairs can give a word two roles, which is an error."""
+        return cls(_checked(pairs))
 
     @classmethod
     def read(cls, path: str | Path) -> Self:
         """Read a CSV, TSV or JSON file."""
-        return cls(lexicon_files.read(Path(path)))
+        return cls.from_bytes(read_bytes(Path(path)), str(path))
+
+    @classmethod
+    def from_bytes(cls, content: bytes, name: str = "the lexicon") -> Self:
+        """Read a file's content; errors call it by `name`."""
+        return cls(lexicon_files.parse(content, name))
 
     def save(self, path: str | Path) -> None:
         """Write a CSV, TSV or JSON file, as the path's suffix says."""
-        lexicon_files.save(Path(path), self._entries)
+        write_atomically(Path(path), self.to_bytes(Path(path).suffix.lower().lstrip(".")))
+
+    def to_bytes(self, format: str) -> bytes:
+        """Return the content of a "csv", "tsv" or "json" file."""
+        return lexicon_files.written(self._entries, format)
+
+    def updated(self, entries: Mapping[str, str]) -> Self:
+        """Return a lexicon with more entries, which replace those for the same words."""
+        new = _checked(entries.items())
+        replaced = set(map(lexicon_files.match_key, new))
+        kept = {p: r for p, r in self.items() if lexicon_files.match_key(p) not in replaced}
+        return type(self)(kept | new)
+
+    def used_in(self, text: str) -> Self:
+        """Return the entries that occur in a text."""
+        from semtree.text.segment import forms
+
+        return type(self)({phrase: self[phrase] for phrase in self.matcher.occurring(forms(text))})
 
     @cached_property
     def matcher(self) -> "Matcher":
@@ -52,3 +78,7 @@ class Lexicon(Mapping[str, str]):
 
     def __repr__(self) -> str:
         return f"Lexicon({self._entries!r})"
+
+
+def _checked(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    return lexicon_files.checked((f"lexicon entry {p!r}", p, role) for p, role in pairs)

@@ -6,10 +6,9 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 
 from semtree.errors import SemtreeError
-from semtree.files import decode_text, write_atomically
+from semtree.files import decode_text
 from semtree.grammar import NAMES, ROLES
 
 FORMAT = 1
@@ -31,9 +30,14 @@ def key_of(phrase: str) -> str:
     return " ".join(plain.lower().split())
 
 
+def match_key(phrase: str) -> str:
+    """Entries with one key, such as "rip-off" and "rip off", match the same text."""
+    return _HYPHEN.sub(" ", key_of(phrase))
+
+
 def checked(rows: Iterable[Row]) -> dict[str, str]:
     entries: dict[str, str] = {}
-    roles: dict[str, str] = {}  # "rip-off" and "rip off" match the same text
+    roles: dict[str, str] = {}
     for place, phrase, given in rows:
         if not isinstance(phrase, str) or not any(c.isprintable() for c in key_of(phrase)):
             raise SemtreeError(f"{place}: the word is missing")
@@ -43,7 +47,7 @@ def checked(rows: Iterable[Row]) -> dict[str, str]:
                 f"{place}: {given!r} is not a role; use one of {' '.join(ROLES)}, or its name"
             )
         entries[key_of(phrase)] = role
-        if (earlier := roles.setdefault(_HYPHEN.sub(" ", key_of(phrase)), role)) != role:
+        if (earlier := roles.setdefault(match_key(phrase), role)) != role:
             raise SemtreeError(f"{place}: {phrase!r} already has the role {earlier}")
     return entries
 
@@ -56,20 +60,16 @@ def _role(given: object) -> str | None:
     return _ROLES.get(text)
 
 
-def read(path: Path) -> dict[str, str]:
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise SemtreeError(f"cannot read {path}: {error.strerror}") from error
-    text = decode_text(content, str(path))
+def parse(content: bytes, name: str) -> dict[str, str]:
+    text = decode_text(content, name)
     if not text.strip():
-        raise SemtreeError(f"{path} is empty")
-    if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
-        return checked(_json_rows(text, path))
-    return checked(_table_rows(text, path))
+        raise SemtreeError(f"{name} is empty")
+    if name.lower().endswith(".json") or text.lstrip().startswith("{"):
+        return checked(_json_rows(text, name))
+    return checked(_table_rows(text, name))
 
 
-def _json_rows(text: str, path: Path) -> Iterator[Row]:
+def _json_rows(text: str, path: str) -> Iterator[Row]:
     try:
         # Objects stay pairs, so that a repeated word is noticed.
         pairs = json.loads(text, object_pairs_hook=tuple)
@@ -91,7 +91,7 @@ def _json_rows(text: str, path: Path) -> Iterator[Row]:
         yield f"{path}, line {line}", phrase, role
 
 
-def _table_rows(text: str, path: Path) -> Iterator[Row]:
+def _table_rows(text: str, path: str) -> Iterator[Row]:
     tables = [_cells(text, separator, path) for separator in _SEPARATORS]
     rows = max(tables, key=lambda table: sum(any(map(_role, cells[1:])) for _, cells in table))
     word, role = 0, 1
@@ -111,7 +111,7 @@ def _table_rows(text: str, path: Path) -> Iterator[Row]:
         yield f"{path}, line {line}", _unescaped(cells[word]), _unescaped(cells[role])
 
 
-def _cells(text: str, separator: str, path: Path) -> list[tuple[int, list[str]]]:
+def _cells(text: str, separator: str, path: str) -> list[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
@@ -130,17 +130,16 @@ def _unescaped(cell: str) -> str:
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
-def save(path: Path, entries: Mapping[str, str]) -> None:
-    suffix = path.suffix.lower()
-    if suffix == ".json":
+def written(entries: Mapping[str, str], format: str) -> bytes:
+    if format == "json":
         content = {"format": FORMAT, "entries": dict(entries)}
-        write_atomically(path, json.dumps(content, ensure_ascii=False, indent=1).encode() + b"\n")
-    elif suffix in (".csv", ".tsv"):
-        table = io.StringIO()
-        writer = csv.writer(table, delimiter="," if suffix == ".csv" else "\t")
-        writer.writerow(("word", "role"))
-        for phrase, role in entries.items():
-            writer.writerow(("'" + phrase if _FORMULA.match(phrase) else phrase, NAMES[role]))
-        write_atomically(path, table.getvalue().encode("utf-8-sig"))  # Excel needs the mark
-    else:
-        raise SemtreeError(f"cannot save a lexicon as {path}: end the name in .csv, .tsv or .json")
+        text = json.dumps(content, ensure_ascii=False, indent=1)
+        return text.encode(errors="backslashreplace") + b"\n"
+    if format not in ("csv", "tsv"):
+        raise SemtreeError(f"cannot save a lexicon as {format!r}: use .csv, .tsv or .json")
+    table = io.StringIO()
+    writer = csv.writer(table, delimiter="," if format == "csv" else "\t")
+    writer.writerow(("word", "role"))
+    for phrase, role in entries.items():
+        writer.writerow(("'" + phrase if _FORMULA.match(phrase) else phrase, NAMES[role]))
+    return table.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark

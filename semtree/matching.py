@@ -15,6 +15,8 @@ from semtree.text.segment import forms
 _PART = regex.compile(r"(?<=\w)-(?=\w)")
 _ENDING = regex.compile(r"(?<=\p{L}{3})(?:s|es|ed|ing|er|est)$")
 
+Found = tuple[int, int, str]  # first word, last word + 1, entry
+
 
 def _parts(form: str) -> list[str]:
     """Split at hyphens, so that "rip off" and "rip-off" match each other."""
@@ -36,18 +38,19 @@ def _bases(part: str) -> tuple[str, ...]:
 
 class Matcher:
     def __init__(self, entries: Mapping[str, str]) -> None:
-        self._roles = {
-            tuple(part for form in forms(phrase) for part in _parts(form)): role
-            for phrase, role in entries.items()
+        self._entries = entries
+        self._phrases = {
+            tuple(part for form in forms(phrase) for part in _parts(form)): phrase
+            for phrase in entries
         }
         for phrase in entries:
             if not forms(phrase) or (LINK in forms(phrase) and LINK not in phrase):
                 raise SemtreeError(f"lexicon entry {phrase!r}: markup and links cannot be entries")
-        self._prefixes = {key[:end] for key in self._roles for end in range(1, len(key) + 1)}
+        self._prefixes = {key[:end] for key in self._phrases for end in range(1, len(key) + 1)}
 
     def find(self, sentence: Sequence[str]) -> list[Match]:
         """Return matches that do not overlap. The longest wins, and then the exact spelling."""
-        found = [match for at in range(len(sentence)) for match in self._from(sentence, at)]
+        found = [Match(i, j, self._entries[phrase]) for i, j, phrase in self._all(sentence)]
         taken: set[int] = set()
         matches = []
         for match in sorted(found, key=lambda match: match.start - match.end):
@@ -56,8 +59,15 @@ class Matcher:
                 matches.append(match)
         return sorted(matches)
 
-    def _from(self, sentence: Sequence[str], start: int) -> list[Match]:
-        matches: list[Match] = []
+    def occurring(self, sentence: Sequence[str]) -> list[str]:
+        """Return the entries that match somewhere, even if inside a longer match."""
+        return list(dict.fromkeys(phrase for _, _, phrase in self._all(sentence)))
+
+    def _all(self, sentence: Sequence[str]) -> list[Found]:
+        return [found for at in range(len(sentence)) for found in self._from(sentence, at)]
+
+    def _from(self, sentence: Sequence[str], start: int) -> list[Found]:
+        matches: list[Found] = []
         keys: list[tuple[str, ...]] = [()]
         for at in range(start, len(sentence)):
             if at > start and sentence[at] == "-":
@@ -67,5 +77,5 @@ class Matcher:
                 keys = [key for key in longer if key in self._prefixes]
             if not keys:
                 break
-            matches += [Match(start, at + 1, self._roles[k]) for k in keys if k in self._roles][:1]
+            matches += [(start, at + 1, self._phrases[k]) for k in keys if k in self._phrases][:1]
         return matches

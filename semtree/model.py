@@ -1,50 +1,29 @@
 """A trained model: text in, verdicts and explanations out."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple, Self, overload
 
-import torch
-from torch import Tensor
-
 from semtree import storage
-from semtree.batching import by_length
-from semtree.chart import Potentials, TreeDistribution
-from semtree.decoding import Passage, decode
+from semtree.analysis import Analysis
 from semtree.devices import choose_device
-from semtree.edits import with_entries
 from semtree.errors import SemtreeError
-from semtree.explanation import Explanation, Node, SentenceExplanation, Verdict
-from semtree.grammar import CLASSES, NAMES
-from semtree.lexicon import Lexicon
+from semtree.explanation import Explanation, Verdict
+from semtree.judging import Entries, Judged, checked_lexicon, encode, judge
+from semtree.looking_up import Belief, look_up
 from semtree.nn.network import Network, load_network
-from semtree.overruling import fewest_overruled
 from semtree.text import Document, Input, segment
-from semtree.text.language import probably_not_english
 
-Entries = Mapping[str, str] | None
 Errors = Literal["raise", "skip"]
 
 _GROUP = 2_000  # sentences that are sorted into batches together
 
 
-@dataclass
-class _Sentence(Passage):
-    """A sentence on its way through the model."""
-
-    warnings: list[str] = field(default_factory=list)
-    tree: Node | None = None
-
-    @property
-    def forms(self) -> list[str]:
-        return [word.form for word in self.words]
-
-
-class _Judged(NamedTuple):
-    document: Document
-    verdict: Verdict
-    sentences: list[tuple[_Sentence, Verdict, float]]  # with their weights
+class Rule(NamedTuple):
+    kind: str
+    children: tuple[str, ...]  # two labels, or a word's role
+    parent: str
+    score: float  # learned; a tree scores the sum of its parts
 
 
 class Model:
@@ -65,8 +44,13 @@ class Model:
 
     def explain(self, text: Input, lexicon: Entries = None) -> Explanation:
         """Explain a string, or a list of words that is taken as one sentence."""
-        (judged,) = self._judge([segment(text)], self._checked(lexicon), with_trees=True)
-        return self._explanation(judged)
+        return self.analyse(text, lexicon).explanation
+
+    def analyse(self, text: Input, lexicon: Entries = None) -> Analysis:
+        """Read a text once, to edit and question its trees."""
+        entries = checked_lexicon(lexicon, self._network.grammar, self.name)
+        batches = tuple(encode(self._network, [document := segment(text)]))
+        return Analysis(self.name, self._network, document, batches, entries)
 
     @overload
     def explain_many(
@@ -81,7 +65,7 @@ class Model:
     ) -> Sequence[Explanation | None]:
         """Explain inputs in batches. With `errors="skip"`, a bad input gives None in its place."""
         results = self._stream(inputs, lexicon, errors, with_trees=True)
-        return [self._explanation(judged) if judged else None for judged in results]
+        return [judged.explanation(self.name) if judged else None for judged in results]
 
     @overload
     def predict_many(
@@ -98,71 +82,37 @@ class Model:
         results = self._stream(inputs, lexicon, errors, with_trees=False)
         return [judged.verdict if judged else None for judged in results]
 
-    def _checked(self, entries: Entries) -> Lexicon:
-        lexicon = entries if isinstance(entries, Lexicon) else Lexicon(entries)
-        for phrase, role in lexicon.items():
-            if role not in self._network.grammar.roles:
-                raise SemtreeError(f"{self.name} has no {NAMES[role]} role to give {phrase!r}")
-        return lexicon
+    @property
+    def roles(self) -> tuple[str, ...]:
+        """The roles that a word can have."""
+        return self._network.grammar.roles
+
+    @property
+    def rules(self) -> list[Rule]:
+        network = self._network
+        scores = network.binary.tolist() + network.unary.tolist()
+        return [
+            Rule(rule.kind, rule.symbols[:-1], rule.parent, score)
+            for rule, score in zip(network.grammar.rules, scores, strict=True)
+        ]
+
+    def look_up(self, query: str = "") -> list[Belief]:
+        """Return the query's own words, then matches in the built-in lexicon, then completions.
+
+        The name of a role finds the words that are listed with it, and "" finds all.
+        """
+        return look_up(self._network, query)
 
     def _stream(
         self, inputs: Iterable[Input], entries: Entries, errors: Errors, *, with_trees: bool
-    ) -> Iterator[_Judged | None]:
-        lexicon = self._checked(entries)
+    ) -> Iterator[Judged | None]:
+        lexicon = checked_lexicon(entries, self._network.grammar, self.name)
         for group in _groups(inputs, errors):
-            judged = self._judge([d for d in group if d], lexicon, with_trees=with_trees)
+            documents = [document for document in group if document]
+            batches = encode(self._network, documents)
+            found = judge(self._network, documents, batches, lexicon, with_trees=with_trees)
+            judged = iter(found)
             yield from (next(judged) if document else None for document in group)
-
-    def _judge(
-        self, documents: list[Document], lexicon: Lexicon, *, with_trees: bool
-    ) -> Iterator[_Judged]:
-        sentences = [_Sentence(d.text, words) for d in documents for words in d.sentences]
-        # Marginals are gradients, so a caller's inference mode or autocast must not reach here.
-        device = self._network.binary.device.type
-        with torch.inference_mode(False), torch.no_grad(), torch.autocast(device, enabled=False):
-            own, summaries = self._read(sentences, lexicon, with_trees=with_trees)
-            sizes = torch.tensor([len(d.sentences) for d in documents], device=own.device)
-            pooled, weights = self._network.pooling(own, summaries, sizes)
-        results = zip(sentences, _verdicts(own), weights.tolist(), strict=True)
-        for document, verdict in zip(documents, _verdicts(pooled), strict=True):
-            yield _Judged(document, verdict, [next(results) for _ in document.sentences])
-
-    def _read(
-        self, sentences: list[_Sentence], lexicon: Lexicon, *, with_trees: bool
-    ) -> tuple[Tensor, Tensor]:
-        """Return the sentences' log probabilities and summaries, and give them their trees."""
-        pooling = self._network.pooling
-        own = pooling.by_summary.new_empty(len(sentences), len(CLASSES))
-        summaries = own.new_empty(len(sentences), len(pooling.by_summary))
-        for rows in by_length([len(sentence.words) for sentence in sentences]):
-            batch = [sentences[row] for row in rows]
-            potentials, _, summaries[rows] = self._network([s.forms for s in batch])
-            trees = _edited(potentials, batch, lexicon) if lexicon else TreeDistribution(potentials)
-            own[rows] = pooling.sentences(trees.class_scores)
-            if with_trees:
-                found = decode(trees, own[rows].argmax(-1), batch)
-                for sentence, tree in zip(batch, found, strict=True):
-                    sentence.tree = tree
-        return own, summaries
-
-    def _explanation(self, judged: _Judged) -> Explanation:
-        document, verdict, found = judged
-        warnings = [*document.warnings, *(w for sentence, _, _ in found for w in sentence.warnings)]
-        if probably_not_english(word.form for words in document.sentences for word in words):
-            warnings.append("The text is probably not English, so the verdict means little.")
-        sentences = tuple(
-            SentenceExplanation(own.label, own.probabilities, weight, sentence.tree)
-            for sentence, own, weight in found
-            if sentence.tree
-        )
-        return Explanation(
-            verdict.label,
-            verdict.probabilities,
-            self.name,
-            document.text,
-            sentences,
-            tuple(dict.fromkeys(warnings)),
-        )
 
 
 def _groups(inputs: Iterable[Input], errors: Errors) -> Iterator[list[Document | None]]:
@@ -186,28 +136,3 @@ def _groups(inputs: Iterable[Input], errors: Errors) -> Iterator[list[Document |
             yield group
             group, size = [], 0
     yield group
-
-
-def _edited(potentials: Potentials, batch: list[_Sentence], lexicon: Lexicon) -> TreeDistribution:
-    for sentence in batch:
-        sentence.matches = lexicon.matcher.find(sentence.forms)
-    matches = [sentence.matches for sentence in batch]
-    trees = TreeDistribution(with_entries(potentials, matches))
-    stuck = trees.log_partition.isinf().nonzero().flatten().tolist()
-    for row in stuck:
-        for match in fewest_overruled(potentials.select([row]), matches[row]):
-            matches[row].remove(match)
-            batch[row].warnings.append(
-                f"The entry that makes “{batch[row].slice(match.start, match.end)}” "
-                f"{NAMES[match.role]} was overruled, because the grammar has no tree with it."
-            )
-    return TreeDistribution(with_entries(potentials, matches)) if stuck else trees
-
-
-def _verdicts(log_probabilities: Tensor) -> list[Verdict]:
-    best = log_probabilities.argmax(-1).tolist()
-    rows = log_probabilities.double().softmax(-1).tolist()
-    return [
-        Verdict(CLASSES[at], dict(zip(CLASSES, row, strict=True)))
-        for at, row in zip(best, rows, strict=True)
-    ]

@@ -1,37 +1,31 @@
-"""Where a lexicon's entries leave a sentence no tree, give up as few of them as possible."""
+"""Where edits leave a sentence no tree, give up as few of them as possible."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations, islice
+from typing import TypeVar
 
-from semtree.chart import Potentials, TreeDistribution
-from semtree.edits import Match, with_entries
+from semtree.chart.logspace import IMPOSSIBLE
 
-_MOST_TRIALS = 128  # sets of one size; with more entries than that allows, search greedily
+_MOST_TRIALS = 128  # sets of one size; with more edits than that allows, search greedily
+
+T = TypeVar("T")
 
 
-def fewest_overruled(sentence: Potentials, matches: Sequence[Match]) -> list[Match]:
-    """Return the smallest set of matches to drop. Of equal sets, the model likes the rest best."""
-    dropped: tuple[Match, ...] = ()
-    for size in range(1, len(matches) + 1):
-        trials = list(islice(combinations(matches, size), _MOST_TRIALS + 1))
+def fewest_overruled(edits: Sequence[T], log_partition: Callable[[list[T]], float]) -> list[T]:
+    """Return the smallest set of edits to drop. Of equal sets, the model likes the rest best."""
+
+    def without(dropped: Sequence[T]) -> float:
+        return log_partition([edit for edit in edits if edit not in dropped])
+
+    for size in range(1, len(edits) + 1):
+        trials = list(islice(combinations(edits, size), _MOST_TRIALS + 1))
         if len(trials) > _MOST_TRIALS:
-            return _greedily(sentence, matches)
-        score, dropped = max((_score(sentence, matches, trial), trial) for trial in trials)
-        if score > float("-inf"):
             break
-    return list(dropped)
-
-
-def _greedily(sentence: Potentials, matches: Sequence[Match]) -> list[Match]:
-    """Drop all, then restore each that still leaves a tree."""
-    dropped = list(matches)
-    for match in matches:
-        rest = [other for other in dropped if other != match]
-        if _score(sentence, matches, rest) > float("-inf"):
+        if without(best := max(trials, key=without)) > IMPOSSIBLE:
+            return list(best)
+    # Drop all, then restore each that still leaves a tree.
+    dropped = list(edits)
+    for edit in edits:
+        if without(rest := [other for other in dropped if other != edit]) > IMPOSSIBLE:
             dropped = rest
     return dropped
-
-
-def _score(sentence: Potentials, matches: Sequence[Match], dropped: Sequence[Match]) -> float:
-    kept = [match for match in matches if match not in dropped]
-    return float(TreeDistribution(with_entries(sentence, [kept])).log_partition)

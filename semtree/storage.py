@@ -1,6 +1,7 @@
 """Model folders: `settings.json` and `weights.safetensors`. Nothing is ever unpickled."""
 
 import json
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,6 +18,7 @@ SETTINGS = "settings.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"
 DEFAULT_MODEL = "bilstm"
+MODELS_VARIABLE = "SEMTREE_MODELS"
 
 
 class Header(Settings):
@@ -51,6 +53,17 @@ def shipped() -> dict[str, Path]:
     folders = [file.parent for file in paths.TRAINED_MODELS.glob(f"*/{SETTINGS}")]
     folders.sort(key=lambda folder: (folder.name != DEFAULT_MODEL, folder.name))
     return {folder.name: folder for folder in folders if folder != paths.PARSER}
+
+
+def offered() -> dict[str, Path]:
+    """Return the models of the app: the folders that it was started with, and the shipped ones."""
+    folders = shipped()
+    for given in filter(None, os.environ.get(MODELS_VARIABLE, "").split(os.pathsep)):
+        name = Path(given).name
+        while name in folders:
+            name += " (yours)"
+        folders[name] = Path(given)
+    return folders
 
 
 def locate(model: str | Path) -> Path:

@@ -6,9 +6,9 @@ import nltk
 import pytest
 
 from semtree import SemtreeError, render
+from semtree.quoting import in_markdown
 from semtree.render import html, palette
 from semtree.render.folding import fold
-from semtree.render.quoting import in_markdown
 from tests.trees import explanation_of
 
 SVG = "{http://www.w3.org/2000/svg}"

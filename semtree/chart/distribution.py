@@ -9,22 +9,15 @@ from torch import Tensor
 
 from semtree.chart import numba_backend, torch_backend
 from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise, logsumexp
-from semtree.chart.potentials import Potentials
+from semtree.chart.potentials import Derivation, Potentials
 from semtree.chart.problem import Backend, Problem, RuleTable
+from semtree.chart.ranking import Ranking
 from semtree.grammar import CLASSES, INDEX, LABELS, ROLES, Grammar, polarity
 from semtree.parse import Span
 
 
 def backend_for(device: torch.device) -> Backend:
     return numba_backend if device.type == "cpu" else torch_backend
-
-
-@dataclass(frozen=True)
-class Derivation:
-    """One tree: the label of each of its spans, and each word's role below the unary rule."""
-
-    labels: dict[Span, str]
-    roles: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -132,6 +125,14 @@ class TreeDistribution:
             Derivation(found, tuple(ROLES[role] for role in row if role >= 0)) if found else None
             for found, row in zip(spans, roles.tolist(), strict=True)
         ]
+
+    def top_k(self, k: int, root: Tensor) -> list[tuple[float, Derivation]]:
+        """Return the first sentence's k best trees with their scores; `root` is [label]."""
+        with torch.no_grad():
+            maxima = torch_backend.maxima(self._problem(self._unary_scores().amax(2)))
+            ranking = Ranking(self.potentials, maxima[0].cpu().numpy(), k)
+        last = int(self.potentials.lengths[0]) - 1
+        return ranking.best(last, (self._tables.roots + root).cpu().numpy())
 
     def _unary_scores(self) -> Tensor:
         """[batch, word, unary rule, label]"""

@@ -7,8 +7,17 @@ import torch
 from torch import Tensor
 
 from semtree.grammar import LABELS, ROLES, Grammar
+from semtree.parse import Span
 
 PARTS = ("word", "unary", "node", "side", "binary")
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """One tree: the label of each of its spans, and each word's role below the unary rule."""
+
+    labels: dict[Span, str]
+    roles: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -56,3 +65,9 @@ class Potentials:
         """Return the potentials of some sentences of the batch."""
         chosen = self.with_parts(*(part[rows] for part in self.parts))
         return replace(chosen, lengths=self.lengths[rows])
+
+    def sentence(self, row: int) -> Self:
+        """Return one sentence as a batch, without padding and in double precision."""
+        one, n = self.select([row]), int(self.lengths[row])
+        parts = one.word[:, :n], one.unary, one.node[:, :n, :n], one.side[:, :n], one.binary
+        return one.with_parts(*(part.double() for part in parts))

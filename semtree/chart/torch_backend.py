@@ -17,11 +17,16 @@ def inside(problem: Problem) -> Tensor:
     return _chart(problem, logsumexp)
 
 
+def maxima(problem: Problem) -> Tensor:
+    """Return the score of the best subtree for each [batch, first, last, label]."""
+    return _chart(problem, _maximum)
+
+
 def viterbi(problem: Problem, root: Tensor) -> Tensor:
     """Read the best tree off the gradient of its score, which is 1 at each of its nodes."""
     with torch.enable_grad():
         node = problem.node.detach().requires_grad_()
-        chart = _chart(problem._replace(node=node), _maximum)
+        chart = maxima(problem._replace(node=node))
         rows = torch.arange(len(node), device=node.device)
         best = _maximum(chart[rows, 0, problem.lengths - 1] + root, -1)
         (used,) = torch.autograd.grad(best, node, (best > IMPOSSIBLE).to(best.dtype))

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from semtree.explanation import Node, Verdict
+from semtree.comparison import span_f1
+from semtree.explanation import Verdict
 from semtree.parse import Parse, Span
 
 
@@ -12,26 +13,9 @@ def percent(hits: Iterable[float]) -> float:
     return 100 * fmean(list(hits) or [0.0])
 
 
-def word_spans(tree: Node) -> dict[Span, str]:
-    """Return the label of each node, by its first word and the one after its last."""
-    leaves = tree.leaves()
-    first = {leaf.start: at for at, leaf in enumerate(leaves)}
-    after = {leaf.end: at for at, leaf in enumerate(leaves, 1)}
-    return {(first[node.start], after[node.end]): node.label for node in tree.walk()}
-
-
 def tree_f1(pairs: Iterable[tuple[Iterable[Span], Iterable[Span]]]) -> float:
-    """The mean over sentences of unlabelled F1, on spans of two or more words."""
-    scores = []
-    for pair in pairs:
-        ours, theirs = ({(i, j) for i, j in spans if j > i + 1} for spans in pair)
-        scores.append(2 * len(ours & theirs) / (len(ours) + len(theirs) or 1))
-    return percent(scores)
-
-
-def right_branching(words: int) -> set[Span]:
-    """The trivial baseline, in which the last word is attached at the root."""
-    return {(0, words)} | {(start, words - 1) for start in range(words - 1)}
+    """The mean over sentences."""
+    return percent(span_f1(*pair) for pair in pairs)
 
 
 def parse_scores(found: Sequence[Parse], true: Sequence[Parse]) -> dict[str, float]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import product
 
+from semtree.comparison import right_branching
 from semtree.evaluation import metrics
 from semtree.evaluation.metrics import percent
 from semtree.explanation import Explanation, Node, Verdict
@@ -23,10 +24,10 @@ def sst(model: Model, corpora: Corpora, split: str) -> Figures:
     figures = _two_way("sst2", found, [CLASSES[sst_class(tree.spans[tree.root])] for tree in trees])
     pairs: dict[str, list[tuple[str, str]]] = {"phrase": [], "word": []}
     for tree, explanation in zip(trees, found, strict=True):
-        for (i, j), label in metrics.word_spans(explanation.sentences[0].tree).items():
+        for (i, j), node in explanation.sentences[0].tree.by_words().items():
             if (i, j) in tree.spans and j - i < len(tree.words):
                 human = CLASSES[sst_class(tree.spans[i, j])]
-                pairs["word" if j - i == 1 else "phrase"].append((polarity(label), human))
+                pairs["word" if j - i == 1 else "phrase"].append((polarity(node.label), human))
     return figures | {f"{size}_agreement": metrics.mean_recall(p) for size, p in pairs.items()}
 
 
@@ -34,8 +35,8 @@ def skeleton(model: Model, corpora: Corpora, split: str) -> Figures:
     parses = corpora.parses(split)
     found = model.explain_many([parse.words for parse in parses])
     candidates = {
-        "tree_f1": [set(metrics.word_spans(e.sentences[0].tree)) for e in found],
-        "tree_f1_right_branching": [metrics.right_branching(len(p.words)) for p in parses],
+        "tree_f1": [set(e.sentences[0].tree.by_words()) for e in found],
+        "tree_f1_right_branching": [right_branching(len(p.words)) for p in parses],
         "tree_f1_binarised_parse": [set(parse.binarised) for parse in parses],
     }
     return {

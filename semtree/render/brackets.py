@@ -2,7 +2,7 @@
 
 from semtree.explanation import Explanation, Node
 from semtree.parse import bracket_word
-from semtree.render.quoting import printable
+from semtree.quoting import printable
 
 
 def to_brackets(explanation: Explanation) -> str:

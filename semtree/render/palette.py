@@ -9,6 +9,7 @@ from typing import NamedTuple
 INK = "#1a1d21"
 FAINT_INK = "#454b54"
 LINE = "#8a919c"
+LABEL_OF = {"negative": "N", "neutral": "O", "positive": "P"}
 
 
 class Colour(NamedTuple):
@@ -29,3 +30,12 @@ _COLOURS = {
 
 def colour(label: str) -> Colour:
     return _COLOURS[label[0]]
+
+
+def class_colour(name: str) -> Colour:
+    return _COLOURS[LABEL_OF[name]]
+
+
+def mark_colour(mark: str) -> str:
+    """The border of a marked box. It must stand out on light and dark pages."""
+    return "#009e73" if mark == "shared" else "#a855f7"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from semtree.explanation import Node
 from semtree.grammar import NAMES, OPERATORS, polarity
-from semtree.render.quoting import shortened
+from semtree.quoting import shortened
 
 
 class _Quoter:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from semtree.explanation import Explanation, Node
 from semtree.grammar import NAMES
-from semtree.render.dot import leaf_note
+from semtree.quoting import printable
+from semtree.render.boxes import leaf_note
 from semtree.render.folding import fold
-from semtree.render.quoting import printable
 from semtree.render.reasoning import reasoning
 
 

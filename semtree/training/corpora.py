@@ -1,6 +1,8 @@
 """Readers for the corpus files."""
 
 import json
+import re
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +16,11 @@ T = TypeVar("T")
 def sst_class(label: str) -> int:
     """Map SST's five labels to a position in `CLASSES`."""
     return (int(label) >= 2) + (int(label) > 2)
+
+
+def letters(tree: Parse) -> str:
+    """What two spellings or splittings of one sentence have in common."""
+    return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFD", "".join(tree.words).lower()))
 
 
 def _labelled_parse(row: str) -> Parse:

@@ -20,10 +20,10 @@ from semtree.nn.weights import save_network
 from semtree.parse import Parse, Span
 from semtree.parser import Parser
 from semtree.training import loop
-from semtree.training.corpora import Corpora
+from semtree.training.corpora import Corpora, letters
 from semtree.training.recipe import ParserRecipe
 from semtree.training.schedule import batched
-from semtree.training.treebank import given_forms, letters
+from semtree.training.treebank import given_forms
 
 _RARE = 8  # a chain of labels that is seen less often is learned as its top label
 _TYPED_SHARE = 0.3  # of sentences in an epoch, which are split as typed text is
@@ -53,8 +53,7 @@ def train_parser(
     development = corpora.parses("dev")
 
     def judge() -> float:
-        found = Parser(manifest, network).parse_many(parse.words for parse in development)
-        return parse_scores([parse for (parse,) in found], development)["bracket_f1"]
+        return measure(Parser(manifest, network), development)["bracket_f1"]
 
     rng, typed = random.Random(recipe.seed), list(map(as_typed, parses))
     epochs = [
@@ -69,10 +68,17 @@ def train_parser(
     rates = [loop.Rate(list(network.parameters()), recipe.learning_rate, recipe.weight_decay)]
     task = loop.Task(network, rates, lambda batch: _loss(network, manifest, batch), judge)
     record = loop.fit(task, recipe, epochs, output)
-    manifest = manifest.model_copy(update={"training": record | {"sentences": len(parses)}})
+    test = measure(Parser(manifest, network), corpora.parses("test"))
+    record |= {"sentences": len(parses), "test": test}
+    manifest = manifest.model_copy(update={"training": record})
     save_network(output, network, manifest)
     loop.finish(output)
     return manifest
+
+
+def measure(parser: Parser, parses: Sequence[Parse]) -> dict[str, float]:
+    found = parser.parse_many(parse.words for parse in parses)
+    return parse_scores([parse for (parse,) in found], parses)
 
 
 def training_parses(corpora: Corpora) -> list[Parse]:

@@ -1,14 +1,13 @@
 """SST as examples. Its labels and parses are carried over to the words that users' text gets."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from semtree.parse import Parse, Span
 from semtree.text import segment
 from semtree.text.segment import forms
-from semtree.training.corpora import Corpora, sst_class
+from semtree.training.corpora import Corpora, letters, sst_class
 from semtree.training.examples import Example, Sentence, Variants
 
 
@@ -53,10 +52,6 @@ def _carry(spans: Iterable[Span], boundaries: dict[int, int]) -> dict[Span, Span
 
 def given_forms(tree: Parse) -> tuple[str, ...]:
     return tuple(word.form for words in segment(tree.words).sentences for word in words)
-
-
-def letters(tree: Parse) -> str:
-    return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFD", "".join(tree.words).lower()))
 
 
 def sst_examples(corpora: Corpora, split: str, *, binarise: bool, polar: bool) -> list[Variants]:

@@ -1,10 +1,13 @@
 """Start the app."""
 
+import os
 import socket
+from collections.abc import Sequence
+from pathlib import Path
 
 from streamlit.web import cli
 
-from semtree import paths
+from semtree import paths, storage
 from semtree.errors import SemtreeError
 
 ADDRESS = "127.0.0.1"
@@ -18,7 +21,16 @@ _OPTIONS = {
 }
 
 
-def serve(port: int | None, *, browser: bool) -> None:
+def serve(port: int | None, models: Sequence[Path], data: Path | None, *, browser: bool) -> None:
+    if models:
+        folders = [storage.locate(model).resolve() for model in models]
+        for folder in folders:
+            storage.read_manifest(folder, storage.Manifest)
+        os.environ[storage.MODELS_VARIABLE] = os.pathsep.join(map(str, folders))
+    if data:
+        if not (data / "sst").is_dir():
+            raise SemtreeError(f"{data} has no folder sst; check --data")
+        os.environ[paths.DATA_VARIABLE] = str(data.resolve())
     options = dict(_OPTIONS)
     if port is not None:
         options["server.port"] = str(_free(port))

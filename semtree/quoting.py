@@ -18,6 +18,11 @@ def in_html(text: str) -> str:
     return html.escape(printable(text))
 
 
+def in_plotly(text: str) -> str:
+    """Plotly reads tags and a few entities, but not those of quotation marks."""
+    return html.escape(printable(text), quote=False)
+
+
 def in_markdown(text: str) -> str:
     """Escape every ASCII mark, which covers Streamlit's formulas, colours and emoji codes."""
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", printable(text))

@@ -1,0 +1,150 @@
+"""From sentences to verdicts and trees, in two steps: encode once, then judge under any edits."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from semtree.batching import by_length
+from semtree.chart import Potentials, TreeDistribution
+from semtree.decoding import Passage, decode
+from semtree.edits import Change, Match, with_changes
+from semtree.errors import SemtreeError
+from semtree.explanation import Explanation, SentenceExplanation, Verdict
+from semtree.grammar import CLASSES, NAMES, Grammar
+from semtree.lexicon import Lexicon
+from semtree.nn.network import Network
+from semtree.overruling import fewest_overruled
+from semtree.text import Document
+from semtree.text.language import probably_not_english
+from semtree.whatif import Edit
+
+Entries = Mapping[str, str] | None
+
+
+class Encoded(NamedTuple):
+    """What the network says of a batch of sentences."""
+
+    rows: list[int]  # their positions among all sentences
+    potentials: Potentials
+    summaries: Tensor
+
+
+class Judged(NamedTuple):
+    document: Document
+    verdict: Verdict
+    sentences: list[tuple[Passage, Verdict, float]]  # with their weights
+
+    def explanation(self, model: str, edits: tuple[Edit, ...] = ()) -> Explanation:
+        document, verdict, found = self
+        warnings = [*document.warnings, *(w for passage, _, _ in found for w in passage.warnings)]
+        if probably_not_english(word.form for words in document.sentences for word in words):
+            warnings.append("The text is probably not English, so the verdict means little.")
+        sentences = tuple(
+            SentenceExplanation(own.label, own.probabilities, weight, passage.tree)
+            for passage, own, weight in found
+            if passage.tree
+        )
+        distinct = tuple(dict.fromkeys(warnings))
+        return Explanation(
+            verdict.label, verdict.probabilities, model, document.text, sentences, distinct, edits
+        )
+
+
+@contextmanager
+def inference(network: Network) -> Iterator[None]:
+    """Marginals are gradients, so a caller's inference mode or autocast must not reach them."""
+    device = network.binary.device.type
+    with torch.inference_mode(False), torch.no_grad(), torch.autocast(device, enabled=False):
+        yield
+
+
+def checked_lexicon(entries: Entries, grammar: Grammar, model: str) -> Lexicon:
+    lexicon = entries if isinstance(entries, Lexicon) else Lexicon(entries)
+    for phrase, role in lexicon.items():
+        if role not in grammar.roles:
+            raise SemtreeError(f"{model} has no {NAMES[role]} role to give {phrase!r}")
+    return lexicon
+
+
+def encode(network: Network, documents: Sequence[Document]) -> Iterator[Encoded]:
+    sentences = [[word.form for word in words] for d in documents for words in d.sentences]
+    for rows in by_length(list(map(len, sentences))):
+        with inference(network):
+            potentials, _, summaries = network([sentences[row] for row in rows])
+        yield Encoded(rows, potentials, summaries)
+
+
+def judge(
+    network: Network,
+    documents: Sequence[Document],
+    batches: Iterable[Encoded],
+    lexicon: Lexicon,
+    edits: Sequence[Edit] = (),
+    *,
+    with_trees: bool,
+) -> list[Judged]:
+    passages = [Passage(d.text, words) for d in documents for words in d.sentences]
+    for passage in passages if lexicon or edits else ():
+        passage.changes += lexicon.matcher.find(passage.forms) if lexicon else []
+        passage.changes += passage.placed(edits)
+    if not passages:
+        return []
+    pooling = network.pooling
+    with inference(network):
+        own = pooling.by_summary.new_empty(len(passages), len(CLASSES))
+        summaries = own.new_empty(len(passages), len(pooling.by_summary))
+        for rows, potentials, summary in batches:
+            batch = [passages[row] for row in rows]
+            trees = _edited(potentials, batch)
+            own[rows], summaries[rows] = pooling.sentences(trees.class_scores), summary
+            if with_trees:
+                found = decode(trees, own[rows].argmax(-1), batch)
+                for passage, tree in zip(batch, found, strict=True):
+                    passage.tree = tree
+        sizes = torch.tensor([len(d.sentences) for d in documents], device=own.device)
+        pooled, weights = pooling(own, summaries, sizes)
+    results = zip(passages, verdicts(own), weights.tolist(), strict=True)
+    return [
+        Judged(document, verdict, [next(results) for _ in document.sentences])
+        for document, verdict in zip(documents, verdicts(pooled), strict=True)
+    ]
+
+
+def verdicts(log_probabilities: Tensor) -> list[Verdict]:
+    best = log_probabilities.argmax(-1).tolist()
+    rows = log_probabilities.double().softmax(-1).tolist()
+    return [
+        Verdict(CLASSES[at], dict(zip(CLASSES, row, strict=True)))
+        for at, row in zip(best, rows, strict=True)
+    ]
+
+
+def _edited(potentials: Potentials, batch: Sequence[Passage]) -> TreeDistribution:
+    changes = [passage.changes for passage in batch]
+    trees = TreeDistribution(with_changes(potentials, changes))
+    if not any(changes):
+        return trees
+    stuck = trees.log_partition.isinf().nonzero().flatten().tolist()
+    for row in stuck:
+        _overrule(potentials.select([row]), batch[row])
+    return TreeDistribution(with_changes(potentials, changes)) if stuck else trees
+
+
+def _overrule(sentence: Potentials, passage: Passage) -> None:
+    def log_partition(kept: list[Change]) -> float:
+        return float(TreeDistribution(with_changes(sentence, [kept])).log_partition)
+
+    for change in fewest_overruled(passage.changes, log_partition):
+        passage.changes.remove(change)
+        if isinstance(change, str):
+            what = f"Switching off the {change} rules"
+        else:
+            label = change.role if isinstance(change, Match) else change.labels[0]
+            what = (
+                f"The {'entry' if isinstance(change, Match) else 'pin'} that makes "
+                f"“{passage.slice(change.start, change.end)}” {NAMES[label]}"
+            )
+        passage.warnings.append(f"{what} was overruled, because the grammar has no tree with it.")

@@ -1,0 +1,112 @@
+"""Plotly figures of an analysis."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+import plotly.graph_objects as go
+
+from semtree.account import BYPASS, Account, Contribution
+from semtree.grammar import LABELS, NAMES
+from semtree.quoting import in_plotly, shortened
+from semtree.render.palette import LINE, class_colour
+
+if TYPE_CHECKING:
+    from semtree.analysis import SpanMarginals
+
+_OWN_BARS = 10
+_SMALL = 0.05  # log-odds that get no bar of their own
+_GROUPS = {  # in the order of the bars: the name of one contribution, and of the rest together
+    "sentence": ("“{}”", "Other sentences"),
+    "word": ("The word “{}”", "Other words"),
+    "rule": ("The {} rules", "Other rules"),
+    "context": ("“{}” in its context", "Other words in context"),
+    "phrase": ("The phrase “{}”", "Other phrases"),
+    "bracketing": ("", "How the words group"),
+    "entropy": ("", "Number of likely trees (entropy)"),
+    "calibration": ("", "Calibration"),
+}
+
+
+def bars(account: Account) -> list[tuple[str, float]]:
+    """Return the largest contributions by name and the others by kind; the sum is unchanged."""
+    named = [c for c in account.contributions if c.name and abs(c.value) >= _SMALL]
+    large = sorted(named, key=lambda c: -abs(c.value))[:_OWN_BARS]
+    found = []
+    for kind, (one, others) in _GROUPS.items():
+        flag = " †" if kind in BYPASS else ""
+        own: list[Contribution] = [c for c in large if c.kind == kind]
+        found += [(one.format(shortened(c.name, 32)) + flag, c.value) for c in own]
+        if rest := [c.value for c in account.contributions if c.kind == kind and c not in own]:
+            name = others if own else others.removeprefix("Other ").capitalize()
+            found.append((name + flag, math.fsum(rest)))
+    return found
+
+
+def waterfall(account: Account) -> go.Figure:
+    names, values = zip(*bars(account), ("Total", account.log_odds), strict=True)
+    figure = go.Figure(
+        go.Waterfall(
+            orientation="h",
+            x=values,
+            y=list(range(len(values))),
+            measure=["relative"] * (len(values) - 1) + ["total"],
+            text=[f"{round(value, 2) + 0.0:+.2f}".replace("-", "−") for value in values],
+            textposition="outside",
+            cliponaxis=False,
+            hoverinfo="skip",
+            increasing_marker_color=class_colour(account.label).border,
+            decreasing_marker_color=class_colour(account.against).border,
+            totals_marker_color=class_colour(account.label).border,
+            connector_line={"color": LINE, "width": 1},
+        )
+    )
+    figure.update_yaxes(_ticks(list(names)), autorange="reversed", showgrid=False)
+    figure.update_xaxes(title=f"← {account.against} · log-odds · {account.label} →", zeroline=True)
+    return figure.update_layout(height=90 + 27 * len(names), margin={"t": 10, "r": 45, "b": 10})
+
+
+def heat_map(marginals: "SpanMarginals") -> go.Figure:
+    words, shares = marginals
+    count, total = len(words), shares.sum(-1)
+
+    def tip(i: int, j: int) -> str:
+        phrase = in_plotly(shortened(" ".join(words[i : j + 1]), 60))
+        likely = (
+            f"<br>{NAMES[LABELS[at]]}: {shares[i, j, at]:.0%}"
+            for at in np.argsort(-shares[i, j])
+            if shares[i, j, at] >= 0.005
+        )
+        return f"“{phrase}” is a node: {total[i, j]:.0%}{''.join(likely)}"
+
+    cells = [[(i, j) if j >= i else None for j in range(count)] for i in range(count)]
+    figure = go.Figure(
+        go.Heatmap(
+            z=[[total[cell] if cell else None for cell in row] for row in cells],
+            hovertext=[[tip(*cell) if cell else "" for cell in row] for row in cells],
+            text=[
+                [LABELS[shares[c].argmax()] if c and total[c] >= 0.2 else "" for c in row]
+                for row in cells
+            ],
+            texttemplate="%{text}",
+            hoverinfo="text",
+            hoverongaps=False,
+            colorscale="Purples",
+            zmin=0,
+            zmax=1,
+            xgap=1,
+            ygap=1,
+            colorbar={"tickformat": ".0%", "thickness": 12},
+        )
+    )
+    ticks = _ticks([shortened(word, 16) for word in words]) | {"showgrid": False, "zeroline": False}
+    figure.update_xaxes(ticks, title="Last word", side="top")
+    figure.update_yaxes(ticks, title="First word", autorange="reversed")
+    return figure.update_layout(
+        height=160 + max(16, min(32, 560 // count)) * count, margin={"b": 10}
+    )
+
+
+def _ticks(names: list[str]) -> dict[str, object]:
+    """Positions stand for the names, which may repeat."""
+    return {"tickvals": list(range(len(names))), "ticktext": list(map(in_plotly, names))}

@@ -1,0 +1,82 @@
+"""HTML for the Lexicon, Compare and Grammar pages."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from semtree.comparison import Comparison, right_branching, span_f1
+from semtree.explanation import Explanation, Node
+from semtree.grammar import LABELS, NAMES
+from semtree.parse import Parse
+from semtree.quoting import in_html
+from semtree.render.boxes import parse_boxes
+from semtree.render.html import chip, figure, tree_html, verdict_chip, words_html
+
+if TYPE_CHECKING:
+    from semtree.model import Rule
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "") -> str:
+    """The cells are markup already."""
+    head = "".join(f"<th>{heading}</th>" for heading in headings)
+    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
+    return f'<div class="table {kind}"><table><tr>{head}</tr>{body}</table></div>'
+
+
+def before_and_after_html(pairs: Sequence[tuple[Explanation, Explanation]]) -> str:
+    def cell(explanation: Explanation, note: str = "") -> str:
+        words = "".join(words_html(sentence.tree) for sentence in explanation.sentences)
+        warnings = "".join(f'<p class="warning">{in_html(w)}</p>' for w in explanation.warnings)
+        return f"{verdict_chip(explanation)}{note}{words}{warnings}"
+
+    rows = (
+        (cell(before), cell(after, " <b>changed</b>" if after.label != before.label else ""))
+        for before, after in pairs
+    )
+    return table(("Without your entries", "With them"), rows, "pairs")
+
+
+def comparison_html(
+    found: Mapping[str, Explanation], comparisons: Mapping[str, Comparison], parse: Parse
+) -> str:
+    rows = [
+        (name, verdict_chip(found[name]), f"{c.f1:.0f}", str(len(c.shared)), str(len(c.crossing)))
+        for name, c in comparisons.items()
+    ]
+    baseline = 100 * span_f1(right_branching(len(parse.words)), parse.spans)
+    rows.append(("Right-branching baseline", "", f"{baseline:.0f}", "", ""))
+    return table(("Model", "Verdict", "Tree F1", "Shared spans", "Crossing spans"), rows) + (
+        "<p><small>A phrase is <i>shared</i> if the parse has it too, and <i>crosses</i> if it "
+        "cuts through one of the parse's. Tree F1 is 100 when both have the same phrases.</small></p>"
+    )
+
+
+def compared_html(tree: Node, comparison: Comparison) -> str:
+    nodes = tree.by_words()
+    kinds = {"shared": comparison.shared, "crosses": comparison.crossing}
+    marks = {(nodes[s].start, nodes[s].end): mark for mark, spans in kinds.items() for s in spans}
+    return tree_html(tree, full=True, marks=marks)
+
+
+def parse_html(parse: Parse, comparison: Comparison) -> str:
+    marks = dict.fromkeys(comparison.shared, "shared") | dict.fromkeys(
+        comparison.crossed, "crosses"
+    )
+    return figure(parse_boxes(parse, marks), "Constituency parse", deep=True)
+
+
+def crowd_html(tree: Parse) -> str:
+    return figure(parse_boxes(tree, sentiment=True), "Human phrase labels", deep=True)
+
+
+def symbols_html() -> str:
+    items = "".join(f"<li>{chip(label, label)} {NAMES[label]}</li>" for label in LABELS)
+    return f'<ul class="legend">{items}</ul>'
+
+
+def rules_html(rules: Iterable["Rule"]) -> str:
+    items = "".join(
+        f"<li>{' '.join(chip(x, x) for x in rule.children)} → {chip(rule.parent, rule.parent)} "
+        f"<span>{f'{round(rule.score, 1) + 0.0:+.1f}'.replace('-', '−')}</span></li>"
+        for rule in rules
+    )
+    return f'<ul class="rules" aria-label="Rules and their learned scores">{items}</ul>'

@@ -1,0 +1,118 @@
+"""The tabs below the tree on the Explain page."""
+
+from functools import partial
+
+import streamlit as st
+
+import semtree
+from semtree import render
+from semtree.grammar import polarity
+from semtree.links import Link
+from semtree.quoting import in_markdown
+from semtree.render import charts, html
+from semtree.render.boxes import changes, leaf_note
+from semtree.web import widgets
+from semtree.web.workbench import Workbench
+
+PLOTLY = {"displayModeBar": False}
+
+
+def opposite(bench: Workbench, analysis: "semtree.Analysis", at: int, *, full: bool) -> None:
+    sentence = analysis.explanation.sentences[at]
+    label, share = sentence.opposite, sentence.probabilities[sentence.opposite]
+    if not (tree := analysis.best_tree(label, at)):
+        st.write(f"No tree makes this sentence {label}, so its probability is 0.")
+        return
+    drawing, notes = st.columns([5, 2], gap="medium")
+    with drawing:
+        st.write(
+            f"The best case for **{label}** ({html.percent(share)}). "
+            "Marked boxes differ from the tree above."
+        )
+        marks = changes(tree, sentence.tree, full=full)
+        widgets.show_html(html.tree_html(tree, full=full, marks=marks), "opposite")
+    with notes:
+        widgets.show_html(f"<h3>It would reason</h3>{html.reasoning_html(tree)}", "its_case")
+        st.markdown("**The smallest change**")
+        if flip := analysis.smallest_flip(at):
+            st.write(f"The sentence turns {label} if {in_markdown(flip.describe(bench.text))}.")
+            st.button("Try it", on_click=bench.add, args=(flip,))
+        else:
+            st.write(f"No single change makes it {label}.")
+
+
+def account(analysis: "semtree.Analysis", at: int) -> None:
+    whole = len(analysis.explanation.sentences) > 1 and st.radio(
+        "Account for", ("This sentence", "The whole text"), horizontal=True
+    ) == "The whole text"
+    if not (found := analysis.account(None if whole else at)):
+        st.write("No other verdict has a tree, so there is nothing to weigh this one against.")
+        return
+    st.write(
+        f"What makes it **{found.label}** rather than **{found.against}**, the runner-up. "
+        "The bars are exact, and add up to the log-odds."
+    )
+    st.plotly_chart(charts.waterfall(found), config=PLOTLY)
+    if not whole:
+        st.caption(
+            f"† These scores read the whole sentence, so they bypass the rules. They are "
+            f"**{found.bypass_share:.0%}** of the evidence by size. A word that plays the same "
+            "role under both verdicts counts for little here, however strong it is."
+        )
+
+
+def top_trees(analysis: "semtree.Analysis", at: int) -> None:
+    listing, drawing = st.columns([2, 5], gap="medium")
+    count = listing.slider("How many trees", 2, 20, 5)
+    ranked, shown = analysis.top_trees(count, at), analysis.explanation.sentences[at].tree
+    rank = listing.radio(
+        "Tree",
+        range(len(ranked)),
+        index=min(1, len(ranked) - 1),
+        format_func=lambda n: (
+            f"No\\. {n + 1}: {polarity(ranked[n].tree.label)}, "
+            f"{html.percent(ranked[n].probability, 1)}"
+        ),
+        captions=[_difference(tree, shown) for tree, _ in ranked],
+    )
+    listing.caption(f"Together: {html.percent(sum(p for _, p in ranked), 1)} of all trees.")
+    with drawing:
+        tree = ranked[rank].tree
+        marks = changes(tree, shown, full=True)
+        widgets.show_html(html.tree_html(tree, full=True, marks=marks), "ranked")
+
+
+def _difference(tree: semtree.Node, shown: semtree.Node) -> str:
+    different = tree.differences(shown)
+    words = [f"“{n.text}” is {leaf_note(n) or 'neutral'}" for n in different if n.role]
+    if not different:
+        return "The tree above"
+    return in_markdown(", ".join(words[:3])) or "The same words, grouped otherwise"
+
+
+def span_chart(analysis: "semtree.Analysis", at: int) -> None:
+    st.write(
+        "How likely each stretch of words is to be a node, over all trees with this verdict. "
+        "The letter is its likeliest label: P positive, N negative, O neutral."
+    )
+    st.plotly_chart(charts.heat_map(analysis.span_marginals(at)), config=PLOTLY)
+
+
+def share(analysis: "semtree.Analysis", model: str, at: int, *, full: bool) -> None:
+    e = analysis.explanation
+    files = {
+        "SVG": ("svg", partial(render.to_svg, e, full=full, sentence=at)),
+        "PNG": ("png", partial(render.to_png, e, full=full, sentence=at)),
+        "JSON": ("json", partial(render.export, e, "json")),
+        "Brackets": ("txt", partial(render.export, e, "ptb")),
+        "HTML page": ("html", partial(render.export, e, "html", full=full)),
+    }
+    st.write("Download the tree shown as a picture, or the whole explanation:")
+    with st.container(horizontal=True):
+        for name, (suffix, content) in files.items():
+            st.download_button(name, content, f"semtree.{suffix}", on_click="ignore")
+    if query := Link(e.text, model, e.edits, analysis.lexicon.used_in(e.text)).to_query():
+        st.write("This link restores the text, the model, the what-ifs and the entries that apply:")
+        st.code(f"{st.context.url or ''}?{query}", language=None, wrap_lines=True)
+    else:
+        st.write("This text is too long for a link.")
