@@ -19,14 +19,13 @@ TITLES = {
     "paper": "Sentiment grammar, the paper's recipe",
     "glue": "Glue grammar, the paper's recipe",
 }
-load_parser = st.cache_resource(show_spinner="Loading the parser")(semtree.load_parser)
 state = st.session_state
 
 
 def typed() -> tuple[Parse, str]:
     state.setdefault("compared", "The film is long, but not dull.")
     text = checked_text(st.text_input("A sentence", key="compared", persist_state="session"))
-    parser = load_parser()
+    parser = widgets.load_parser()
     parses, at = parser.parse(text), 0
     if len(parses) > 1:
         names = [f"{n}. {shortened(' '.join(p.words), 100)}" for n, p in enumerate(parses, 1)]

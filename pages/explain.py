@@ -3,8 +3,6 @@
 import streamlit as st
 
 from semtree import PinLabel
-from semtree.parse import Span
-from semtree.quoting import shortened
 from semtree.render import html
 from semtree.render.boxes import changes
 from semtree.web import questions, whatif_panel, widgets, workbench
@@ -16,10 +14,6 @@ state = st.session_state
 def use_example() -> None:
     workbench.open_text(EXAMPLES[state.example])
     state.example = None
-
-
-def open_sentence(span: Span) -> None:
-    state.opened = (bench.text, span)
 
 
 widgets.set_up_page("Explain")
@@ -43,26 +37,8 @@ with st.container():
     explanation = analysis.explanation
     widgets.show_html(html.verdict_html(explanation) + html.notices_html(explanation), "verdict")
     whatif_panel.summary(bench, before.explanation, explanation)
-
-    spans = [(s.start, s.end) for s in explanation.sentences]
-    opened_text, opened = state.get("opened", ("", None))
-    if opened_text != bench.text or opened not in spans:
-        leading = before.explanation.leading_sentence
-        opened = leading.start, leading.end
-    at = spans.index(opened)
-    if len(spans) > 1:
-        widgets.show_html(html.sentences_html(explanation), "sentences", open_sentence, opened)
-        names = [
-            f"{number}. {s.label.capitalize()}, weight {s.weight:.0%}: {shortened(s.tree.text, 90)}"
-            for number, s in enumerate(explanation.sentences, 1)
-        ]
-        state.sentence = names[at]
-        st.selectbox(
-            "Show the tree of",
-            names,
-            key="sentence",
-            on_change=lambda: open_sentence(spans[names.index(state.sentence)]),
-        )
+    leading = before.explanation.leading_sentence
+    at = widgets.choose_sentence(explanation, (leading.start, leading.end), "sentence")
 
 tree, full = explanation.sentences[at].tree, state.get("full", False)
 drawing, notes = st.columns([5, 2], gap="medium")
@@ -91,9 +67,4 @@ views = {
     "All spans": lambda: questions.span_chart(analysis, at),
     "Save and share": lambda: questions.share(analysis, model, at, full=full),
 }
-for tab, view in zip(
-    st.tabs(list(views), key="view", on_change="rerun"), views.values(), strict=True
-):
-    if tab.open:
-        with tab, widgets.user_errors():
-            view()
+widgets.lazy_tabs(views, "view")

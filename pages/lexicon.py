@@ -16,7 +16,7 @@ heading, models = st.columns([5, 1], vertical_alignment="bottom")
 heading.subheader("Teach it your words", anchor=False)
 heading.write(
     "An entry gives a word or a phrase a role on every page, in any letter case or inflection. "
-    "Your entries stay in this browser, and no one else sees them."
+    "Only you see your entries."
 )
 with models:
     name = widgets.choose_model()
@@ -65,7 +65,9 @@ table = pd.DataFrame(
     }
     for entry in found
 )
-bar = st.column_config.ProgressColumn(min_value=0, max_value=1, format="percent", color="gray")
+bar = st.column_config.ProgressColumn(
+    min_value=0, max_value=1, format="percent", color="gray", width=118
+)
 st.dataframe(
     table.round(2), hide_index=True, column_config=dict.fromkeys(map(str, table.columns[2:]), bar)
 )

@@ -73,6 +73,7 @@ def _parts(scores: Potentials, more: Potentials, passage: Passage) -> Iterator[C
     by_kind: defaultdict[str, float] = defaultdict(float)
     values = (more.binary[0] * binary).tolist() + (more.unary[0] * unary).tolist()
     for rule, value in zip(scores.grammar.rules, values, strict=True):
-        by_kind[rule.kind] += value
+        # Keeping a role and cancelling it are the two sides of one choice.
+        by_kind["cancelled" if rule.kind == "word" else rule.kind] += value
     yield from (Contribution("rule", value, kind) for kind, value in by_kind.items())
     yield Contribution("bracketing", float((more.node[0].sum(-1) * level).sum()))

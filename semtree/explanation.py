@@ -8,6 +8,7 @@ from semtree.parse import Span
 from semtree.whatif import Edit
 
 FORMAT = 1
+NOT_ENGLISH = "The text is probably not English, so the verdict means little."
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,10 @@
 import codecs
 import os
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from semtree.errors import SemtreeError
 
@@ -27,21 +29,27 @@ def decode_text(content: bytes, source: str) -> str:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write the whole file, or else leave the old one as it was."""
     try:
-        if path.exists() and not path.is_file():  # a device or a pipe, such as /dev/stdout
-            path.write_bytes(content)
-        else:
-            _replace(path.resolve(), content)
+        special = path.exists() and not path.is_file()  # a device or a pipe, such as /dev/stdout
+        with path.open("wb") if special else _beside(path.resolve()) as file:
+            yield file
     except OSError as error:
         raise SemtreeError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _replace(path: Path, content: bytes) -> None:
+@contextmanager
+def _beside(path: Path) -> Iterator[IO[bytes]]:
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         with partial.open("wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if path.exists():

@@ -30,10 +30,10 @@ def smallest_flip(
     pinned = {(c.start, c.end) for c in passage.changes if isinstance(c, Pin)}
     for width in range(1, max(2, words)):
         scores = joint.diagonal(width - 1).permute(2, 0, 1)  # [span, label, class]
-        if width == 1:
-            labels, scores = ROLES, scores[:, : len(ROLES)]
-        else:
-            labels, scores = ("N", "O", "P"), trees.by_class(scores.transpose(1, 2)).transpose(1, 2)
+        labels = ROLES if width == 1 else ("N", "O", "P")
+        if width > 1:
+            scores = trees.by_class(scores.transpose(1, 2)).transpose(1, 2)
+        scores = scores[:, : len(labels)]
         free = torch.tensor([(at, at + width) not in pinned for at in range(len(scores))])
         chances = _chances(scores, target, calibrate).masked_fill(
             ~free[:, None].to(device), IMPOSSIBLE

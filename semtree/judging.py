@@ -12,7 +12,7 @@ from semtree.chart import Potentials, TreeDistribution
 from semtree.decoding import Passage, decode
 from semtree.edits import Change, Match, with_changes
 from semtree.errors import SemtreeError
-from semtree.explanation import Explanation, SentenceExplanation, Verdict
+from semtree.explanation import NOT_ENGLISH, Explanation, SentenceExplanation, Verdict
 from semtree.grammar import CLASSES, NAMES, Grammar
 from semtree.lexicon import Lexicon
 from semtree.nn.network import Network
@@ -41,7 +41,7 @@ class Judged(NamedTuple):
         document, verdict, found = self
         warnings = [*document.warnings, *(w for passage, _, _ in found for w in passage.warnings)]
         if probably_not_english(word.form for words in document.sentences for word in words):
-            warnings.append("The text is probably not English, so the verdict means little.")
+            warnings.append(NOT_ENGLISH)
         sentences = tuple(
             SentenceExplanation(own.label, own.probabilities, weight, passage.tree)
             for passage, own, weight in found

@@ -63,6 +63,17 @@ class Matcher:
         """Return the entries that match somewhere, even if inside a longer match."""
         return list(dict.fromkeys(phrase for _, _, phrase in self._all(sentence)))
 
+    def holding(self, texts: Sequence[Sequence[str]]) -> list[int]:
+        """Return the positions of the texts in which some entry occurs."""
+        openers = {
+            form
+            for form in set(chain.from_iterable(texts))
+            if any((base,) in self._prefixes for base in _bases(_parts(form)[0]))
+        }
+        return [
+            at for at, text in enumerate(texts) if openers.intersection(text) and self._all(text)
+        ]
+
     def _all(self, sentence: Sequence[str]) -> list[Found]:
         return [found for at in range(len(sentence)) for found in self._from(sentence, at)]
 

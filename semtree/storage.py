@@ -1,5 +1,6 @@
 """Model folders: `settings.json` and `weights.safetensors`. Nothing is ever unpickled."""
 
+import hashlib
 import json
 import os
 from contextlib import suppress
@@ -10,6 +11,7 @@ from pydantic import ValidationError
 
 from semtree import paths
 from semtree.errors import SemtreeError
+from semtree.files import read_bytes
 from semtree.function_words import FunctionWords
 from semtree.settings import NetworkSettings, ParserSettings, Settings, first_problem
 
@@ -77,6 +79,12 @@ def locate(model: str | Path) -> Path:
     raise SemtreeError(
         f"no model {str(model)!r}: name one of {', '.join(known)}, or a folder with a {SETTINGS}"
     )
+
+
+def fingerprint(folder: Path) -> str:
+    """Identify the content of a model folder."""
+    content = b"".join(read_bytes(folder / name) for name in (SETTINGS, WEIGHTS))
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def read_manifest(folder: Path, schema: type[H]) -> H:

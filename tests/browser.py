@@ -37,6 +37,7 @@ def serving(command, **options):
 
 @contextmanager
 def chromium():
+    """Only one can run at a time."""
     names = ("chromium", "chromium-browser", "google-chrome")
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     if not path:
@@ -50,5 +51,46 @@ def chromium():
 
 
 def type_text(page, text):
+    settle(page)
     page.get_by_label("A sentence or a review").fill(text)
     page.get_by_role("button", name="Explain", exact=True).click()
+
+
+def settle(page):
+    """Wait until the page's script has run, and has not been started again."""
+    for _ in range(2):
+        page.wait_for_timeout(250)
+        expect(page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
+
+
+def go_to(page, name):
+    settle(page)
+    page.get_by_role("link", name=name, exact=True).click()
+    settle(page)
+
+
+def choose(page, label, option):
+    settle(page)
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).first.click()
+
+
+def press(page, name, role="button"):
+    settle(page)
+    page.get_by_role(role, name=name, exact=True).click()
+
+
+def add_entry(page, phrase, role):
+    choose(page, "Role", role)
+    page.get_by_role("textbox", name="Word or phrase").fill(phrase)
+    press(page, "Add")
+    expect(page.get_by_role("textbox", name="Word or phrase")).to_have_value("")
+    settle(page)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        press(page, name)
+    return started.value.path().read_bytes()

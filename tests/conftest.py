@@ -1,9 +1,13 @@
+import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 
 import semtree
+from tests.browser import chromium, serving
 from tests.corpus import write_corpus
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -37,3 +41,32 @@ def toy_corpus(tmp_path_factory):
 @pytest.fixture
 def toy_nltk(toy_corpus, monkeypatch):
     monkeypatch.setattr("nltk.data.path", [str(toy_corpus / "nltk")])
+
+
+@pytest.fixture(scope="session")
+def url():
+    with serving([sys.executable, "-m", "semtree"]) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, url):
+    """Open a path as a new visitor. No visitor may be left looking at a traceback."""
+    pages = []
+
+    def opened(path="", **options):
+        context = contexts.enter_context(browser.new_context(**options))
+        pages.append(page := context.new_page())
+        page.goto(url + path)
+        return page
+
+    with ExitStack() as contexts:
+        yield opened
+        for page in pages:
+            expect(page.get_by_test_id("stException")).to_have_count(0)

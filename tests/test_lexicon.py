@@ -99,7 +99,10 @@ def test_as_few_entries_as_possible_are_overruled(pairs):
     roles = "PN" * pairs + "P"
     potentials = Potentials.zeros(SENTIMENT, torch.tensor([len(roles)]), len(roles))
     potentials.word[..., 3:] = -math.inf
-    dropped = fewest_overruled(potentials, [Match(at, at + 1, r) for at, r in enumerate(roles)])
+    dropped = fewest_overruled(
+        [Match(at, at + 1, role) for at, role in enumerate(roles)],
+        lambda kept: float(TreeDistribution(with_entries(potentials, [kept])).log_partition),
+    )
     assert [match.role for match in dropped] == ["N"] * pairs
 
 

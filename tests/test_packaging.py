@@ -36,4 +36,4 @@ def test_the_installed_app_draws_a_tree(installed):
     with chromium() as browser, serving([sys.executable, "-m", "semtree"], **installed) as url:
         page = browser.new_page()
         page.goto(url)
-        expect(page.locator(".tree svg")).to_contain_text("negation")
+        expect(page.locator(".tree svg").first).to_contain_text("negation")

@@ -150,3 +150,8 @@ def test_text_has_strong_contrast_on_every_fill(role):
 def test_an_unknown_format_is_an_error():
     with pytest.raises(SemtreeError, match="no format 'pdf'"):
         render.export(CONTRAST, "pdf")
+
+
+def test_an_explanation_draws_itself_in_a_notebook():
+    markup = chain(["<script>", "good"])._repr_html_()
+    assert ("<svg" in markup, "<style>" in markup, "<script" in markup) == (True, True, False)

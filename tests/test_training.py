@@ -9,6 +9,7 @@ from semtree import SemtreeError, paths, storage
 from semtree.chart import TreeDistribution
 from semtree.cli import main
 from semtree.function_words import PAPER
+from semtree.nn.int8 import train_in_int8
 from semtree.nn.network import Network
 from semtree.nn.weights import read_weights
 from semtree.settings import NetworkSettings
@@ -168,3 +169,49 @@ def test_a_bad_recipe(tmp_path, content, message):
     (path := tmp_path / "recipe.toml").write_text(content)
     with pytest.raises(SemtreeError, match=message):
         read_recipe(path)
+
+
+@pytest.mark.parametrize("start", ["bilstm-paper", "bilstm"])
+def test_a_model_adapts_to_a_file_of_stars(start, tmp_path, capsys):
+    nouns = "tune song beat album track solo chorus remix riff band show set gig mix bass verse"
+    rows = [
+        f"{opening} {noun} is {word}.;{stars}"
+        for noun in nouns.split()
+        for opening in ("The", "This", "Their")
+        for word, stars in (("sick", 5), ("nasty", 4), ("tame", 1), ("dull", 2))
+    ]
+    (source := tmp_path / "slang.csv").write_text("\n".join(["text;stars", *rows, *rows, ";5"]))
+    assert main(["train", "--from", start, str(source), "-o", str(tmp_path / "mine")]) == 0
+    record = storage.read_manifest(tmp_path / "mine", storage.Manifest).training
+    assert (record["trained_on"], record["held_out"]) == (192 - 57, 38)
+    assert record["after"] > record["before"]
+    assert f"{record['before']:.1f} before, {record['after']:.1f} after" in capsys.readouterr().out
+    model = semtree.load(tmp_path / "mine")
+    assert (model.name, model.explain("The drop is sick.").label) == ("mine", "positive")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("text,label\nGood,1\nBad,0", "50 are needed"), ("text,id\nGood,17", "holds labels")],
+)
+def test_a_file_that_cannot_be_learned_from(tmp_path, capsys, content, message):
+    (source := tmp_path / "in.csv").write_text(content)
+    assert main(["train", "--from", "bilstm", str(source), "-o", str(tmp_path / "out")]) == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_eight_bit_products_are_close_to_exact_ones_and_only_used_in_training():
+    torch.manual_seed(0)
+    network = torch.nn.Sequential(torch.nn.Linear(64, 48).requires_grad_(False))
+    values, pull = torch.randn(3, 7, 64, requires_grad=True), torch.randn(3, 7, 48)
+    pull[0] = 0
+    exact = network(values)
+    train_in_int8(network)
+    rough = network(values)
+    torch.testing.assert_close(rough, exact, atol=0.03, rtol=0)
+    torch.testing.assert_close(
+        *(torch.autograd.grad(y, values, pull) for y in (rough, exact)), atol=0.03, rtol=0
+    )
+    assert not torch.equal(rough, exact)
+    assert torch.equal(network.eval()(values), exact)

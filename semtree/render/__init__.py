@@ -5,12 +5,13 @@ from semtree.render.dot import to_dot
 from semtree.render.formats import FORMATS, export, to_json
 from semtree.render.graphviz import to_png, to_svg
 from semtree.render.html import to_html
-from semtree.render.reasoning import reasoning
+from semtree.render.reasoning import reason, reasoning
 from semtree.render.terminal import to_text
 
 __all__ = [
     "FORMATS",
     "export",
+    "reason",
     "reasoning",
     "to_brackets",
     "to_dot",

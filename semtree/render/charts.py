@@ -1,4 +1,4 @@
-"""Plotly figures of an analysis."""
+"""Plotly figures of an analysis, and of verdicts over time."""
 
 import math
 from typing import TYPE_CHECKING
@@ -7,11 +7,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from semtree.account import BYPASS, Account, Contribution
-from semtree.grammar import LABELS, NAMES
+from semtree.grammar import CLASSES, LABELS, NAMES
 from semtree.quoting import in_plotly, shortened
 from semtree.render.palette import LINE, class_colour
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from semtree.analysis import SpanMarginals
 
 _OWN_BARS = 10
@@ -26,6 +28,7 @@ _GROUPS = {  # in the order of the bars: the name of one contribution, and of th
     "entropy": ("", "Number of likely trees (entropy)"),
     "calibration": ("", "Calibration"),
 }
+_PLAINER = {"The cancelled rules": "Operators acting, or left idle"}
 
 
 def bars(account: Account) -> list[tuple[str, float]]:
@@ -36,7 +39,8 @@ def bars(account: Account) -> list[tuple[str, float]]:
     for kind, (one, others) in _GROUPS.items():
         flag = " †" if kind in BYPASS else ""
         own: list[Contribution] = [c for c in large if c.kind == kind]
-        found += [(one.format(shortened(c.name, 32)) + flag, c.value) for c in own]
+        names = (one.format(shortened(c.name, 32)) + flag for c in own)
+        found += [(_PLAINER.get(name, name), c.value) for name, c in zip(names, own, strict=True)]
         if rest := [c.value for c in account.contributions if c.kind == kind and c not in own]:
             name = others if own else others.removeprefix("Other ").capitalize()
             found.append((name + flag, math.fsum(rest)))
@@ -104,6 +108,22 @@ def heat_map(marginals: "SpanMarginals") -> go.Figure:
     figure.update_yaxes(ticks, title="First word", autorange="reversed")
     return figure.update_layout(
         height=160 + max(16, min(32, 560 // count)) * count, margin={"b": 10}
+    )
+
+
+def timeline(counts: "pd.DataFrame") -> go.Figure:
+    """Draw counts [date, class] as stacked bars."""
+    figure = go.Figure(
+        [
+            go.Bar(
+                x=counts.index, y=counts[name], name=name, marker_color=class_colour(name).border
+            )
+            for name in CLASSES
+        ]
+    ).update_yaxes(title="Reviews")
+    legend = {"orientation": "h", "y": 1.12, "traceorder": "reversed"}
+    return figure.update_layout(
+        barmode="stack", height=340, margin={"t": 10, "b": 10}, legend=legend
     )
 
 

@@ -139,7 +139,7 @@ def to_html(explanation: Explanation, *, full: bool = False) -> str:
 def _body(explanation: Explanation, *, full: bool) -> str:
     parts = [verdict_html(explanation), notices_html(explanation)]
     if edits := "; ".join(edit.describe(explanation.text) for edit in explanation.edits):
-        parts.append(f"<p><b>What if</b> {in_html(edits)}?</p>")
+        parts.append(f"<p><b>What-if:</b> {in_html(edits)}.</p>")
     for at, sentence in enumerate(explanation.sentences):
         if len(explanation.sentences) > 1:
             parts.append(

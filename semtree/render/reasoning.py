@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from semtree.explanation import Node
+from semtree.explanation import Explanation, Node
 from semtree.grammar import NAMES, OPERATORS, polarity
 from semtree.quoting import shortened
+
+_RULE_WORDS = {"conflict": "contrast", "priority": "contrast", "outweighing": "mixed"}
 
 
 class _Quoter:
@@ -40,6 +42,35 @@ def reasoning(tree: Node) -> list[str]:
     if all(leaf.label == "O" for leaf in tree.leaves()):
         steps.append("No word carries sentiment.")
     return [*dict.fromkeys(steps), f"So the sentence is {polarity(tree.label)}."]
+
+
+def reason(explanation: Explanation) -> str:
+    """Return the rule and the words that decide the leading sentence, in one line."""
+    tree = explanation.leading_sentence.tree
+    quote, deciding = _Quoter(tree), list(_deciding(tree))
+    for node in deciding:
+        if node.children and node.rule != "reinforcement" and (step := _composition(node, quote)):
+            return f"{_RULE_WORDS.get(node.rule, node.rule).capitalize()}: {step}"
+    words = list(dict.fromkeys(quote(n) for n in deciding if n.role in ("P", "N")))
+    if not words:
+        return "No word carries sentiment."
+    kind = f"{polarity(tree.label).capitalize()} word{'s' * (len(words) > 1)}"
+    place = f", in “{shortened(tree.text, 100)}”" if len(explanation.sentences) > 1 else "."
+    return f"{kind}: {', '.join(words[:4])}{place}"
+
+
+def deciding_rules(tree: Node) -> frozenset[str]:
+    """Return the kinds of rule through which the root gets its label."""
+    return frozenset(node.rule for node in _deciding(tree))
+
+
+def _deciding(node: Node) -> Iterator[Node]:
+    """Yield a node and those below it, parents first, but for the losing side of any contest."""
+    yield node
+    for child in node.children:
+        contest = node.rule in ("conflict", "outweighing", "propagation")
+        if not contest or polarity(child.label) == polarity(node.label):
+            yield from _deciding(child)
 
 
 def _polar_words(tree: Node, quote: _Quoter) -> Iterator[str]:

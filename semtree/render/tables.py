@@ -46,7 +46,8 @@ def comparison_html(
     rows.append(("Right-branching baseline", "", f"{baseline:.0f}", "", ""))
     return table(("Model", "Verdict", "Tree F1", "Shared spans", "Crossing spans"), rows) + (
         "<p><small>A phrase is <i>shared</i> if the parse has it too, and <i>crosses</i> if it "
-        "cuts through one of the parse's. Tree F1 is 100 when both have the same phrases.</small></p>"
+        "cuts through one of the parse's. Tree F1 is 100 when both have the same phrases."
+        "</small></p>"
     )
 
 

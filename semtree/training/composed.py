@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, Self
 
 from semtree.edits import Match, Pin
 from semtree.function_words import GUIDED
@@ -58,6 +58,14 @@ class Composer:
     def __init__(self, adjectives: Phrases, clauses: Phrases, seed: int) -> None:
         self.adjectives, self.clauses = adjectives, clauses
         self.rng = random.Random(seed)
+
+    @classmethod
+    def from_templates(cls, seed: int) -> Self:
+        """Return a composer that needs no corpus: its adjectives are the templates' own."""
+        own = cls({"P": [("good",)], "N": [("bad",)]}, {}, seed)
+        adjectives = {x: [(own._adjective(x),) for _ in range(500)] for x in "PN"}
+        clauses = {x: [("it", "is", word) for (word,) in adjectives[x]] for x in "PN"}
+        return cls(adjectives, clauses, seed)
 
     def example(self) -> Example:
         draft = _Draft(wants_entry=self.rng.random() < _EDITED_SHARE)
@@ -113,6 +121,9 @@ class Composer:
         """Return nonsense, or an adjective that the model takes to have polarity `x`."""
         if self.rng.random() < 0.2:
             return self._nonsense()
+        return self._adjective(x)
+
+    def _adjective(self, x: str) -> str:
         scratch = _Draft(wants_entry=False)
         self._fill("adjective", x, scratch)
         return scratch.forms[0]

@@ -11,9 +11,8 @@ from semtree.nn.network import Network
 from semtree.training.examples import Example
 from semtree.training.losses import verdict_terms, weighted_mean
 
-_NEUTRAL_SHARE = (
-    0.15  # of texts, assumed in calibration: the corpora hold fewer than real text does
-)
+# Of texts, assumed in calibration: the corpora hold fewer than real text does.
+_NEUTRAL_SHARE = 0.15
 
 
 class Development:
@@ -49,8 +48,8 @@ class Development:
         ]
         return 100 * sum(hits) / len(hits)
 
-    def calibrate(self) -> None:
-        """Fit the pooling's three calibration values by maximum likelihood."""
+    def calibrate(self, *, keep_neutral: bool = False) -> None:
+        """Fit the pooling's three calibration values by maximum likelihood, or all but its bias."""
         values = self.pooling.calibration.requires_grad_()
         optimizer = torch.optim.LBFGS([values], max_iter=50, line_search_fn="strong_wolfe")
 
@@ -65,6 +64,7 @@ class Development:
             # The prior keeps the values finite when a small set is classified without error.
             misfit = misfit + values.square().sum() / len(self.examples)
             (values.grad,) = torch.autograd.grad(misfit, values)
+            values.grad[1] *= not keep_neutral
             return misfit.detach()
 
         optimizer.step(loss)

@@ -4,6 +4,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -66,7 +67,7 @@ def train_parser(
         for _ in range(recipe.epochs)
     ]
     rates = [loop.Rate(list(network.parameters()), recipe.learning_rate, recipe.weight_decay)]
-    task = loop.Task(network, rates, lambda batch: _loss(network, manifest, batch), judge)
+    task = loop.Task[Parse](network, rates, partial(_loss, network, manifest), judge)
     record = loop.fit(task, recipe, epochs, output)
     test = measure(Parser(manifest, network), corpora.parses("test"))
     record |= {"sentences": len(parses), "test": test}

@@ -4,7 +4,14 @@ import tomllib
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
 
 from semtree import paths
 from semtree.errors import SemtreeError
@@ -61,11 +68,14 @@ class Recipe(Schedule):
     start_from: str | None = None  # a model whose weights are copied wherever they fit
     teacher: str = "bert"  # the model that labels the source "distilled"
     teacher_sentences: PositiveInt = 16_000
+    teacher_reviews: NonNegativeInt = 0  # further sentences, from product reviews
     lexicon: Literal["paper", "guided"] = "paper"
     binarise: bool = True  # learn left-binarised parses, or else any tree that does not cross one
     muting: bool = False  # also learn the neutral phrases that hold a polar word
     losses: Losses = Losses()
-    sources: dict[SourceName, PositiveFloat] = Field({"sst2": 1.0}, min_length=1)  # passes an epoch
+    sources: dict[SourceName, PositiveFloat] = Field(
+        default={"sst2": 1.0}, min_length=1
+    )  # passes an epoch
     longest_document: PositiveInt = 200  # words; longer reviews are left out
     head_learning_rate: PositiveFloat = 3e-3
     int8: bool = False  # on a CPU, a transformer's frozen weights multiply in 8 bits

@@ -50,6 +50,8 @@ def load_sources(
             sources[name] = [(example,) for example in phrase_examples(v[0] for v in whole)]
         elif name == "distilled":
             opinions = _opinions(corpora, roles)[: recipe.teacher_sentences]
+            if recipe.teacher_reviews:
+                opinions += _short_sentences("amazon", corpora, 4, 22)[: recipe.teacher_reviews]
             sources[name] = [(example,) for example in distil(teacher, opinions)]
         elif name == "facts":
             sources[name] = [(example,) for example in _facts(corpora, roles)]
@@ -113,12 +115,18 @@ def _facts(corpora: Corpora, roles: Mapping[str, str]) -> Iterator[Example]:
 
 
 def _opinions(corpora: Corpora, roles: Mapping[str, str]) -> list[Sentence]:
-    """Return the sentences of film reviews that hold a polar word, in a fixed, mixed order."""
+    """Return the sentences of film reviews that hold a polar word."""
+    found = _short_sentences("imdb", corpora, 6, 30)
+    return [sentence for sentence in found if {"P", "N"} & set(map(roles.get, sentence.forms))]
+
+
+def _short_sentences(name: SourceName, corpora: Corpora, least: int, most: int) -> list[Sentence]:
+    """Return a source's distinct sentences in a fixed, mixed order."""
     found = {
         sentence.forms: sentence
-        for example in _labelled_texts("imdb", corpora, longest=400)
+        for example in _labelled_texts(name, corpora, longest=400)
         for sentence in example.sentences
-        if 6 <= len(sentence.forms) <= 30 and {"P", "N"} & set(map(roles.get, sentence.forms))
+        if least <= len(sentence.forms) <= most
     }
     return [found[forms] for forms in sorted(found, key=_shuffled)]
 

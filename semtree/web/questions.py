@@ -1,5 +1,6 @@
 """The tabs below the tree on the Explain page."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -13,8 +14,6 @@ from semtree.render import charts, html
 from semtree.render.boxes import changes, leaf_note
 from semtree.web import widgets
 from semtree.web.workbench import Workbench
-
-PLOTLY = {"displayModeBar": False}
 
 
 def opposite(bench: Workbench, analysis: "semtree.Analysis", at: int, *, full: bool) -> None:
@@ -42,9 +41,11 @@ def opposite(bench: Workbench, analysis: "semtree.Analysis", at: int, *, full: b
 
 
 def account(analysis: "semtree.Analysis", at: int) -> None:
-    whole = len(analysis.explanation.sentences) > 1 and st.radio(
-        "Account for", ("This sentence", "The whole text"), horizontal=True
-    ) == "The whole text"
+    whole = (
+        len(analysis.explanation.sentences) > 1
+        and st.radio("Account for", ("This sentence", "The whole text"), horizontal=True)
+        == "The whole text"
+    )
     if not (found := analysis.account(None if whole else at)):
         st.write("No other verdict has a tree, so there is nothing to weigh this one against.")
         return
@@ -52,10 +53,10 @@ def account(analysis: "semtree.Analysis", at: int) -> None:
         f"What makes it **{found.label}** rather than **{found.against}**, the runner-up. "
         "The bars are exact, and add up to the log-odds."
     )
-    st.plotly_chart(charts.waterfall(found), config=PLOTLY)
+    st.plotly_chart(charts.waterfall(found), config=widgets.PLOTLY)
     if not whole:
         st.caption(
-            f"† These scores read the whole sentence, so they bypass the rules. They are "
+            f"† These scores read the whole sentence, so they can bypass the rules. They are "
             f"**{found.bypass_share:.0%}** of the evidence by size. A word that plays the same "
             "role under both verdicts counts for little here, however strong it is."
         )
@@ -95,12 +96,12 @@ def span_chart(analysis: "semtree.Analysis", at: int) -> None:
         "How likely each stretch of words is to be a node, over all trees with this verdict. "
         "The letter is its likeliest label: P positive, N negative, O neutral."
     )
-    st.plotly_chart(charts.heat_map(analysis.span_marginals(at)), config=PLOTLY)
+    st.plotly_chart(charts.heat_map(analysis.span_marginals(at)), config=widgets.PLOTLY)
 
 
 def share(analysis: "semtree.Analysis", model: str, at: int, *, full: bool) -> None:
     e = analysis.explanation
-    files = {
+    files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
         "SVG": ("svg", partial(render.to_svg, e, full=full, sentence=at)),
         "PNG": ("png", partial(render.to_png, e, full=full, sentence=at)),
         "JSON": ("json", partial(render.export, e, "json")),

@@ -72,7 +72,7 @@ def controls(bench: Workbench, model: "semtree.Model", tree: Node) -> None:
 
 def summary(bench: Workbench, before: Explanation, after: Explanation) -> None:
     notes = [edit.describe(bench.text) for edit in after.edits]
-    lines = [f"**What if** {in_markdown('; '.join(notes))}?"] if notes else []
+    lines = [f"**What-if:** {in_markdown('; '.join(notes))}."] if notes else []
     if notes:
         share = before.probabilities[before.label]
         lines.append(f"Without that, the verdict is {before.label} ({share:.0%}).")

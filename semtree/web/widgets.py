@@ -1,8 +1,9 @@
 """Pieces of pages."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.resources import files
+from typing import TypeVar
 
 import streamlit as st
 
@@ -10,13 +11,16 @@ import semtree
 from semtree import storage
 from semtree.limits import checked_text
 from semtree.parse import Span
-from semtree.quoting import in_markdown
-from semtree.render.html import STYLE
+from semtree.quoting import in_markdown, shortened
+from semtree.render.html import STYLE, sentences_html
 from semtree.web import visitor
 
+T = TypeVar("T")
+PLOTLY = {"displayModeBar": False}
 _SCRIPT, _STYLE = ((files("semtree.web") / f"viewer.{x}").read_text("utf-8") for x in ("js", "css"))
 _PAGE_STYLE = """<style>
 .stMainBlockContainer { max-width: 84rem; padding-top: 3.8rem; }
+[class*="st-key-topics_"] button { min-height: 1.9rem; text-align: left; }
 div:has(> .st-key-unseen) { display: none; }
 </style>"""
 
@@ -65,6 +69,45 @@ def user_errors(*, stop: bool = True) -> Iterator[None]:
             st.stop()
 
 
+def lazy_tabs(views: Mapping[str, Callable[[], None]], key: str) -> None:
+    """Only the open tab is computed."""
+    tabs = st.tabs(list(views), key=key, on_change="rerun")
+    for tab, view in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab, user_errors():
+                view()
+
+
+def kept_choice(label: str, options: list[T], key: str, name: Callable[[T], str] = str) -> T:
+    """A choice that outlasts a change of tab or page."""
+    return st.selectbox(label, options, key=key, format_func=name, persist_state="session")
+
+
+def choose_sentence(explanation: semtree.Explanation, first: Span, key: str) -> int:
+    """Show a text of several sentences, and return the position of the one that is chosen."""
+    state, spans = st.session_state, [(s.start, s.end) for s in explanation.sentences]
+    text, chosen = state.get(key, ("", None))
+    at = spans.index(chosen if text == explanation.text and chosen in spans else first)
+
+    def choose(span: Span) -> None:
+        state[key] = (explanation.text, span)
+
+    if len(spans) > 1:
+        show_html(sentences_html(explanation), f"{key}_text", choose, spans[at])
+        names = [
+            f"{number}. {s.label.capitalize()}, weight {s.weight:.0%}: {shortened(s.tree.text, 90)}"
+            for number, s in enumerate(explanation.sentences, 1)
+        ]
+        state[f"{key}_list"] = names[at]
+        st.selectbox(
+            "Show the tree of",
+            names,
+            key=f"{key}_list",
+            on_change=lambda: choose(spans[names.index(state[f"{key}_list"])]),
+        )
+    return at
+
+
 def choose_model() -> str:
     """The choice holds on every page."""
     st.session_state.setdefault("model", storage.DEFAULT_MODEL)
@@ -83,6 +126,9 @@ def load_model(name: str) -> "semtree.Model":
     if name not in (folders := storage.offered()):
         raise semtree.SemtreeError(f"this app has no model {name!r}")
     return semtree.load(folders[name])
+
+
+load_parser = st.cache_resource(show_spinner="Loading the parser")(semtree.load_parser)
 
 
 @st.cache_resource(max_entries=48, show_spinner="Finding the tree")

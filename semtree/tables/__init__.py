@@ -1,0 +1,1 @@
+"""Read and write files of reviews, a row at a time."""
