@@ -36,9 +36,9 @@ def test_edits_in_a_row_all_hold_and_survive_a_reload(visit):
     add_entry(page, "cheap", "positive")
     add_entry(page, "plot", "negative")
     expect(page.locator(".pairs tr").nth(1)).to_contain_text("changed")
+    edit_cell(page, 2, 1, "negator")
     edit_cell(page, 1, 0, "rip off")
     edit_cell(page, 1, 1, "negative")
-    edit_cell(page, 2, 1, "negator")
     assert exported(page) == {"sick": "P", "rip off": "N", "plot": "D"}
     choose(page, "Remove an entry", "plot")
     settle(page)

@@ -170,7 +170,10 @@ def _guess(file: TextFile) -> _Delimited:
         if not _is_prose(rows := plain.sample(), delimiter):
             spaced = replace(plain, spaced=True)
             literal = replace(plain, quoted=False).sample() if delimiter == "\t" else []
-            fits |= {plain: max(_fit(rows), _fit(literal)), spaced: _fit(spaced.sample())}
+            own = {plain: max(_fit(rows), _fit(literal)), spaced: _fit(spaced.sample())}
+            fits |= (
+                dict(reversed(own.items())) if _spaced(rows) else own
+            )  # the first of equals wins
     best = max(fits, key=fits.__getitem__)
     return best if fits[best][0] else _Delimited(file, ",", single=True)
 
@@ -184,13 +187,18 @@ def _fit(rows: list[Row]) -> tuple[float, int]:
     return count / len(widths), width
 
 
+def _spaced(rows: list[Row]) -> bool:
+    split = [row for row in rows if len(row) > 1]
+    return 5 * sum(all(cell[:1] == " " for cell in row[1:]) for row in split) > 4 * len(split)
+
+
 def _is_prose(rows: list[Row], delimiter: str) -> bool:
     """In a list of reviews, commas and semicolons have a space after them, and vary in number."""
-    split = [row for row in rows if len(row) > 1]
-    spaced = sum(all(cell[:1] == " " for cell in row[1:]) for row in split)
-    if delimiter not in ",;" or not split or spaced < 0.8 * len(split):
+    share, width = _fit(rows)
+    regular = len(rows) >= 10 and share >= 0.9 and width > 2
+    if delimiter not in ",;" or not _spaced(rows) or regular:
         return False
-    return not any(map(is_heading, split[0]))
+    return not any(map(is_heading, next(row for row in rows if len(row) > 1)))
 
 
 def disguised_format(file: TextFile) -> str:

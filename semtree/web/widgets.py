@@ -21,6 +21,8 @@ _SCRIPT, _STYLE = ((files("semtree.web") / f"viewer.{x}").read_text("utf-8") for
 _PAGE_STYLE = """<style>
 .stMainBlockContainer { max-width: 84rem; padding-top: 3.8rem; }
 [class*="st-key-topics_"] button { min-height: 1.9rem; text-align: left; }
+.stMarkdown table { display: block; overflow-x: auto; }
+.stMarkdown code { white-space: pre-wrap; }
 div:has(> .st-key-unseen) { display: none; }
 </style>"""
 
