@@ -47,19 +47,25 @@ def choose_column(upload: Upload) -> None:
         name = None
         if len(titles) > 1:
             name = st.selectbox("Sheet", titles, titles.index(likeliest or titles[0]))
-        header = st.selectbox("It has a header", list(HEADERS), width=140)
+        with st.popover("How to read it"):
+            header = HEADERS[st.selectbox("It has a header", list(HEADERS))]
+            delimiter = st.text_input("Delimiter", max_chars=1, placeholder="Guess") or None
+            encoding = st.text_input("Encoding", max_chars=30, placeholder="Guess") or None
     with st.spinner("Opening the file"):
-        sheet = upload.open(Layout(sheet=name, header=HEADERS[header]))
+        sheet = upload.open(Layout(None, name, header, delimiter, encoding))
     table = sheet.table
     with row:
-        guess, titles = sheet.text_columns[0], table.titles
-        column = titles.index(st.selectbox("The column with the reviews", titles, guess))
+        guess, titles = sheet.text_column, table.titles
+        column = titles.index(st.selectbox("The column with the reviews", titles, guess or 0))
         model = widgets.choose_model()
         pressed = st.button("Explain them", type="primary")
     notes = ", ".join(
         note.partition(" (--")[0] for note in (f"{table.length:,} rows", *table.notes)
     )
-    st.caption(in_markdown(f"{notes}. The reviews seem to be in “{titles[guess]}”. It begins:"))
+    seen = (
+        "No column holds words" if guess is None else f"The reviews seem to be in “{titles[guess]}”"
+    )
+    st.caption(in_markdown(f"{notes}. {seen}. The chosen column begins:"))
     for _, cells in zip(range(3), table.rows(), strict=False):
         st.text(shortened(as_text(cells[column])[:1_000], 160) or "(empty)")
     if pressed:
@@ -69,7 +75,6 @@ def choose_column(upload: Upload) -> None:
 
 
 def show(run: Run) -> None:
-    run.keep_up_with(visitor.lexicon_for(run.survey.model))
     if run.busy:
         review_file.progress(run)
         return
@@ -94,11 +99,20 @@ upload, run = state.get("upload"), state.get("run")
 if not upload:
     choose_file()
     st.stop()
+if run:
+    run.keep_up_with(visitor.lexicon_for(run.survey.model))
 with st.container(horizontal=True, vertical_alignment="center"):
     about = f": “{run.sheet.table.titles[run.column]}”, read by {run.model}" if run else ""
     st.markdown(f"**{in_markdown(upload.name)}**{in_markdown(about)}", width="stretch")
     if run:
-        st.button("Stop" if run.busy else "Another column or model", on_click=take, args=(upload,))
+        st.button(
+            "Another column or model" if run.survey.reviews else "Stop",
+            on_click=take,
+            args=(upload,),
+        )
     st.button("Another file", on_click=take, args=(None,))
 with widgets.user_errors():
-    show(run) if run else choose_column(upload)
+    if run:
+        show(run)
+    else:
+        choose_column(upload)

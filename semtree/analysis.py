@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Integral
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -80,7 +81,7 @@ class Analysis:
 
     def top_trees(self, k: int = 5, sentence: int = 0) -> list[RankedTree]:
         """Return the k likeliest trees of any label, or all if there are fewer."""
-        if not isinstance(k, int) or not 1 <= k <= MOST_TREES:
+        if not isinstance(k, Integral) or not 1 <= k <= MOST_TREES:
             raise SemtreeError(f"k must be a whole number from 1 to {MOST_TREES}")
         with inference(self._network):
             passage, _, trees = self._sentence(sentence)
@@ -100,7 +101,7 @@ class Analysis:
         words = tuple(passage.slice(at, at + 1) for at in range(len(passage.words)))
         return SpanMarginals(words, marginals.cpu().numpy())
 
-    def smallest_flip(self, sentence: int = 0, label: str | None = None) -> Edit | None:
+    def smallest_flip(self, label: str | None = None, sentence: int = 0) -> Edit | None:
         """Return the least edit that gives the sentence `label`, by default the opposite one.
 
         A word is less than a kind of rule, and that is less than a phrase. Only labels that the
@@ -136,7 +137,8 @@ class Analysis:
         return judge(*given, with_trees=True)[0]
 
     def _sentence(self, at: int) -> tuple[Passage, Verdict, TreeDistribution]:
-        if at not in range(count := len(self._document.sentences)):
+        count = len(self._document.sentences)
+        if not isinstance(at, Integral) or not 0 <= at < count:
             raise SemtreeError(f"no sentence {at!r}: the text has {count}, counted from 0")
         passage, verdict, _ = self._judged.sentences[at]
         batch = next(batch for batch in self._batches if at in batch.rows)

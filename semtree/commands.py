@@ -94,7 +94,8 @@ def predict(args: argparse.Namespace) -> None:
 
     format = predicting.output_format(args.output, args.format, trees=args.trees)
     if args.output:
-        predicting.check_output(args.output, [Path(args.file), *filter(None, [args.lexicon])])
+        source = Path("/dev/stdin" if args.file == "-" else args.file)
+        predicting.check_output(args.output, [source, *filter(None, [args.lexicon])])
     entries = tuple(semtree.Lexicon.read(args.lexicon).items()) if args.lexicon else ()
     folder = storage.locate(args.model)
     model = args.model if args.model in storage.shipped() else str(folder.resolve())
@@ -125,10 +126,12 @@ def _adapt(args: argparse.Namespace) -> None:
     with _table(args) as (table, text):
         if args.label:
             label = columns.find_column(table, args.label)
-        elif likeliest := columns.label_columns(table, text):
+        elif likeliest := columns.label_columns(table, text)[0]:
             label = _guessed(table, likeliest, "Label", "--label")
         else:
-            raise SemtreeError(f"no column of {table.name} holds labels; name it with --label")
+            raise SemtreeError(
+                f"no column of {table.name} seems to hold labels; name it with --label"
+            )
         pairs = [(as_text(row[text]), as_text(row[label])) for row in table.rows()]
     labels = columns.read_labels([value for _, value in pairs])
     rows = [(text, found) for (text, _), found in zip(pairs, labels, strict=True) if found]

@@ -40,7 +40,7 @@ class Parser:
         return self.parse_many([text])[0]
 
     def parse_many(self, inputs: Iterable[Input]) -> list[list[Parse]]:
-        if isinstance(inputs, str):
+        if isinstance(inputs, str) or not isinstance(inputs, Iterable):
             raise SemtreeError("expected a list of inputs; for one text, use parse")
         documents = [segment(given) for given in inputs]
         forms = [[word.form for word in words] for d in documents for words in d.sentences]

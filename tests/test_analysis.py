@@ -200,7 +200,9 @@ def test_no_question_runs_the_encoder_or_changes_the_analysis(model, monkeypatch
     ]
     assert edited.top_trees(2, sentence=1)[0].tree == edited.best_tree("negative", 1)
     assert edited.span_marginals(1).words == ("The", "soup", "was", "not", "bad", ".")
-    assert edited.edited(edited.smallest_flip(1)).explanation.sentences[1].label == "positive"
+    assert (
+        edited.edited(edited.smallest_flip(sentence=1)).explanation.sentences[1].label == "positive"
+    )
     assert edited.account(1).label == "negative"
     assert analysis.with_lexicon(None).explanation == first
 

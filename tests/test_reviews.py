@@ -98,6 +98,11 @@ def test_groups(survey):
         counts = overview.by_column(survey.reviews * 10, list(values))
         assert counts.to_numpy().sum() == 50
         assert groups <= len(counts) <= 21
+    votes = ["0"] * 570 + [str(20240100 + n) for n in range(30)]
+    assert list(overview.by_column(survey.reviews * 100, votes).index) == [
+        "0",
+        "20240100 to 20240129",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -108,6 +113,9 @@ def test_groups(survey):
         (["01/02/2026", "25/03/2026"], ["2026-02-01"]),
         (["01/02/2026", "03/25/2026"], ["2026-01-02"]),
         (["01/02/2026", "03/04/2026"], ["2026-01-02", "2026-02-01"]),
+        (["24/01/05", "24/02/06"], ["2024-01-05", "2005-01-24"]),
+        (["2024-01-31T23:30-08:00"], ["2024-01-31"]),
+        (["1.2.3", "2.1.10"], []),
         (["2024", "5", "t4"], []),
     ],
 )
@@ -122,7 +130,7 @@ def test_the_report_stands_alone_and_keeps_text_as_text(survey):
         "Over time": overview.over_time(survey.reviews, dates),
     }
     page = report.to_report(
-        survey, "<iframe>", splits, overview.agreement(survey.reviews, ["positive"] * 6)
+        survey, "<iframe>", splits, {"<img>": overview.agreement(survey.reviews, ["positive"] * 6)}
     )
     assert "not reliable" in page
     assert "&lt;script&gt;" in page

@@ -113,6 +113,22 @@ def test_without_a_header_no_row_is_lost(read, content):
         ("a.csv", 'id, text\n1, "Good, really"\n2, Bad\n', [["1", "Good, really"], ["2", "Bad"]]),
         ("a.csv", "id,text\n1,Good\n,\n3\n", [["1", "Good"], ["", ""], ["3", ""]]),
         ("a.tsv", 'id\ttext\n1\t"Good\n2\tA 5" nail\n', [["1", '"Good'], ["2", 'A 5" nail']]),
+        (
+            "a.tsv",
+            'id\ttext\n1\t"Good\n2\tFine\n3\tIt is 5"\n',
+            [["1", '"Good'], ["2", "Fine"], ["3", 'It is 5"']],
+        ),
+        (
+            "a.csv",
+            "Review\nNot worth $1,000\nI paid 2,500\n",
+            [["Not worth $1,000"], ["I paid 2,500"]],
+        ),
+        (
+            "a.csv",
+            "Who,Review,\nZoe,Good,Paris\nAl,Bad,Rome\n",
+            [["Zoe", "Good", "Paris"], ["Al", "Bad", "Rome"]],
+        ),
+        ("a.csv", "Exported by,Ann\n\nid,text\n1,Good\n", [["1", "Good"]]),
         ("a.jsonl", '{"a": 1}\n{"b": [2], "a": null}\n', [["1", ""], ["", "[2]"]]),
     ],
 )
@@ -155,6 +171,8 @@ def test_a_formula_gives_its_stored_result(read):
         ("a.csv", 'id,review\n1,Good\n2,"Bad\n3,Fine\n', "line 3: a quotation mark"),
         ("a.csv", "text\nCafé\nThé\n".encode() + "Café".encode("cp1252"), "line 4: not UTF-8"),
         ("a.csv", "id,review\n1,Good".encode("utf-16-le"), "--encoding"),
+        ("a.tsv", 'id\ttext\n1\t"Two\nlines"\n2\t"Best" yet\n', "line 4: a quotation mark"),
+        ("a.json", '{"reviews": [{"text": "a"}]}', "one JSON object"),
         ("a.jsonl", '{"text": "a"}\n{"text": ', "line 2"),
         ("a.xlsx", workbook(May=ALL, June=ALL), "several sheets.*May, June"),
         ("a.xlsx", workbook(May=ALL)[:900], "damaged"),
@@ -190,6 +208,16 @@ def test_a_workbook_that_unpacks_too_large_is_never_parsed(read, monkeypatch):
         read("a.xlsx", file.getvalue(), Limits(megabytes=1, unpacked_megabytes=2))
 
 
+def test_columns_are_guessed_from_the_whole_of_a_sorted_file(read):
+    rows = [[n % 2, "", 5] for n in range(3_000)] + [
+        [1, f"Poor, says no. {n}", 1] for n in range(99)
+    ]
+    table = read(
+        "a.csv", delimited([["verified", "comment", "stars"], *rows]), encoding="utf-8-sig"
+    )
+    assert (columns.text_columns(table), columns.label_columns(table, 1)) == ([1], ([2], [0]))
+
+
 def test_a_column_by_name_or_number(read):
     table = read("a.csv", "lab,Lab, Review ,5\n1,Good,Fine,2\n")
     assert [columns.find_column(table, n) for n in ("Lab", "lab", "REVIEW", "3", "5")] == [
@@ -210,6 +238,7 @@ def test_a_column_by_name_or_number(read):
         ("Positive|neg|neutral|", "PNO-"),
         ("0|1|1.0", "NPP"),
         ("-1|0|1", "NOP"),
+        ("1 star|1/5", "NN"),
         ("1|2|3|4,5|N/A", "NNOP-"),
         ("5.0 out of 5 stars|1 star|★★★☆☆", "PNO"),
     ],
@@ -237,4 +266,4 @@ def test_real_exports(corpora_folder, name, rows, text, label):
     table = open_table(corpora_folder / "files" / name)
     assert table.length == rows
     assert text in columns.text_columns(table)
-    assert columns.label_columns(table, text)[0] == label
+    assert columns.label_columns(table, text)[0][0] == label

@@ -192,7 +192,7 @@ def test_a_model_adapts_to_a_file_of_stars(start, tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("text,label\nGood,1\nBad,0", "50 are needed"), ("text,id\nGood,17", "holds labels")],
+    [("text,label\nGood,1\nBad,0", "50 are needed"), ("text,id\nGood,17", "hold labels")],
 )
 def test_a_file_that_cannot_be_learned_from(tmp_path, capsys, content, message):
     (source := tmp_path / "in.csv").write_text(content)

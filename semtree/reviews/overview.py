@@ -1,8 +1,9 @@
 """What the reviews of a survey say together."""
 
-import warnings
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import pandas as pd
@@ -13,7 +14,12 @@ from semtree.reviews.survey import Review
 
 MOST_GROUPS = 20
 _CONTRAST = {"conflict", "priority"}
-_DATE = r"\d{1,4}[-/. ]\s?(?:\d{1,2}|[A-Za-z]{3,9})[-/. ,]+\d{1,4}|[A-Za-z]{3,9}\.? \d{1,2},? \d{4}"
+_DATE = r"^(\w{1,9})[-/. ]+(\w{1,9})[-/., ]+(\d{1,4})(?:$|[T ,])"  # the time and zone are dropped
+_READINGS = {
+    "year first": ("%Y-%m-%d", "%y-%m-%d"),
+    "month first": ("%m-%d-%Y", "%m-%d-%y", "%b-%d-%Y", "%B-%d-%Y"),
+    "day first": ("%d-%m-%Y", "%d-%m-%y", "%d-%b-%Y", "%d-%b-%y", "%d-%B-%Y"),
+}
 
 
 class Topic(NamedTuple):
@@ -40,9 +46,10 @@ def by_column(reviews: Sequence[Review], values: Sequence[str]) -> pd.DataFrame:
     names = pd.Series(values, dtype=str).str.strip()
     numbers = pd.to_numeric(names, errors="coerce").where(lambda number: number.abs() < 1e12)
     if numbers.count() == (names != "").sum() and numbers.nunique() > MOST_GROUPS:
-        ranges = pd.qcut(numbers, 8, duplicates="drop")
-        names = numbers.groupby(ranges, observed=True).transform("min").map("{:g}".format)
-        names += " to " + numbers.groupby(ranges, observed=True).transform("max").map("{:g}".format)
+        edges = numbers.quantile([n / 8 for n in range(1, 9)], interpolation="lower").unique()
+        ranges = numbers.groupby(pd.cut(numbers, [-math.inf, *edges]), observed=True)
+        low, high = (ranges.transform(end).map("{:.12g}".format) for end in ("min", "max"))
+        names = low.where(low == high, low + " to " + high)
     names = names.where(pd.Series(values).str.strip() != "", "(empty)")
     order = names.value_counts().index[:MOST_GROUPS]
     if numbers.count() == (names != "(empty)").sum():
@@ -52,30 +59,24 @@ def by_column(reviews: Sequence[Review], values: Sequence[str]) -> pd.DataFrame:
 
 
 def read_dates(values: Sequence[str]) -> dict[str, pd.Series]:
-    """Return each reading of a column as dates: none, one, or two if 01/02 could be either."""
+    """Return each way to read a column as dates, the most compact first: 01/02/03 has three."""
     texts = pd.Series(values, dtype=str).str.strip()
-    filled = texts[texts != ""]
-    if filled.empty or filled.head(200).str.match(_DATE).mean() < 0.9:
+    texts = texts.mask(
+        texts.str.fullmatch(r"\d{1,2}\.\d\.\d{1,2}"), "?"
+    )  # a version, such as 2.1.10
+    parts = texts.str.extract(_DATE)
+    plain = parts[0] + "-" + parts[1] + "-" + parts[2]
+    if plain.count() < max(1, enough := 0.9 * (texts != "").sum()):
         return {}
-    readings = {}
-    for name, dayfirst in (("month first", False), ("day first", True)):
-        with warnings.catch_warnings(action="ignore"):  # about formats that it cannot infer
-            iso = filled.str.match(r"\d{4}").all()
-            dates = pd.to_datetime(
-                texts, errors="coerce", dayfirst=dayfirst and not iso, utc=True, format="mixed"
-            )
-        # pandas swaps the two where it must, which shows that this reading is the wrong one.
-        leading = pd.to_numeric(texts.str.extract(r"^(\d{1,2})[-/.]\d{1,2}[-/.]")[0])
-        swapped = (
-            leading.notna()
-            & dates.notna()
-            & (leading != (dates.dt.day if dayfirst else dates.dt.month))
+    readings = {
+        name: reduce(
+            pd.Series.fillna, (pd.to_datetime(plain, format=f, errors="coerce") for f in formats)
         )
-        if dates.count() >= 0.9 * len(filled) and swapped.mean() < 0.01:
-            readings[name] = dates.dt.tz_localize(None)
-    if len(readings) == 2 and readings["month first"].equals(readings["day first"]):
-        del readings["day first"]
-    return readings
+        for name, formats in _READINGS.items()
+    }
+    most = max(enough, *(dates.count() for dates in readings.values()))
+    found = {name: dates for name, dates in readings.items() if dates.count() >= most}
+    return dict(sorted(found.items(), key=lambda item: item[1].max() - item[1].min()))
 
 
 def over_time(reviews: Sequence[Review], dates: pd.Series) -> pd.DataFrame:

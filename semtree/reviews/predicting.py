@@ -76,7 +76,7 @@ def check_output(output: Path, inputs: Iterable[Path]) -> None:
         raise SemtreeError(f"{output} is a folder; name a file")
     if not output.parent.is_dir():
         raise SemtreeError(f"cannot write {output}: there is no folder {output.parent}")
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+    if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
         raise SemtreeError(f"{output} is an input; choose another output")
 
 

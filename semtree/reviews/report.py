@@ -72,7 +72,7 @@ def to_report(
     survey: Survey,
     title: str,
     splits: Mapping[str, pd.DataFrame],
-    agreement: overview.Agreement | None = None,
+    agreements: Mapping[str, overview.Agreement | None],
 ) -> str:
     """Return a page that needs no other file and runs no script."""
     reviews = survey.reviews
@@ -84,12 +84,13 @@ def to_report(
             parts.append(f"<h2>Most {verb} {'things' if things else 'phrases'}</h2>")
             for topic in overview.topics(reviews, polarity, things=things):
                 parts.append(_topic_html(survey, topic))
-    if agreement:
-        parts += ["<h2>Against the labels</h2>", agreement_html(agreement)]
-        parts += [
-            "<h3>The most confident mistakes</h3>",
-            _rows_html(survey, agreement.mistakes[:10]),
-        ]
+    for column, found in agreements.items():
+        if found:
+            parts += [f"<h2>Against {in_html(column)}</h2>", agreement_html(found)]
+            parts += [
+                "<h3>The most confident mistakes</h3>",
+                _rows_html(survey, found.mistakes[:10]),
+            ]
     entries = ", ".join(f"“{p}” {NAMES[role]}" for p, role in (survey.lexicon or {}).items())
     parts.append(
         f"<p>Model: {in_html(survey.model.name)}. Lexicon: {in_html(entries) or 'none'}.</p>"

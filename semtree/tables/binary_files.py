@@ -20,6 +20,7 @@ _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     EOFError,
+    OverflowError,
     OSError,
     LookupError,
     SyntaxError,
@@ -91,7 +92,8 @@ def read_workbook(path: Path, name: str, layout: Layout, limits: Limits) -> Tabl
                     row = [a if b is None else b for a, b in zip(row, stored, strict=True)]
                 yield number, row
 
-    notes = [f"sheet {title}"] * (len(used) > 1)
+    others = ", ".join(other for other in used if other != title)
+    notes = [f"sheet {title} (--sheet for {others})"] if others else []
     return table_in(name, grid, layout.header, limits, notes, ragged=True)
 
 

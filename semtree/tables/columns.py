@@ -1,15 +1,15 @@
 """Which column holds the text, the labels or the dates, and what its values mean."""
 
+import random
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
 from statistics import fmean
 
 from semtree.errors import SemtreeError
 from semtree.tables.table import Table, as_text
 
-_SAMPLE = 1_000  # rows
+_SAMPLE = 2_000  # rows
 _TEXT = re.compile(r"(text|review|comment|feedback|body|message|sentence|answer|\bcontent)s?$")
 _LABEL = re.compile("label|sentiment|polarity|star|rating|score|class")
 _WORD = re.compile(r"(?<!\S)\W*[^\W\d_]+(?:['’-]\w+)*\W*(?!\S)")
@@ -44,8 +44,10 @@ def names_first_row(table: Table, given: str) -> bool:
 
 
 def _samples(table: Table) -> list[list[str]]:
-    rows = list(islice(table.rows(), _SAMPLE))
-    return [[as_text(row[at])[:2_000] for row in rows] for at in range(len(table.columns))]
+    """Draw from the whole file, since exports are often sorted."""
+    drawn = set(random.Random(0).sample(range(table.length), min(table.length, _SAMPLE)))
+    rows = [[as_text(v)[:2_000] for v in row] for at, row in enumerate(table.rows()) if at in drawn]
+    return list(map(list, zip(*rows, strict=True)))
 
 
 def text_columns(table: Table) -> list[int]:
@@ -62,17 +64,18 @@ def text_columns(table: Table) -> list[int]:
     return [best, *(at for at in others if scores[at] >= 0.6 * scores[best])]
 
 
-def label_columns(table: Table, text: int) -> list[int]:
-    """Return the columns that can be read as labels, the likeliest first."""
-    found = []
+def label_columns(table: Table, text: int) -> tuple[list[int], list[int]]:
+    """Return the columns that seem to be labels, the likeliest first; and others that could be."""
+    ranks = {}
     for at, values in enumerate(_samples(table)):
         with suppress(SemtreeError):
             if at != text and len(set(read_labels(values)) - {None}) > 1:
                 name = table.columns[at].strip().lower()
                 twin = name == table.columns[text].strip().lower()
                 worded = any(value.strip().lower() in ("positive", "negative") for value in values)
-                found.append((not (twin or worded), not _LABEL.search(name), at))
-    return [at for *_, at in sorted(found)]
+                ranks[at] = 0 if twin or worded else 1 if _LABEL.search(name) else None
+    likely = [at for rank in (0, 1) for at in ranks if ranks[at] == rank]
+    return likely, [at for at in ranks if at not in likely]
 
 
 def read_labels(values: Sequence[str]) -> list[str | None]:
@@ -90,9 +93,10 @@ def read_labels(values: Sequence[str]) -> list[str | None]:
         else:
             raise SemtreeError(f"row {row}: {value[:40]!r} is not a label; use words, 0/1 or stars")
     seen = set(numbers.values())
-    if seen <= {0, 1} or seen <= {-1, 0, 1}:
+    stars = any(re.search("star|/|of|[★⭐*]", value.lower()) for value in numbers)
+    if seen <= {-1, 0, 1} and not stars:
         low, high = (-0.5, 0.5) if -1 in seen else (0.5, 0.5)
-    elif min(seen) >= 1 and 3 < max(seen) <= 5:
+    elif min(seen) >= 1 and max(seen) <= 5 and (stars or max(seen) > 3):
         low, high = 2.6, 3.4
     else:
         raise SemtreeError(

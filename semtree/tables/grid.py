@@ -1,7 +1,6 @@
 """Find the table in a grid of cells: skip titles, and tell a header from a first row of data."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
@@ -36,12 +35,14 @@ def table_in(
         raise SemtreeError(f"{name} is empty")
     top = 0 if header is False else _below_titles(sample)
     first, body = sample[top][1], [row for _, row in sample[top + 1 :]]
-    has_header = _is_header(first, body) if header is None else header
+    votes = _votes(first, body)
+    has_header = (votes > 0 or (not votes and _like_names(first))) if header is None else header
     start = sample[top][0] + 1 if has_header else sample[0][0]
-    if not has_header:
-        notes = [*notes, *["no header (--header if there is one)"] * (header is None)]
-    elif top:
-        notes = [*notes, f"header on line {sample[top][0]}"]
+    if header is None and votes <= 0:
+        guess = "header guessed (--no-header if there is none)"
+        notes = [*notes, guess if has_header else "no header (--header if there is one)"]
+    if has_header and top:
+        notes = [*notes, f"the lines above line {sample[top][0]} taken as titles"]
 
     # One pass finds the table's extent, and any row that does not fit, before the work starts.
     width, length = _width(first) if has_header else 0, 0
@@ -72,17 +73,24 @@ def _width(row: Row) -> int:
 
 
 def _below_titles(sample: list[tuple[int, list[str]]]) -> int:
-    """Return the position of the first row that is as full as a header would be."""
+    """Return the header's position. Titles are less full than it, or end with a gap."""
     rows = [row for _, row in sample]
     counts = [sum(not is_blank(cell) for cell in row) for row in rows]
-    usual = max(Counter(counts).most_common(), key=lambda item: item[::-1])[0]
+    after_gap = [at for at in range(1, len(rows[:8])) if sample[at][0] > sample[at - 1][0] + 1]
     if max(counts) == 1:  # in one column, only a gap and a known heading give a title away
-        after_gap = (at for at in range(1, len(rows[:6])) if sample[at][0] > sample[at - 1][0] + 1)
         return next((at for at in after_gap if _named(rows[at]) and not _named(rows[0])), 0)
-    for at, row in enumerate(rows[:_MOST_TITLES]):
-        if counts[at] >= max(2, usual) or (counts[at] >= 2 and sum(map(is_heading, row)) >= 2):
-            return at if _is_header(row, rows[at + 1 :]) else 0
-    return 0
+    possible = [
+        at
+        for at, count in enumerate(counts[:_MOST_TITLES])
+        if count > max(counts[:at], default=1) or (at in after_gap and count > 1)
+    ]
+    votes = {at: _votes(rows[at], rows[at + 1 :]) for at in possible}
+    best = max(possible, key=lambda at: (votes[at], counts[at]), default=0)
+    if votes.get(best, 0) > 0:
+        return best
+    # Names that are merely short count only below a few lines of one cell.
+    first = min(possible, default=0)
+    return first if first <= 3 and not votes.get(first) and _like_names(rows[first]) else 0
 
 
 def is_heading(cell: str) -> bool:
@@ -97,8 +105,8 @@ def _shape(cell: str) -> str:
     return re.sub(r"\d+", "0", cell.strip())
 
 
-def _is_header(first: list[str], body: list[list[str]]) -> bool:
-    """Each cell votes by whether it resembles its column."""
+def _votes(first: list[str], body: list[list[str]]) -> int:
+    """Each cell votes for being a header, or against if it resembles its column."""
     votes, cells = 0, [cell.strip() for cell in first]
     for at, cell in enumerate(cells):
         column = [row[at].strip() for row in body if at < len(row) and row[at].strip()]
@@ -109,9 +117,11 @@ def _is_header(first: list[str], body: list[list[str]]) -> bool:
             votes -= 1
         elif cell and figures:
             votes += 1
-    if votes:
-        return votes > 0
-    named = [cell for cell in cells if cell]
+    return votes
+
+
+def _like_names(row: list[str]) -> bool:
+    named = [cell.strip() for cell in row if cell.strip()]
     if len(named) == 1:  # "Great" is a review, but "review_body" and a question are not
         return bool(re.fullmatch(r"\w+_\w+|Q\d+\b.*|(?:What|How|Why|Any) .*\?", named[0]))
     return all(c[-1] == "?" or (len(c.split()) <= 4 and c[-1] not in ".!") for c in named)

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import dropwhile, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +41,8 @@ def text_file(path: Path, name: str, encoding: str | None) -> TextFile:
     with path.open("rb") as file:
         utf16 = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     try:
-        given = codecs.lookup(encoding).name.replace("utf-8", "utf-8-sig") if encoding else None
+        given = codecs.lookup(encoding).name if encoding else None
+        given = "utf-8-sig" if given == "utf-8" else given
         for candidate in [given] if given else ["utf-16"] if utf16 else ["utf-8-sig", "cp1252"]:
             if candidate == "cp1252" and not given:
                 _refuse_mixed(path, name)
@@ -100,6 +101,11 @@ def read_json_lines(file: TextFile, limits: Limits) -> Table:
         keys.update(dict.fromkeys(found))
         limits.check_shape(file.name, length, len(keys))
 
+    if length == 1 and not any(isinstance(value, str) for value in found.values()):
+        raise SemtreeError(
+            f"{file.name} is one JSON object; JSON Lines has one review on each line"
+        )
+
     def rows() -> Iterator[Row]:
         return ([found.get(key, ABSENT) for key in keys] for found in objects())
 
@@ -153,17 +159,31 @@ def read_delimited(file: TextFile, layout: Layout, limits: Limits) -> Table:
         raise SemtreeError(f"the delimiter must be one character, not {given!r}")
     grid = _Delimited(file, given) if given else _guess(file)
     notes = [*file.notes, *([] if grid.single else [_DELIMITERS.get(grid.delimiter, "delimited")])]
+    if (grid.delimiter == "\t" or grid.single) and _quotes_are_text(grid):
+        grid = replace(grid, quoted=False)
+    return table_in(file.name, grid, layout.header, limits, notes)
+
+
+def _quotes_are_text(grid: _Delimited) -> bool:
+    """Tab-separated exports and plain lists often leave quotation marks as they are."""
     try:
-        return table_in(file.name, grid, layout.header, limits, notes)
+        rows = sum(1 for _ in grid())
     except _Misquoted:
-        # Tab-separated exports and plain lists often leave quotation marks as they are.
-        if grid.delimiter != "\t" and not grid.single:
-            raise
-        return table_in(file.name, replace(grid, quoted=False), layout.header, limits, notes)
+        rows = None
+    literal = replace(grid, quoted=False)
+    if grid.single:  # unless some cell seems to run over several lines
+        cells = (cell for _, (cell,) in literal())
+        return rows is None and not any(c[:1] == '"' and c.count('"') % 2 for c in cells)
+    widths = Counter(len(row) for _, row in literal())
+    titles = widths[1] if widths[1] <= 3 and len(next(literal(), (0, []))[1]) == 1 else 0
+    return rows != widths.total() and max(widths.values()) + titles >= widths.total()
 
 
 def _guess(file: TextFile) -> _Delimited:
     """Choose the delimiter that gives the most rows the same number of cells."""
+    first, *others = _Delimited(file, ",").sample()[:5] or [[]]
+    if len(first) == 1 and is_heading(first[0]) and not any(map(is_heading, chain(*others))):
+        return _Delimited(file, ",", single=True)
     fits: dict[_Delimited, tuple[float, int]] = {}
     for delimiter in _DELIMITERS:
         plain = _Delimited(file, delimiter)

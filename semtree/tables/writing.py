@@ -44,6 +44,10 @@ def write_json_lines(file: IO[bytes], keys: Sequence[str], rows: Iterable[Row]) 
 
 
 def _finite(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_finite, value))
+    if isinstance(value, dict):
+        return {key: _finite(inner) for key, inner in value.items()}
     return (
         (as_text(value) or None) if isinstance(value, float) and not math.isfinite(value) else value
     )
@@ -87,7 +91,8 @@ def _excel_keeps(value: Any) -> bool:
     """Excel has 15 digits and no time zones."""
     if isinstance(value, int | float):
         return abs(value) < 1e15
-    return isinstance(value, datetime.date | datetime.time) and not getattr(value, "tzinfo", None)
+    moment = isinstance(value, datetime.date | datetime.time | datetime.timedelta)
+    return moment and not getattr(value, "tzinfo", None)
 
 
 def write_parquet(file: IO[bytes], schema: Any, rows: Iterator[Row]) -> None:

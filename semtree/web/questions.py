@@ -33,7 +33,7 @@ def opposite(bench: Workbench, analysis: "semtree.Analysis", at: int, *, full: b
     with notes:
         widgets.show_html(f"<h3>It would reason</h3>{html.reasoning_html(tree)}", "its_case")
         st.markdown("**The smallest change**")
-        if flip := analysis.smallest_flip(at):
+        if flip := analysis.smallest_flip(sentence=at):
             st.write(f"The sentence turns {label} if {in_markdown(flip.describe(bench.text))}.")
             st.button("Try it", on_click=bench.add, args=(flip,))
         else:

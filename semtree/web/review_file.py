@@ -35,11 +35,15 @@ class Sheet:
     table: Table
 
     def values(self, column: int) -> list[str]:
-        return [as_text(row[column]) for row in self.table.rows()]
+        """Half an emoji, which JSON can hold, cannot be sent to a browser."""
+        return [as_text(row[column]).encode(errors="replace").decode() for row in self.table.rows()]
 
     @cached_property
-    def text_columns(self) -> list[int]:
-        return columns.text_columns(self.table)
+    def text_column(self) -> int | None:
+        try:
+            return columns.text_columns(self.table)[0]
+        except SemtreeError:
+            return None
 
 
 @dataclass(eq=False)

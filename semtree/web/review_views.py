@@ -136,7 +136,7 @@ def splits(run: Run) -> None:
         with right:
             name = widgets.kept_choice("Verdicts over time", list(dates), _key(run, "dates"))
             if name.endswith(" first"):
-                st.caption("These dates can be read day first or month first. Check the choice.")
+                st.caption("These dates can be read in several ways. Check the choice.")
             figure = charts.timeline(overview.over_time(reviews, dates[name]))
             st.plotly_chart(figure, config=widgets.PLOTLY)
 
@@ -196,16 +196,25 @@ def search(run: Run) -> None:
 
 
 @once_a_run
-def _label_columns(run: Run) -> list[int]:
+def _label_columns(run: Run) -> tuple[list[int], list[int]]:
     return columns.label_columns(run.sheet.table, run.column)
 
 
 def accuracy(run: Run) -> None:
-    if not (candidates := _label_columns(run)):
+    likely, possible = _label_columns(run)
+    if not likely and not possible:
         st.write("No column holds labels: words such as positive, 0 and 1, or one to five stars.")
         return
     titles = run.sheet.table.titles
-    at = widgets.kept_choice("Labels", candidates, _key(run, "labels"), titles.__getitem__)
+    candidates: list[int | None] = [*likely, None, *possible]
+    at = widgets.kept_choice(
+        "The column of labels",
+        candidates,
+        _key(run, "labels"),
+        lambda at: "None" if at is None else titles[at],
+    )
+    if at is None:
+        return
     values = run.sheet.values(at)
     if found := overview.agreement(run.survey.reviews, columns.read_labels(values)):
         widgets.show_html(report.agreement_html(found), "agreement")
@@ -233,21 +242,22 @@ def downloads(run: Run) -> None:
     groupings, dates = _groupings(run), _dates(run)
     by = state.get(_key(run, "by"), next(iter(groupings), None))
     when = state.get(_key(run, "dates"), next(iter(dates), None))
-    labels = state.get(_key(run, "labels"), next(iter(_label_columns(run)), None))
+    labels = state.get(_key(run, "labels"), next(iter(_label_columns(run)[0]), None))
 
     def results(format: str) -> bytes:
         write_results(file := io.BytesIO(), format, table, [review.result for review in reviews])
         return file.getvalue()
 
     def page() -> bytes:
-        tables, found = {}, None
+        tables, found = {}, {}
         if by is not None:
             tables[f"By {table.titles[by]}"] = overview.by_column(reviews, run.sheet.values(by))
         if when:
             tables[f"Over time: {when}"] = overview.over_time(reviews, dates[when])
         if labels is not None:
             with suppress(SemtreeError):  # the Accuracy tab names the fault
-                found = overview.agreement(reviews, columns.read_labels(run.sheet.values(labels)))
+                classes = columns.read_labels(run.sheet.values(labels))
+                found[table.titles[labels]] = overview.agreement(reviews, classes)
         title = f"{table.name}: {table.titles[run.column]}"
         return report.to_report(survey, title, tables, found).encode()
 
