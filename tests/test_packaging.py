@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from semtree import paths
-from tests.browser import chromium, serving
+from tests.browser import chromium, go_to, serving
 
 
 @pytest.fixture(scope="module")
@@ -35,5 +35,7 @@ def test_the_installed_command_explains(installed):
 def test_the_installed_app_draws_a_tree(installed):
     with chromium() as browser, serving([sys.executable, "-m", "semtree"], **installed) as url:
         page = browser.new_page()
-        page.goto(url)
+        page.goto(f"{url}/reviews")  # a cold link, as the server's first visit
+        expect(page.get_by_role("button", name="Or open a sample")).to_be_visible()
+        go_to(page, "Explain")
         expect(page.locator(".tree svg").first).to_contain_text("negation")

@@ -39,6 +39,16 @@ def survey(model):
             "(S (NP (JJ nice) (NN box)) (CC but) (JJ ugly))",
             [("positive", "nice", "box"), ("negative", "ugly", "box")],
         ),
+        (
+            ("N", ("lid", "O"), ("N", ("fell", "O"), ("off", "N"))),
+            "(S (NP (NN lid)) (VP (VBD fell) (RP off)))",
+            [("negative", "fell off", "lid")],
+        ),
+        (
+            ("N", ("too", "N"), ("small", "O")),
+            "(ADJP (RB too) (JJ small))",
+            [("negative", "too small", None)],
+        ),
         (("O", ("if", "I"), ("good", "P")), "(SBAR (IN if) (JJ good))", []),
         (
             ("P", ("never", "D"), NOT_GOOD),

@@ -23,9 +23,9 @@ _GROUPS = {  # in the order of the bars: the name of one contribution, and of th
     "word": ("The word “{}”", "Other words"),
     "rule": ("The {} rules", "Other rules"),
     "context": ("“{}” in its context", "Other words in context"),
-    "phrase": ("The phrase “{}”", "Other phrases"),
+    "phrase": ("Phrase “{}”", "Other phrases"),
     "bracketing": ("", "How the words group"),
-    "entropy": ("", "Number of likely trees (entropy)"),
+    "entropy": ("", "Choice of trees (entropy)"),
     "calibration": ("", "Calibration"),
 }
 _PLAINER = {"The cancelled rules": "Operators acting, or left idle"}
@@ -39,7 +39,7 @@ def bars(account: Account) -> list[tuple[str, float]]:
     for kind, (one, others) in _GROUPS.items():
         flag = " †" if kind in BYPASS else ""
         own: list[Contribution] = [c for c in large if c.kind == kind]
-        names = (one.format(shortened(c.name, 32)) + flag for c in own)
+        names = (one.format(shortened(c.name, 24)) + flag for c in own)
         found += [(_PLAINER.get(name, name), c.value) for name, c in zip(names, own, strict=True)]
         if rest := [c.value for c in account.contributions if c.kind == kind and c not in own]:
             name = others if own else others.removeprefix("Other ").capitalize()
@@ -89,13 +89,14 @@ def heat_map(marginals: "SpanMarginals") -> go.Figure:
             z=[[total[cell] if cell else None for cell in row] for row in cells],
             hovertext=[[tip(*cell) if cell else "" for cell in row] for row in cells],
             text=[
-                [LABELS[shares[c].argmax()] if c and total[c] >= 0.2 else "" for c in row]
+                [LABELS[shares[c].argmax()] if c and total[c] >= 0.4 else "" for c in row]
                 for row in cells
             ],
             texttemplate="%{text}",
+            textfont_color="white",
             hoverinfo="text",
             hoverongaps=False,
-            colorscale="Purples",
+            colorscale=["rgba(138,145,156,0.1)", "rgba(168,85,247,0.55)", "rgb(126,34,206)"],
             zmin=0,
             zmax=1,
             xgap=1,

@@ -73,7 +73,7 @@ def sentences_html(explanation: Explanation) -> str:
     parts = (
         f'<span class="sentence" data-start="{s.start}" data-end="{s.end}" '
         f'style="{_colours(s.tree.label)};--weight:{10 + 40 * s.weight / heaviest:.0f}%">'
-        f"{in_html(s.tree.text)} <small>{s.label}, {s.weight:.0%}</small></span>"
+        f"{in_html(s.tree.text)} <small>{s.label}, weight {s.weight:.0%}</small></span>"
         for s in explanation.sentences
     )
     return f'<p class="sentences">{" ".join(parts)}</p>'

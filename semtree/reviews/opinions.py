@@ -11,6 +11,8 @@ from semtree.grammar import polarity
 from semtree.parse import Parse, Span
 
 _OPPOSITE = {"positive": "negative", "negative": "positive"}
+_SURE = 0.7  # a word that has its role in fewer of the trees is left out
+_PARTICLES = ("out", "off", "up", "down", "away", "back", "apart", "over", "well")
 _CLAUSES = ("S", "SINV", "SQ")
 _VAGUE = frozenset(("one", "thing", "something", "anything", "everything", "nothing", "lot", "bit"))
 
@@ -30,14 +32,27 @@ class _Voiced(NamedTuple):
 def opinions(tree: Node, parse: Parse) -> list[Opinion]:
     """The parse must be of the tree's words."""
     place = {leaf.start: at for at, leaf in enumerate(tree.leaves())}
-    return [
-        Opinion(
-            found.polarity,
-            " ".join((*found.operators, (found.leaf.entry or found.leaf.text).lower())),
-            _about(parse, place[found.leaf.start]),
-        )
-        for found in _voiced(tree)
-    ]
+    found = []
+    for leaf, own, operators in _voiced(tree):
+        at = place[leaf.start]
+        words = leaf.entry or _wording(parse, at)
+        if words and leaf.probability >= _SURE:
+            found.append(Opinion(own, " ".join((*operators, words.lower())), _about(parse, at)))
+    return found
+
+
+def _wording(parse: Parse, at: int) -> str | None:
+    """Some words say nothing alone: "too small", "fell off", "works well"."""
+    word, tags = parse.words[at].lower(), parse.tags
+    if word == "too":
+        return f"too {parse.words[at + 1]}" if tags[at + 1 : at + 2] in (("JJ",), ("RB",)) else None
+    if word in _PARTICLES or tags[at] in ("RP", "IN"):
+        verbs = [i for i in range(max(0, at - 3), at) if tags[i].startswith("VB")]
+        if word == "well" and tags[at + 1 : at + 2] == ("VBN",):
+            return f"well {parse.words[at + 1]}"
+        own = verbs and _base(parse.words[verbs[-1]].lower(), "VERB") not in ("be", "have")
+        return f"{parse.words[verbs[-1]]} {word}" if own else None
+    return word
 
 
 def _voiced(node: Node) -> list[_Voiced]:
@@ -55,7 +70,7 @@ def _voiced(node: Node) -> list[_Voiced]:
     operator = next(child for child in node.children if child.label in ("D", "I"))
     word = (operator.entry or operator.text).lower().replace("’", "'")
     word = "not" if word.endswith(("n't", "nt", "not")) else word
-    word += " have been" if word in ("could", "would", "should", "might") else ""
+    word += " be" if word in ("could", "would", "should", "might") else ""
     result = polarity(node.label)
     return [
         _Voiced(v.leaf, result, (word, *v.operators)) if v.polarity == _OPPOSITE[result] else v
@@ -99,10 +114,10 @@ def _noun(parse: Parse, at: int | None) -> str | None:
     if at is None or not parse.tags[at].startswith("NN"):
         return None
     word = parse.words[at].lower()
-    base = _singular(word) if parse.tags[at].endswith("S") else word
+    base = _base(word, "NOUN") if word.endswith("s") or parse.tags[at].endswith("S") else word
     return base if len(base) > 1 and base[0].isalpha() and base not in _VAGUE else None
 
 
 @lru_cache(maxsize=20_000)
-def _singular(word: str) -> str:
-    return getAllLemmas(word, "NOUN").get("NOUN", (word,))[0]
+def _base(word: str, kind: str) -> str:
+    return getAllLemmas(word, kind).get(kind, (word,))[0]

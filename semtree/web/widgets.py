@@ -13,7 +13,7 @@ from semtree.limits import checked_text
 from semtree.parse import Span
 from semtree.quoting import in_markdown, shortened
 from semtree.render.html import STYLE, sentences_html
-from semtree.web import visitor
+from semtree.web import navigation, visitor
 
 T = TypeVar("T")
 PLOTLY = {"displayModeBar": False}
@@ -28,7 +28,7 @@ div:has(> .st-key-unseen) { display: none; }
 
 
 def set_up_page(title: str) -> None:
-    """Every page starts with this, since a cold link runs it without app.py."""
+    navigation.ensure()
     st.set_page_config(page_title=f"{title} · semtree", page_icon="🌳", layout="wide")
     st.html(_PAGE_STYLE)
     visitor.keep_in_browser()
