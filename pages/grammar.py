@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import streamlit as st
 
+from semtree import SwitchOff
 from semtree.grammar import GLUE, SENTIMENT
 from semtree.render import html, tables
 from semtree.web import widgets
@@ -43,7 +44,11 @@ for title, kinds in sections.items():
             widgets.show_html(tables.rules_html(by_kind[kind]), f"rules_{kind}")
             text = st.text_input(f"An example of {kind}; change it", example, max_chars=300)
         with drawing, widgets.user_errors(stop=False):
-            tree = widgets.analyse(name, text).explanation.sentences[0].tree
+            analysis = widgets.analyse(name, text)
+            if kind == "irrealis" and "counterfactual" in by_kind:
+                analysis = analysis.edited(SwitchOff("counterfactual"))
+                st.caption("With our counterfactual rules off, which this model mostly prefers.")
+            tree = analysis.explanation.sentences[0].tree
             marks = {(n.start, n.end): "this rule" for n in tree.walk() if n.rule == kind}
             full = kind in ("propagation", "word")
             widgets.show_html(html.tree_html(tree, full=full, marks=marks), f"example_{kind}")

@@ -30,12 +30,12 @@ RULES = {
     ),
     "irrealis": (
         "What is only imagined does not count.",
-        "If you want a good camera, this is a terrible choice.",
+        "It could have been great, but it is dull.",
     ),
     "word": ("Each word keeps its role.", "Not bad."),
     "cancelled": (
         "An operator can be idle, and is then neutral.",
-        "It is not only fast but cheap.",
+        "It is not only fast but reliable.",
     ),
     "outweighing": (
         "With no “but” to decide, one side still has to win.",
