@@ -24,8 +24,10 @@ def edit_cell(page, row, column, text):
     settle(page)
     page.keyboard.press("Enter")
     expect(page.locator("#portal").locator("textarea, input")).to_be_focused()
+    settle(page)
     page.keyboard.press("Control+a")
-    page.keyboard.type(text)
+    page.keyboard.type(text, delay=30)
+    settle(page)
     page.keyboard.press("Enter")
     settle(page)
 

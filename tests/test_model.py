@@ -55,7 +55,8 @@ def test_results_keep_their_order_across_groups(model, monkeypatch):
 def test_the_json_form(model):
     found = json.loads(render.to_json(model.explain("Not bad.")))
     assert found.keys() == {
-        *("format", "model", "text", "label", "score", "probabilities", "warnings", "sentences")
+        *("format", "model", "text", "label", "score", "probabilities", "warnings", "sentences"),
+        "edits",
     }
     assert (found["format"], found["model"], found["label"]) == (1, "bilstm", "positive")
     shares = found["probabilities"]

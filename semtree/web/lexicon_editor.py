@@ -85,6 +85,7 @@ def editor() -> None:
     if state.get("table_lexicon") is not lexicon or state.table_key not in state:
         state.table_lexicon, state.table_key = lexicon, f"table_{uuid.uuid4().hex}"
         state.table_rows = [{_WORD: phrase, _ROLE: NAMES[role]} for phrase, role in lexicon.items()]
+    st.caption("Your entries. Double-click a cell to change it.")
     st.data_editor(
         pd.DataFrame(state.table_rows, columns=[_WORD, _ROLE], dtype="string"),
         key=state.table_key,
