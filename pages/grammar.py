@@ -11,14 +11,11 @@ from semtree.web import widgets
 from semtree.web.examples import RULES
 
 widgets.set_up_page("Grammar")
-heading, models = st.columns([5, 1], vertical_alignment="bottom")
-heading.subheader("The rules that build a verdict", anchor=False)
-heading.write(
+name = widgets.heading_with_model(
+    "The rules that build a verdict",
     "Each word gets a role, and each rule joins two neighbours into a phrase. A tree scores the "
-    "sum of its words, phrases and rules, so a rule with a low score is used only at need."
+    "sum of its words, phrases and rules, so a rule with a low score is used only at need.",
 )
-with models:
-    name = widgets.choose_model()
 with widgets.user_errors():
     rules = widgets.load_model(name).rules
 widgets.show_html(tables.symbols_html(), "symbols")

@@ -12,14 +12,11 @@ from semtree.web.examples import SAMPLES
 MOST_SAMPLES = 20
 
 widgets.set_up_page("Lexicon")
-heading, models = st.columns([5, 1], vertical_alignment="bottom")
-heading.subheader("Teach it your words", anchor=False)
-heading.write(
+name = widgets.heading_with_model(
+    "Teach it your words",
     "An entry gives a word or a phrase a role on every page, in any letter case or inflection. "
-    "Only you see your entries."
+    "Only you see your entries.",
 )
-with models:
-    name = widgets.choose_model()
 with widgets.user_errors():
     model = widgets.load_model(name)
 

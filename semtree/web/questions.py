@@ -85,7 +85,7 @@ def top_trees(analysis: "semtree.Analysis", at: int) -> None:
 
 def _difference(tree: semtree.Node, shown: semtree.Node) -> str:
     different = tree.differences(shown)
-    words = [f"“{n.text}” is {leaf_note(n) or 'neutral'}" for n in different if n.role]
+    words = [f"“{n.text}”: {leaf_note(n) or 'neutral'}" for n in different if n.role]
     if not different:
         return "The tree above"
     return in_markdown(", ".join(words[:3])) or "The same words, grouped otherwise"

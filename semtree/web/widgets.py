@@ -122,6 +122,14 @@ def choose_model() -> str:
     )
 
 
+def heading_with_model(title: str, introduction: str) -> str:
+    heading, models = st.columns([5, 1], vertical_alignment="bottom")
+    heading.subheader(title, anchor=False)
+    heading.write(introduction)
+    with models:
+        return choose_model()
+
+
 @st.cache_resource(show_spinner="Loading the model. BERT downloads 440 MB on its first use.")
 def load_model(name: str) -> "semtree.Model":
     # A visitor names a model, never a path.
