@@ -87,11 +87,12 @@ def judge(
     with_trees: bool,
 ) -> list[Judged]:
     passages = [Passage(d.text, words) for d in documents for words in d.sentences]
-    for passage in passages if lexicon or edits else ():
-        passage.changes += lexicon.matcher.find(passage.forms) if lexicon else []
-        passage.changes += passage.placed(edits)
     if not passages:
         return []
+    for passage in passages:
+        if lexicon:
+            passage.changes += lexicon.matcher.find(passage.forms)
+        passage.changes += passage.placed(edits)
     pooling = network.pooling
     with inference(network):
         own = pooling.by_summary.new_empty(len(passages), len(CLASSES))
@@ -106,14 +107,14 @@ def judge(
                     passage.tree = tree
         sizes = torch.tensor([len(d.sentences) for d in documents], device=own.device)
         pooled, weights = pooling(own, summaries, sizes)
-    results = zip(passages, verdicts(own), weights.tolist(), strict=True)
+    results = zip(passages, _verdicts(own), weights.tolist(), strict=True)
     return [
         Judged(document, verdict, [next(results) for _ in document.sentences])
-        for document, verdict in zip(documents, verdicts(pooled), strict=True)
+        for document, verdict in zip(documents, _verdicts(pooled), strict=True)
     ]
 
 
-def verdicts(log_probabilities: Tensor) -> list[Verdict]:
+def _verdicts(log_probabilities: Tensor) -> list[Verdict]:
     best = log_probabilities.argmax(-1).tolist()
     rows = log_probabilities.double().softmax(-1).tolist()
     return [

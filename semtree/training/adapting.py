@@ -21,11 +21,10 @@ from semtree.grammar import CLASSES
 from semtree.model import Model
 from semtree.nn.network import Network, load_network
 from semtree.nn.weights import save_network
-from semtree.text import segment
 from semtree.training import loop
 from semtree.training.composed import Composer
 from semtree.training.development import Development
-from semtree.training.examples import Example, Sentence
+from semtree.training.examples import Example, sentences_of
 from semtree.training.losses import Objective
 from semtree.training.recipe import Losses, Recipe
 from semtree.training.schedule import batched, mean_length
@@ -124,7 +123,7 @@ def _split(rows: Sequence[Labelled]) -> tuple[list[Labelled], list[Labelled], li
     votes: dict[str, Counter[Labelled]] = {}
     for text, label in rows:
         with suppress(SemtreeError):  # an empty or over-long text
-            words = " ".join(word.form for s in segment(text).sentences for word in s)
+            words = " ".join(form for sentence in sentences_of(text) for form in sentence.forms)
             votes.setdefault(_digest(words), Counter())[text, label] += 1
     distinct = [votes[key].most_common(1)[0][0] for key in sorted(votes)]
     if len(distinct) < FEWEST:
@@ -142,8 +141,7 @@ def _accuracy(model: Model, rows: Sequence[Labelled], two_way: bool) -> float:
 
 
 def _example(text: str, label: str, two_way: bool) -> Example:
-    sentences = (Sentence(tuple(word.form for word in s)) for s in segment(text).sentences)
-    return Example(tuple(sentences), CLASSES.index(label), maybe_neutral=two_way)
+    return Example(sentences_of(text), CLASSES.index(label), maybe_neutral=two_way)
 
 
 def _with_own_structure(model: Model, rows: Sequence[Labelled], two_way: bool) -> list[Example]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from semtree.edits import Match, Pin
 from semtree.parse import Span
+from semtree.text import segment
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,10 @@ class Sentence:
     phrases: dict[Span, int] = field(default_factory=dict)  # the class of a word or phrase
     pins: tuple[Pin, ...] = ()  # nodes that its tree should have
     matches: tuple[Match, ...] = ()  # lexicon entries to apply before the chart
+
+
+def sentences_of(text: str) -> tuple[Sentence, ...]:
+    return tuple(Sentence(tuple(word.form for word in words)) for words in segment(text).sentences)
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,10 @@ from semtree.errors import SemtreeError
 from semtree.function_words import GUIDED, PAPER
 from semtree.grammar import CLASSES
 from semtree.nn.vectors import shared_vectors
-from semtree.text import segment
 from semtree.training.composed import Composer, Phrases
 from semtree.training.corpora import Corpora
 from semtree.training.distillation import Teacher, distil
-from semtree.training.examples import Example, Sentence, Variants
+from semtree.training.examples import Example, Sentence, Variants, sentences_of
 from semtree.training.operators import with_operator_pins
 from semtree.training.recipe import Recipe, SourceName
 from semtree.training.treebank import phrase_examples, sst_examples
@@ -91,8 +90,7 @@ def _labelled_texts(name: SourceName, corpora: Corpora, longest: int) -> Iterato
         if row.get("label") in CLASSES and 0 < len((row.get(field) or "").split()) <= longest
     }
     for text, label in labels.items():
-        sentences = segment(text).sentences
-        yield Example(tuple(Sentence(tuple(w.form for w in words)) for words in sentences), label)
+        yield Example(sentences_of(text), label)
 
 
 def _fragments(examples: Iterable[Example], roles: Mapping[str, str]) -> Iterator[Example]:

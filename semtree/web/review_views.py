@@ -14,6 +14,7 @@ from semtree.quoting import in_markdown, printable, shortened
 from semtree.render import charts, html
 from semtree.reviews import overview, report
 from semtree.reviews.output import write_results
+from semtree.reviews.scoring import OK
 from semtree.tables import columns, writing
 from semtree.web import widgets, workbench
 from semtree.web.review_file import Run, once_a_run
@@ -78,7 +79,7 @@ def listing(
 
 def _verdict(run: Run, row: int) -> str | None:
     result = run.survey.reviews[row].result
-    return result.sentiment if result.status == "ok" else result.status
+    return result.sentiment if result.status == OK else result.status
 
 
 def _review(run: Run, row: int, name: str) -> None:
