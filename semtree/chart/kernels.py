@@ -1,249 +1,209 @@
 """Compiled CKY: the inside pass, its backward pass and Viterbi.
 
-Each cell keeps its log values, and a linear copy scaled to a maximum of 1. The quick path sums
-products of the copies over split points before it applies the rules. All factors are at most 1,
-so whatever underflows is negligible unless a label's whole sum is below TINY. Such a label is
-computed again in log space, so the result is exact for any scores.
+A chart is [label, cell]. The cells of one width lie side by side, ordered by first word and then by
+sentence, so every inner loop runs along a row of them and compiles to vector instructions.
+`starts[0, w]` is where the left children with w + 1 words begin, and `starts[1, w]` the right ones.
+The two differ only for single words.
+
+A total is a float times 2 to the power of an integer. So it neither overflows nor underflows,
+whatever the scores, and a sum needs no logarithm.
 
 The kernels release the GIL and start no threads, so they are safe to call from many.
 """
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba import njit
+from numba import float32, njit
+from numba.extending import overload
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-TINY = 1e-200
-NEVER = -math.inf
-# Sums may be reordered, but infinities must keep their meaning.
-compiled = njit(cache=True, nogil=True, fastmath={"contract", "reassoc"}, error_model="numpy")
+Totals = tuple[Array, Array]  # the floats and the powers
+ZERO = -(2**28)  # the power of a total of 0
+compiled = njit(cache=True, nogil=True, error_model="numpy")
+stepwise = njit(forceinline=True, no_cpython_wrapper=True, error_model="numpy")
+
+
+def _shifted(value: Any, power: Any) -> Any:
+    """Return value × 2^power, or 0 where that is negligible beside 1."""
+    return math.ldexp(value, power)
+
+
+@overload(_shifted, jit_options={"forceinline": True})
+def _shifted_by_bits(value: Any, power: Any) -> Callable[[Any, Any], Any]:
+    def single(value: Any, power: Any) -> Any:
+        # Stopping early keeps clear of subnormal numbers, which are very slow.
+        bits = np.int32(np.int32(power + 127) << 23) if np.int32(power) > -50 else np.int32(0)
+        return value * np.int32(bits).view(np.float32)
+
+    def double(value: Any, power: Any) -> Any:
+        return value * np.int64(max(np.int32(power) + 1023, 0) << 52).view(np.float64)
+
+    return single if value == float32 else double
+
+
+@stepwise
+def _part(totals: Totals, label: int, start: int) -> Totals:
+    return totals[0][label, start:], totals[1][label, start:]
+
+
+@stepwise
+def _clear(totals: Totals, count: int) -> None:
+    for at in range(count):
+        totals[0][at], totals[1][at] = 0, ZERO
+
+
+@stepwise
+def _add_products(into: Totals, a: Totals, b: Totals, count: int) -> None:
+    values, powers = into
+    for at in range(count):
+        old, new = powers[at], np.int32(a[1][at] + b[1][at])
+        top = max(old, new)
+        values[at] = _shifted(values[at], old - top) + _shifted(a[0][at] * b[0][at], new - top)
+        powers[at] = top
+
+
+@stepwise
+def _multiply(into: Totals, a: Totals, count: int) -> bool:
+    """Leave each float near 1, and return whether any total is more than 0."""
+    values, powers = into
+    live = False
+    for at in range(count):
+        value = values[at] * a[0][at]
+        excess = np.int32((np.float32(value).view(np.int32) >> 23) - 127)
+        values[at] = _shifted(value, -excess)
+        powers[at] = powers[at] + a[1][at] + excess if value > 0 else ZERO
+        live |= value > 0
+    return live
 
 
 @compiled
-def _workspace(words: int, labels: int) -> tuple[Array, Array, Array, Array]:
-    """Return the cells as children: [0, first, last] on the left, [1, last, first] on the right.
+def inside(
+    rules: Array, starts: Array, batch: int, chart: Totals, factors: Totals, live: Array
+) -> None:
+    """Turn the cells' own factors in `chart` into their inside values.
 
-    The arrays are log values, scaled copies, the scales, and a bit per possible label.
+    `factors` is [rule, cell of a width]. `live` [side, width, label] comes filled for single
+    words, and says where some cell is more than 0.
     """
-    shape = (2, words, words)
-    return (
-        np.empty((2, words, words, labels)),
-        np.empty((2, words, words, labels)),
-        np.empty(shape),
-        np.empty(shape, np.int64),
-    )
+    labels, words = len(chart[0]), starts.shape[1]
+    shape = (labels + 1, words * batch)  # the last row sums a pair of children over splits
+    sums = np.empty(shape, chart[0].dtype), np.empty(shape, np.int32)
+    pair = _part(sums, labels, 0)
+    for width in range(1, words):
+        count = (words - width) * batch
+        for a in range(labels):
+            _clear(_part(sums, a, 0), count)
+        for r in range(len(rules)):
+            b, c, a = rules[r, 0], rules[r, 1], rules[r, 2]
+            _clear(pair, count)
+            for k in range(width):
+                if live[0, k, b] and live[1, width - k - 1, c]:
+                    right = _part(chart, c, starts[1, width - k - 1] + (k + 1) * batch)
+                    _add_products(pair, _part(chart, b, starts[0, k]), right, count)
+            _add_products(_part(sums, a, 0), pair, _part(factors, r, 0), count)
+        for a in range(labels):
+            found = _multiply(_part(chart, a, starts[0, width]), _part(sums, a, 0), count)
+            live[0, width, a] = live[1, width, a] = found
 
 
-@compiled
-def _store(cells: Any, value: Array, side: Array, i: int, j: int) -> None:
-    logs, scaled, scale, live = cells
-    for hand in range(2):
-        a, b = (i, j) if hand == 0 else (j, i)
-        top, bits = NEVER, 0
-        for label in range(value.shape[2]):
-            score = value[i, j, label] + (side[i, hand, label] if i == j else 0.0)
-            logs[hand, a, b, label] = score
-            if score > NEVER:
-                top, bits = max(top, score), bits | 1 << label
-        scale[hand, a, b], live[hand, a, b] = top, bits
-        for label in range(value.shape[2]):
-            score = logs[hand, a, b, label]
-            if hand == 1 and i != j:
-                scaled[1, a, b, label] = scaled[0, i, j, label]
-            else:
-                scaled[hand, a, b, label] = math.exp(score - top) if score > NEVER else 0.0
+@stepwise
+def _products(into: Array, a: Totals, b: Totals, c: Totals, count: int) -> None:
+    for at in range(count):
+        value = a[0][at] * b[0][at] * c[0][at]
+        into[at] = _shifted(value, min(np.int32(a[1][at] + b[1][at] + c[1][at]), np.int32(9)))
 
 
-@compiled
-def _sum_splits(cells: Any, i: int, j: int, weight: Array, pairs: Array) -> float:
-    """Fill each split's weight and each label pair's sum over splits; return their log scale."""
-    _, scaled, scale, _ = cells
-    top = NEVER
-    for k in range(i, j):
-        top = max(top, scale[0, i, k] + scale[1, j, k + 1])
-    pairs[:] = 0.0
-    if top == NEVER:
-        return top
-    for k in range(i, j):
-        weight[k] = math.exp(scale[0, i, k] + scale[1, j, k + 1] - top)
-        for b in range(len(pairs)):
-            left = weight[k] * scaled[0, i, k, b]
-            if left > 0.0:
-                for c in range(len(pairs)):
-                    pairs[b, c] += left * scaled[1, j, k + 1, c]
-    return top
-
-
-@compiled
-def _sum_rules(rules: Array, factor: Array, pairs: Array, total: Array) -> None:
-    total[:] = 0.0
-    for r in range(len(rules)):
-        total[rules[r, 2]] += factor[r] * pairs[rules[r, 0], rules[r, 1]]
-
-
-@compiled
-def _rule_factors(binary: Array) -> tuple[Array, float]:
-    top = binary.max() if binary.max() > NEVER else 0.0
-    return np.exp(binary - top), top
-
-
-@compiled
-def _live_children(live: Array, i: int, j: int) -> tuple[int, int]:
-    left, right = 0, 0
-    for k in range(i, j):
-        left, right = left | live[0, i, k], right | live[1, j, k + 1]
-    return left, right
-
-
-@compiled
-def _exact_sum(cells: Any, rules: Array, binary: Array, i: int, j: int, label: int) -> float:
-    logs = cells[0]
-    left, right = _live_children(cells[3], i, j)
-    top, total = NEVER, 0.0
-    for r in range(len(rules)):
-        b, c = rules[r, 0], rules[r, 1]
-        if rules[r, 2] == label and left >> b & 1 and right >> c & 1:
-            for k in range(i, j):
-                score = binary[r] + logs[0, i, k, b] + logs[1, j, k + 1, c]
-                if score > top:
-                    top, total = score, total * math.exp(top - score) + 1.0
-                elif score > NEVER:
-                    total += math.exp(score - top)
-    return top + math.log(total) if top > NEVER else NEVER
-
-
-@compiled
-def _buildable(live: Array, rules: Array, i: int, j: int) -> int:
-    """Return a bit for each label that some rule might build over the span."""
-    left, right = _live_children(live, i, j)
-    bits = 0
-    for r in range(len(rules)):
-        bits |= (left >> rules[r, 0] & right >> rules[r, 1] & 1) << rules[r, 2]
-    return bits
-
-
-@compiled
-def inside(rules: Array, lengths: Array, node: Array, side: Array, binary: Array) -> Array:
-    """Return the log inside values [batch, first, last, label]."""
-    _, words, _, labels = node.shape
-    chart = np.full(node.shape, NEVER)
-    cells = _workspace(words, labels)
-    weight, pairs, total = np.empty(words), np.empty((labels, labels)), np.empty(labels)
-    for row in range(len(lengths)):
-        value, sides, scores = chart[row], side[row], binary[row]
-        factor, rule_scale = _rule_factors(scores)
-        for j in range(lengths[row]):
-            value[j, j] = node[row, j, j]
-            _store(cells, value, sides, j, j)
-            for i in range(j - 1, -1, -1):
-                scale = _sum_splits(cells, i, j, weight, pairs) + rule_scale
-                _sum_rules(rules, factor, pairs, total)
-                buildable = _buildable(cells[3], rules, i, j)
-                for a in range(labels):
-                    own = node[row, i, j, a]
-                    if total[a] > TINY:
-                        value[i, j, a] = own + scale + math.log(total[a])
-                    elif own > NEVER and buildable >> a & 1:
-                        value[i, j, a] = own + _exact_sum(cells, rules, scores, i, j, a)
-                _store(cells, value, sides, i, j)
-    return chart
+@stepwise
+def _add(into: Array, values: Array, count: int) -> None:
+    for at in range(count):
+        into[at] += values[at]
 
 
 @compiled
 def inside_backward(
-    rules: Array, lengths: Array, node: Array, side: Array, binary: Array, chart: Array, d: Array
-) -> tuple[Array, Array, Array]:
-    """Turn `d`, a gradient for the chart, into gradients for node, side and rule scores."""
-    _, words, _, labels = node.shape
-    d_node, d_side, d_binary = np.zeros(node.shape), np.zeros(side.shape), np.zeros(binary.shape)
-    cells = _workspace(words, labels)
-    logs, scaled = cells[0], cells[1]
-    weight, pairs, total = np.empty(words), np.empty((labels, labels)), np.empty(labels)
-    d_pairs, share = np.empty((labels, labels)), np.empty(labels)
-    for row in range(len(lengths)):
-        value, sides, n = chart[row], side[row], lengths[row]
-        factor, _ = _rule_factors(binary[row])
-        for j in range(n):
-            for i in range(j + 1):
-                _store(cells, value, sides, i, j)
-        d_logs = np.zeros((2, n, n, labels))
-        for j in range(n - 1, -1, -1):
-            for i in range(j + 1):
-                needed = False
-                for a in range(labels):
-                    if value[i, j, a] > NEVER:
-                        flow = d[row, i, j, a] + d_logs[0, i, j, a] + d_logs[1, j, i, a]
-                        d_node[row, i, j, a], needed = flow, needed or flow != 0.0
-                if i == j:
-                    d_side[row, i, 0], d_side[row, i, 1] = d_logs[0, i, i], d_logs[1, i, i]
-                if i == j or not needed:
-                    continue
-                _sum_splits(cells, i, j, weight, pairs)
-                _sum_rules(rules, factor, pairs, total)
-                for a in range(labels):
-                    share[a] = d_node[row, i, j, a] / total[a] if total[a] > TINY else 0.0
-                d_pairs[:] = 0.0
-                for r in range(len(rules)):
-                    b, c, a = rules[r, 0], rules[r, 1], rules[r, 2]
-                    d_pairs[b, c] += share[a] * factor[r]
-                    d_binary[row, r] += share[a] * factor[r] * pairs[b, c]
-                    if total[a] <= TINY and d_node[row, i, j, a] != 0.0:
-                        offset = binary[row, r] + node[row, i, j, a] - value[i, j, a]
-                        for k in range(i, j):
-                            part = math.exp(offset + logs[0, i, k, b] + logs[1, j, k + 1, c])
-                            part *= d_node[row, i, j, a]
-                            d_binary[row, r] += part
-                            d_logs[0, i, k, b] += part
-                            d_logs[1, j, k + 1, c] += part
-                for k in range(i, j):
-                    for b in range(labels):
-                        left = weight[k] * scaled[0, i, k, b]
-                        if left > 0.0:
-                            flow = 0.0
-                            for c in range(labels):
-                                part = left * d_pairs[b, c] * scaled[1, j, k + 1, c]
-                                d_logs[1, j, k + 1, c] += part
-                                flow += part
-                            d_logs[0, i, k, b] += flow
-    return d_node, d_side, d_binary
+    rules: Array,
+    starts: Array,
+    batch: int,
+    chart: Totals,
+    factors: Totals,
+    live: Array,
+    own: Totals,
+    flow: Array,
+    by_rule: Array,
+) -> None:
+    """Turn `flow`, a gradient for the log inside values, into one for the cells' own scores.
+
+    The gradient for the rule scores is added to `by_rule`.
+    """
+    words = starts.shape[1]
+    parts = np.empty(words * batch, flow.dtype)
+    unit = np.empty_like(parts), np.empty(len(parts), np.int32)
+    negligible = np.finfo(flow.dtype).tiny * 2.0**60
+    for width in range(words - 1, 0, -1):
+        count, start = (words - width) * batch, starts[0, width]
+        for r in range(len(rules)):
+            b, c, a = rules[r, 0], rules[r, 1], rules[r, 2]
+            above, factor = flow[a, start:], _part(factors, r, 0)
+            mine, whole = _part(own, a, start), _part(chart, a, start)
+            for at in range(count):
+                share = above[at] * factor[0][at] * mine[0][at] / whole[0][at]
+                unit[0][at] = share if whole[0][at] > 0 and abs(share) > negligible else 0
+            for at in range(count):
+                unit[1][at] = factor[1][at] + mine[1][at] - whole[1][at]
+            for k in range(width):
+                if live[0, k, b] and live[1, width - k - 1, c]:
+                    left, right = starts[0, k], starts[1, width - k - 1] + (k + 1) * batch
+                    _products(parts, unit, _part(chart, b, left), _part(chart, c, right), count)
+                    _add(flow[b, left:], parts, count)
+                    _add(flow[c, right:], parts, count)
+                    _add(by_rule[r], parts, count)
+
+
+@stepwise
+def _raise_to_sums(into: Array, a: Array, b: Array, count: int) -> None:
+    for at in range(count):
+        score = a[at] + b[at]
+        into[at] = score if score > into[at] else into[at]
 
 
 @compiled
-def viterbi(
-    rules: Array, lengths: Array, node: Array, side: Array, binary: Array, root: Array
-) -> Array:
-    """Return the best tree's labels [batch, first, last], with -1 where it has no node."""
-    batch, words, _, labels = node.shape
-    trees = np.full((batch, words, words), -1)
-    left, right = np.empty((words, labels, words)), np.empty((words, labels, words))
-    choice = np.zeros((words, words, labels, 2), np.int64)  # rule, split
-    best = np.empty(labels)
+def maxima(rules: Array, starts: Array, batch: int, chart: Array, scores: Array) -> None:
+    """Turn the cells' own log scores in `chart` into those of their best subtrees."""
+    labels, words = len(chart), starts.shape[1]
+    best = np.empty((labels + 1, words * batch), chart.dtype)
+    for width in range(1, words):
+        count = (words - width) * batch
+        best.fill(-np.inf)
+        for r in range(len(rules)):
+            b, c, a = rules[r, 0], rules[r, 1], rules[r, 2]
+            best[labels].fill(-np.inf)
+            for k in range(width):
+                right = chart[c, starts[1, width - k - 1] + (k + 1) * batch :]
+                _raise_to_sums(best[labels], chart[b, starts[0, k] :], right, count)
+            _raise_to_sums(best[a], best[labels], scores[r], count)
+        for a in range(labels):
+            _add(chart[a, starts[0, width] :], best[a], count)
+
+
+@compiled
+def unfold(rules: Array, starts: Array, chart: Array, scores: Array, trees: Array) -> None:
+    """Label the nodes below each root in `trees` [batch, first, last], from the `maxima`."""
+    batch, words, _ = trees.shape
+    totals = np.empty((len(rules), words), chart.dtype)
     for row in range(batch):
-        n = lengths[row]
-        for j in range(n):
-            best[:] = node[row, j, j]
-            left[j, :, j], right[j, :, j] = best + side[row, j, 0], best + side[row, j, 1]
-            for i in range(j - 1, -1, -1):
-                best[:] = NEVER
-                for r in range(len(rules)):
-                    b, c, a = rules[r, 0], rules[r, 1], rules[r, 2]
-                    for k in range(i, j):
-                        score = binary[row, r] + left[i, b, k] + right[j, c, k + 1]
-                        if score > best[a]:
-                            best[a], choice[i, j, a, 0], choice[i, j, a, 1] = score, r, k
-                for a in range(labels):
-                    best[a] += node[row, i, j, a]
-                    left[i, a, j] = right[j, a, i] = best[a]
-        rooted = best + root[row]
-        if rooted.max() == NEVER:
-            continue
-        trees[row, 0, n - 1] = rooted.argmax()
-        for j in range(n - 1, 0, -1):
+        for j in range(words - 1, 0, -1):
             for i in range(j):
-                if trees[row, i, j] >= 0:
-                    r, k = choice[i, j, trees[row, i, j]]
-                    trees[row, i, k], trees[row, k + 1, j] = rules[r, 0], rules[r, 1]
-    return trees
+                if trees[row, i, j] < 0:
+                    continue
+                totals.fill(-np.inf)
+                for r in range(len(rules)):
+                    for k in range(i, j if rules[r, 2] == trees[row, i, j] else i):
+                        left = chart[rules[r, 0], starts[0, k - i] + i * batch + row]
+                        right = chart[rules[r, 1], starts[1, j - k - 1] + (k + 1) * batch + row]
+                        totals[r, k] = left + right + scores[r, row]
+                rule, split = divmod(totals.argmax(), words)
+                trees[row, i, split], trees[row, split + 1, j] = rules[rule, 0], rules[rule, 1]

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from semtree.nn.dropout import Dropout
 from semtree.nn.encoding import Encoder, Encoding, Sentences, pad_rows, pool_pieces
 from semtree.nn.vectors import UNKNOWN, shared_vectors
 from semtree.settings import BiLSTMSettings
@@ -37,7 +38,7 @@ class BiLSTMEncoder(Encoder):
         self.low_size, self.top_size = sizes[self.role_layer], sizes[-1]
         self.layers = nn.ModuleList(BiLSTMLayer(size, settings.hidden) for size in sizes[:-1])
         self.dropouts = nn.ModuleList(
-            nn.Dropout(dropout if depth else settings.vector_dropout)
+            Dropout(dropout if depth else settings.vector_dropout)
             for depth in range(settings.layers)
         )
 

@@ -14,6 +14,7 @@ from semtree.function_words import FunctionWords
 from semtree.grammar import GRAMMARS, OPERATORS, ROLES, BinaryRule
 from semtree.nn.bilstm import BiLSTMEncoder
 from semtree.nn.constraints import Constraints
+from semtree.nn.dropout import Dropout
 from semtree.nn.encoding import Encoder, Encoding, Sentences
 from semtree.nn.heads import DeepHeads, LinearHeads, Scores
 from semtree.nn.pooling import Pooling
@@ -46,7 +47,7 @@ class Network(StoredModule):
 
             self.encoder = TransformerEncoder(settings.encoder, base)
         low, top = self.encoder.low_size, self.encoder.top_size
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         self.heads = (
             DeepHeads(low, top, settings.head_width)
             if settings.head_width

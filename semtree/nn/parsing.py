@@ -10,6 +10,7 @@ from torch.nn.functional import gelu, pad
 
 from semtree.chart import SpanDistribution
 from semtree.nn.bilstm import BiLSTMLayer, mirrored
+from semtree.nn.dropout import Dropout
 from semtree.nn.encoding import Sentences, pad_rows
 from semtree.nn.vectors import UNKNOWN, shared_vectors
 from semtree.nn.weights import StoredModule
@@ -54,7 +55,7 @@ class ParserNetwork(StoredModule):
         size, width = 2 * settings.hidden, settings.head_width
         sizes = [self.vectors.size + 2 * _SPELLING_SIZE] + [size] * (settings.layers - 1)
         self.layers = nn.ModuleList(BiLSTMLayer(inputs, settings.hidden) for inputs in sizes)
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         self.tag = nn.Linear(2 * size, tags)
         self.ends = nn.Linear(size, 4 * width)
         self.label = nn.Linear(width, labels)
