@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 import semtree
-from semtree import commands, render, storage
+from semtree import commands, paths, render, storage
 from semtree.errors import SemtreeError
 from semtree.tables import reading, writing
 
@@ -31,6 +31,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as head, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("must be a whole number, 1 or more")
+    return int(text)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -111,7 +117,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     train.add_argument("--from", dest="start", metavar="MODEL", help="adapt this model to FILE")
     train.add_argument("--label", metavar="COLUMN", help="with --from: words, 0 and 1, or stars")
-    train.add_argument("--epochs", type=int, help="default: the recipe's, or 3 with --from")
+    train.add_argument("--epochs", type=_count, help="default: the recipe's, or 3 with --from")
     train.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="default: runs/NAME")
     train.set_defaults(run=commands.train)
 
@@ -127,4 +133,39 @@ def _parser() -> argparse.ArgumentParser:
     )
     evaluate.add_argument("--json", action="store_true", help="print one JSON object")
     evaluate.set_defaults(run=commands.evaluate)
+
+    study = subcommands.add_parser(
+        "study", parents=[running], help="run the papers' experiments; run it again to resume"
+    )
+    study.add_argument(
+        "patterns", nargs="*", metavar="RUN", help="a name, its start, or a pattern (default: all)"
+    )
+    study.add_argument("--data", type=Path, metavar="FOLDER", help="the folder of corpora")
+    study.add_argument("--list", action="store_true", help="only say which runs are finished")
+    study.add_argument(
+        "--seeds", type=_count, default=1, metavar="N", help="at least N of each run"
+    )
+    study.add_argument(
+        "--folds",
+        type=int,
+        choices=range(1, 11),
+        default=1,
+        metavar="N",
+        help="at least N of MR's ten",
+    )
+    study.add_argument(
+        "--results",
+        type=Path,
+        default=paths.STUDY,
+        metavar="FOLDER",
+        help="default: the shipped results",
+    )
+    study.add_argument(
+        "--work",
+        type=Path,
+        default=Path("runs/study"),
+        metavar="FOLDER",
+        help="for checkpoints (default: %(default)s)",
+    )
+    study.set_defaults(run=commands.study)
     return parser

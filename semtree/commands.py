@@ -114,8 +114,6 @@ def models(_: argparse.Namespace) -> None:
 
 
 def train(args: argparse.Namespace) -> None:
-    if args.epochs is not None and args.epochs < 1:
-        raise SemtreeError("--epochs must be 1 or more")
     if bool(args.start) == bool(args.data):
         raise SemtreeError("give a recipe and --data FOLDER, or --from MODEL and a labelled file")
     (_adapt if args.start else _train_recipe)(args)
@@ -177,3 +175,28 @@ def evaluate(args: argparse.Namespace) -> None:
                 print(f"{name:36}{value:6.1f}", flush=True)
     if args.json:
         print(json.dumps(figures, indent=1))
+
+
+def study(args: argparse.Namespace) -> None:
+    from semtree.study import experiments, runner
+    from semtree.training.corpora import Corpora
+
+    runs = runner.matching(experiments.declared(args.seeds, args.folds), args.patterns)
+    if args.list:
+        for run in runs:
+            print(
+                f"{run.name:48}{'finished' if runner.is_finished(run, args.results) else 'to do'}"
+            )
+        return
+    if not args.data:
+        raise SemtreeError("name the folder of corpora with --data; semtree data fetches them")
+    worker = runner.Runner(Corpora(args.data), args.results, args.work, args.device, args.base)
+    for result in worker.carry_out(runs):
+        accuracies = (
+            f"{part} {getattr(result, part)['accuracy']:.1f}"
+            for part in ("dev", "test")
+            if "accuracy" in getattr(result, part)
+        )
+        print(f"{result.name}: {', '.join((*accuracies, f'{result.seconds:.0f} s'))}", flush=True)
+    left = sum(not runner.is_finished(run, args.results) for run in runs)
+    print(f"{len(runs) - left} of {len(runs)} runs are finished, in {args.results}")

@@ -11,6 +11,7 @@ APP = ROOT / "app.py"
 RECIPES = ROOT / "recipes"
 TRAINED_MODELS = ROOT / "trained_models"
 PARSER = TRAINED_MODELS / "parser"
+STUDY = TRAINED_MODELS / "study"
 VECTORS = TRAINED_MODELS / "vectors" / "vectors.safetensors"
 DATA_VARIABLE = "SEMTREE_DATA"
 

@@ -38,7 +38,12 @@ class NetworkSettings(Settings):
     dropout: Share = 0.3
     head_width: Count = 0  # 0 gives the paper's linear heads over span means
     word_prior: bool = False  # add what the word vectors say of a word's polarity to its roles
-    closed_classes: bool = False  # only function words are operators, and they have a scope
+    closed_classes: bool = False  # only function words are operators
+    scope: bool | None = None  # operators act on their own side; by default, if classes are closed
+
+    @property
+    def scoped(self) -> bool:
+        return self.closed_classes if self.scope is None else self.scope
 
     @property
     def reads_vectors(self) -> bool:

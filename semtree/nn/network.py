@@ -1,5 +1,6 @@
 """An encoder with the sentiment composition module's heads and rule scores."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,7 +40,7 @@ class Network(StoredModule):
         self.settings = settings
         self.function_words = function_words
         self.grammar = GRAMMARS[settings.grammar]
-        self.constraints = Constraints(function_words) if settings.closed_classes else None
+        self.constraints = Constraints(function_words)
         if isinstance(settings.encoder, BiLSTMSettings):
             self.encoder: Encoder = BiLSTMEncoder(settings.encoder, settings.dropout)
         else:
@@ -60,7 +61,7 @@ class Network(StoredModule):
 
     def _first_score(self, rule: BinaryRule) -> float:
         """Start so that an operator wins where there is one, and acts on what follows it."""
-        backwards = self.settings.closed_classes and rule.right in ("D", "I")
+        backwards = self.settings.scoped and rule.right in ("D", "I")
         return -3.0 if backwards else -2.0 if rule.kind == "outweighing" else 0.0
 
     def forward(self, sentences: Sentences) -> Reading:
@@ -74,8 +75,9 @@ class Network(StoredModule):
         if self.prior:
             word = word + pad(self.prior(sentences), (0, len(OPERATORS)))
         side = word.new_zeros(*word.shape[:2], 2, scores.label.shape[-1])
-        if self.constraints:
+        if self.settings.closed_classes:
             word = word + self.constraints.roles(sentences).to(device)
+        if self.settings.scoped:
             side = self.constraints.sides(sentences).to(device)
         potentials = Potentials(
             self.grammar,
@@ -96,6 +98,22 @@ class Network(StoredModule):
             if weight.requires_grad or not name.startswith("encoder.")
         }
         return trained | dict(self.pooling.named_buffers("pooling"))
+
+
+class PlainNetwork(Network):
+    """The study's baseline: a sentence is one cell, which the label head scores from its mean."""
+
+    def forward(self, sentences: Sentences) -> Reading:
+        top = self.encoder(sentences).top
+        lengths = torch.tensor([len(forms) for forms in sentences], device=top.device)
+        mean = self.dropout(top).sum(1, keepdim=True) / lengths[:, None, None]
+        scores: Scores = self.heads(
+            Encoding(mean.new_zeros(*mean.shape[:2], self.encoder.low_size), mean)
+        )
+        blank = Potentials.zeros(self.grammar, torch.ones_like(lengths), words=1)
+        return Reading(
+            replace(blank, node=scores.label), scores.span, top.sum(1) / lengths[:, None]
+        )
 
 
 def load_network(folder: Path, base: str | Path | None) -> tuple[storage.Manifest, Network]:

@@ -97,7 +97,7 @@ def adapt(
     task = loop.Task(
         network,
         rates(network, recipe),
-        loss=partial(Objective(recipe.losses, _listed_roles(network)), network),
+        loss=partial(Objective(recipe, _listed_roles(network)), network),
         judge=lambda: _accuracy(model, development, two_way),
     )
     record = loop.fit(task, recipe, plan, output)

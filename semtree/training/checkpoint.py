@@ -18,7 +18,7 @@ from semtree.training.recipe import Schedule
 class Progress:
     step: int = 0
     seconds: float = 0.0
-    dev_accuracy: list[float] = field(default_factory=list)  # after each epoch
+    dev_accuracy: list[float] = field(default_factory=list)  # at each check
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Checkpoint:
     network: StoredModule
     optimizer: torch.optim.Optimizer
     progress: Progress = field(default_factory=Progress)
-    best: dict[str, Tensor] = field(default_factory=dict)  # the weights of the best epoch
+    best: dict[str, Tensor] = field(default_factory=dict)  # the weights of the best check
 
     def save(self) -> None:
         groups = {"weights": self.network.own_weights(), "best": self.best}

@@ -4,13 +4,15 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from semtree.errors import SemtreeError
 from semtree.parse import Parse
 
 T = TypeVar("T")
+MR_FOLDS = 10
 
 
 def sst_class(label: str) -> int:
@@ -23,18 +25,26 @@ def letters(tree: Parse) -> str:
     return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFD", "".join(tree.words).lower()))
 
 
-def _labelled_parse(row: str) -> Parse:
-    """Read the parse after a row's label, without the node TOP above its root."""
-    parse = Parse.from_brackets(row.split("\t")[1])
+class LabelledParse(NamedTuple):
+    label: int  # a position in CLASSES
+    parse: Parse
+
+
+def _labelled_parse(row: str) -> LabelledParse:
+    """Read a row's label, and its parse without the node TOP above the root."""
+    label, _, brackets = row.partition("\t")
+    if label not in ("N", "P"):
+        raise ValueError("a row must start with N or P and a tab")
+    parse = Parse.from_brackets(brackets)
     below = tuple(label for label in parse.labels[parse.root] if label != "TOP")
-    return Parse(parse.words, parse.labels | {parse.root: below})
+    return LabelledParse("NOP".index(label), Parse(parse.words, parse.labels | {parse.root: below}))
 
 
+@dataclass(frozen=True)
 class Corpora:
     """A folder of corpora, laid out as docs/training.md describes."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    folder: Path
 
     def read(self, name: str, parse: Callable[[str], T], encoding: str = "utf-8-sig") -> list[T]:
         """Parse each line of a file that is not blank."""
@@ -66,13 +76,16 @@ class Corpora:
 
         return self.read(f"sst/{split}.txt", parse)
 
+    def labelled_parses(self, name: str) -> list[LabelledParse]:
+        return self.read(f"parses/{name}.tsv", _labelled_parse)
+
     def parses(self, split: str) -> list[Parse]:
-        return self.read(f"parses/sst2_{split}.tsv", _labelled_parse)
+        return [row.parse for row in self.labelled_parses(f"sst2_{split}")]
 
     def mr_parses(self) -> list[Parse]:
         """MR holds SST's development and test sentences too."""
-        folds = (self.read(f"parses/mr_fold{fold}.tsv", _labelled_parse) for fold in range(10))
-        return [parse for fold in folds for parse in fold]
+        folds = (self.labelled_parses(f"mr_fold{fold}") for fold in range(MR_FOLDS))
+        return [row.parse for fold in folds for row in fold]
 
     def rows(self, name: str, *fields: str) -> list[dict[str, Any]]:
         """Read JSON Lines in which every row has a text, a label and the other named fields."""

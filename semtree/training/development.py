@@ -1,6 +1,7 @@
 """Judge a network on development examples, and calibrate its probabilities on them."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 import torch
 from torch import Tensor
@@ -36,9 +37,9 @@ class Development:
         return self.pooling(self.pooling.sentences(self.scores), self.summaries, self.sizes)[0]
 
     @torch.no_grad()
-    def accuracy(self) -> float:
-        """Percent right. As in SST-2, a polar example need only lean the right way."""
-        hits = [
+    def hits(self) -> list[bool]:
+        """Which are right. As in SST-2, a polar example need only lean the right way."""
+        return [
             neutral > max(negative, positive)
             if e.label == 1
             else 2 * (positive > negative) == e.label
@@ -46,7 +47,9 @@ class Development:
                 self.examples, self._verdicts().tolist(), strict=True
             )
         ]
-        return 100 * sum(hits) / len(hits)
+
+    def accuracy(self) -> float:
+        return 100 * fmean(self.hits())
 
     def calibrate(self, *, keep_neutral: bool = False) -> None:
         """Fit the pooling's three calibration values by maximum likelihood, or all but its bias."""

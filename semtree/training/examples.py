@@ -1,8 +1,12 @@
 """Training examples: sentences, with whatever is known about their trees."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from semtree.edits import Match, Pin
+import numpy as np
+from numpy.typing import NDArray
+
+from semtree.edits import Match, Pin, crossing
 from semtree.parse import Span
 from semtree.text import segment
 
@@ -14,6 +18,11 @@ class Sentence:
     phrases: dict[Span, int] = field(default_factory=dict)  # the class of a word or phrase
     pins: tuple[Pin, ...] = ()  # nodes that its tree should have
     matches: tuple[Match, ...] = ()  # lexicon entries to apply before the chart
+
+    @cached_property
+    def crossing(self) -> NDArray[np.bool_]:
+        """Which spans [first, last] cross one of the brackets."""
+        return crossing(self.brackets, len(self.forms))
 
 
 def sentences_of(text: str) -> tuple[Sentence, ...]:

@@ -37,6 +37,7 @@ class Task(Generic[T]):
     rates: Sequence[Rate]
     loss: Callable[[list[T]], Tensor]
     judge: Callable[[], float]  # a percentage on the development set
+    before_step: Callable[[float], None] = lambda _: None  # is told the share of steps done
 
 
 def prepare(output: Path) -> None:
@@ -51,33 +52,40 @@ def prepare(output: Path) -> None:
 def fit(
     task: Task[T], schedule: Schedule, epochs: Sequence[Sequence[list[T]]], output: Path
 ) -> dict[str, Any]:
-    """Leave the network with its best epoch's weights, and return a record of the run."""
+    """Leave the network with its best check's weights, and return a record of the run."""
     network = task.network
     optimizer = torch.optim.AdamW([rate._asdict() for rate in task.rates], fused=True)
     run = Checkpoint(output / CHECKPOINT, schedule, network, optimizer)
     if run.path.exists():
         run.restore()
     progress, saved = run.progress, time.monotonic()
-    steps = [(batch, batch is epoch[-1]) for epoch in epochs for batch in epoch]
+    steps = [
+        (batch, (at + 1) * schedule.checks // len(epoch) > at * schedule.checks // len(epoch))
+        for epoch in epochs
+        for at, batch in enumerate(epoch)
+    ]
     bar = tqdm(steps[progress.step :], schedule.name, len(steps), initial=progress.step)
-    for batch, ends_epoch in bar:
+    trained = [weight for rate in task.rates for weight in rate.params]
+    network.train()
+    for batch, checked in bar:
         torch.manual_seed(schedule.seed * 1_000_003 + progress.step)
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * rate_factor(progress.step, len(steps), schedule.warm_up)
         optimizer.zero_grad()
-        network.train()
+        task.before_step(progress.step / len(steps))
         task.loss(batch).backward()
-        if not nn.utils.clip_grad_norm_(network.parameters(), 1.0).isfinite():
+        if not nn.utils.clip_grad_norm_(trained, 1.0, foreach=True).isfinite():
             raise SemtreeError("training diverged; lower the learning rates")
         optimizer.step()
         progress.step += 1
-        if ends_epoch:
+        if checked:
             network.eval()
             progress.dev_accuracy.append(round(task.judge(), 2))
-            bar.set_postfix(epoch=len(progress.dev_accuracy), dev=progress.dev_accuracy[-1])
+            network.train()
+            bar.set_postfix(dev=progress.dev_accuracy[-1])
             if progress.dev_accuracy[-1] == max(progress.dev_accuracy):
                 run.best = {name: w.clone() for name, w in network.own_weights().items()}
-        if ends_epoch or time.monotonic() - saved > CHECKPOINT_SECONDS:
+        if checked or time.monotonic() - saved > CHECKPOINT_SECONDS:
             progress.seconds += time.monotonic() - saved
             saved = time.monotonic()
             run.save()

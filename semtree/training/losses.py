@@ -11,12 +11,12 @@ from torch import Tensor
 from semtree.batching import by_length
 from semtree.chart import Potentials, SpanDistribution, TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise
-from semtree.edits import crossing, with_entries, with_pins
+from semtree.edits import with_entries, with_pins
 from semtree.grammar import CLASSES, INDEX, LABELS, polarity
 from semtree.nn.encoding import pad_rows
 from semtree.nn.network import Network, Reading
 from semtree.training.examples import Example, Sentence
-from semtree.training.recipe import Losses
+from semtree.training.recipe import Recipe
 
 _CROSSING_COST = 1.5  # in the guidance loss, for a node that crosses the parse
 _DISAGREEMENT_COSTS = (3.0, 1.5, 3.0)  # and for one that is not of its phrase's class, by class
@@ -27,9 +27,19 @@ Terms = tuple[Tensor, Tensor]  # losses and their weights
 
 
 class Objective:
-    def __init__(self, weights: Losses, roles: dict[str, str]) -> None:
-        self.weights = weights
+    def __init__(self, recipe: Recipe, roles: dict[str, str]) -> None:
+        self.recipe = recipe
+        self.weights = recipe.losses
         self.roles = {word: INDEX[role] for word, role in roles.items()}
+
+    def decay(self, done: float) -> None:
+        """Set the weights for the point where this share of the steps is done."""
+        first = self.recipe.losses
+        now = {
+            name: getattr(first, name) ** (1 - done) * final**done
+            for name, final in self.recipe.final_losses.items()
+        }
+        self.weights = first.model_copy(update={str(name): value for name, value in now.items()})
 
     def __call__(self, network: Network, examples: Sequence[Example]) -> Tensor:
         sentences = [sentence for example in examples for sentence in example.sentences]
@@ -95,15 +105,23 @@ def verdict_terms(log_probabilities: Tensor, examples: Sequence[Example]) -> Ter
     return -(wanted * found.masked_fill(wanted == 0, 0.0)).sum(-1), wanted.sum(-1)
 
 
+def _crossings(batch: Sequence[Sentence], chart: Tensor) -> Tensor:
+    """Return which spans [batch, first, last] cross a known constituent."""
+    masks = np.zeros(chart.shape[:3], dtype=bool)
+    for mask, sentence in zip(masks, batch, strict=True):
+        mask[: len(sentence.forms), : len(sentence.forms)] = sentence.crossing
+    return torch.from_numpy(masks).to(chart.device)
+
+
 def _structure(reading: Reading, batch: Sequence[Sentence]) -> Terms:
     """Equation 16, summed over the bracketings that cross no known constituent."""
     rows = [row for row, sentence in enumerate(batch) if sentence.brackets]
     spans, lengths = reading.spans[rows], reading.potentials.lengths[rows]
     if not rows:
         return spans.flatten(), spans.flatten().detach()
-    crosses = np.stack([crossing(batch[row].brackets, spans.shape[1]) for row in rows])
-    agreeing = spans.masked_fill(torch.from_numpy(crosses).to(spans.device), IMPOSSIBLE)
-    every, right = (SpanDistribution(s, lengths).log_partition for s in (spans, agreeing))
+    agreeing = spans.masked_fill(_crossings([batch[row] for row in rows], spans), IMPOSSIBLE)
+    both = SpanDistribution(torch.cat([spans, agreeing]), lengths.repeat(2))
+    every, right = both.log_partition.chunk(2)
     return every - right, torch.ones_like(every)
 
 
@@ -134,10 +152,10 @@ def _guidance(
     potentials = with_pins(trees.potentials.select(rows), [batch[row].pins for row in rows])
     costs = np.zeros(potentials.node.shape, dtype=np.float32)
     for cost, row in zip(costs, rows, strict=True):
-        cost[crossing(batch[row].brackets, len(cost))] = _CROSSING_COST
         for (start, end), wanted in batch[row].phrases.items():
             cost[start, end - 1, wanted != _LABEL_CLASS] += _DISAGREEMENT_COSTS[wanted]
     node = potentials.node - torch.from_numpy(costs).to(free.device)
+    node = node - _CROSSING_COST * _crossings([batch[row] for row in rows], node)[..., None]
     guided = TreeDistribution(replace(potentials, node=node)).class_scores
     classes = torch.tensor([labels[row] for row in rows], device=free.device)
     return _cross_entropy(guided - free, classes)

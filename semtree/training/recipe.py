@@ -31,6 +31,8 @@ SourceName = Literal[
     "distilled",
     "composed",
 ]
+AMAZON_DOMAINS = ("books", "dvd", "electronics", "kitchen")
+_DATASET = rf"^(sst2-[sp]|mr-\d|amazon-({'|'.join(AMAZON_DOMAINS)}))$"
 
 
 class Losses(Settings):
@@ -56,6 +58,7 @@ class Schedule(Settings):
     learning_rate: PositiveFloat = 3e-3
     weight_decay: NonNegativeFloat = 0.01
     warm_up: Share = 0.05
+    checks: PositiveInt = 1  # of the development accuracy, in each epoch
 
 
 class ParserRecipe(Schedule):
@@ -73,6 +76,9 @@ class Recipe(Schedule):
     binarise: bool = True  # learn left-binarised parses, or else any tree that does not cross one
     muting: bool = False  # also learn the neutral phrases that hold a polar word
     losses: Losses = Losses()
+    # These weights decay exponentially, from their value in `losses` to this one.
+    final_losses: dict[Literal["roles", "structure"], PositiveFloat] = {}
+    dataset: str | None = Field(default=None, pattern=_DATASET)  # in place of the sources
     sources: dict[SourceName, PositiveFloat] = Field(
         default={"sst2": 1.0}, min_length=1
     )  # passes an epoch

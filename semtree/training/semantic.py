@@ -1,7 +1,9 @@
 """Train a semantic-tree model from a recipe."""
 
+import random
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -12,14 +14,14 @@ from semtree.nn.int8 import train_in_int8
 from semtree.nn.network import Network
 from semtree.nn.vectors import shared_vectors
 from semtree.nn.weights import read_weights, save_network
-from semtree.training import loop
+from semtree.training import datasets, loop
 from semtree.training.corpora import Corpora
 from semtree.training.development import Development
 from semtree.training.distillation import Teacher
 from semtree.training.losses import Objective
 from semtree.training.prior import fit_prior
 from semtree.training.recipe import Recipe
-from semtree.training.schedule import plan
+from semtree.training.schedule import batched, mean_length, plan
 from semtree.training.sources import load_sources
 from semtree.training.word_roles import guided_roles, paper_roles
 
@@ -30,40 +32,66 @@ def train(
     recipe: Recipe, data: Path, output: Path, device: str = "auto", base: str | None = None
 ) -> storage.Manifest:
     """Train a model into the folder `output`, resuming the run that it holds, if any."""
-    corpora, guided = Corpora(data), recipe.lexicon == "guided"
-    needs_roles = recipe.losses.roles or recipe.network.word_prior
-    roles = guided_roles(corpora) if guided else paper_roles() if needs_roles else {}
-    loop.prepare(output)
-    teacher = Teacher(recipe.teacher, device, base, output)
-    sources, development = load_sources(recipe, corpora, roles, teacher)
-    torch.manual_seed(recipe.seed)
-    words = function_words.GUIDED if guided else function_words.PAPER
-    network = Network(recipe.network, words, base).to(choose_device(device))
-    if network.prior:
-        fit_prior(network.prior, roles)
-    if recipe.start_from:
-        _copy_weights(storage.locate(recipe.start_from), network)
-    if recipe.int8 and network.binary.is_cpu:
-        train_in_int8(network.encoder)
-    task = loop.Task(
-        network,
-        rates(network, recipe),
-        loss=partial(Objective(recipe.losses, roles), network),
-        judge=lambda: Development(network, development).accuracy(),
-    )
-    record = loop.fit(task, recipe, plan(sources, recipe), output)
-    Development(network, development).calibrate()
+    network, record = fit_network(recipe, Corpora(data), output, device, base)
     manifest = storage.Manifest(
         name=recipe.name,
         description=recipe.description,
         network=recipe.network,
         vectors=shared_vectors().fingerprint if recipe.network.reads_vectors else None,
-        function_words=words,
+        function_words=network.function_words,
         training=record,
     )
     save_network(output, network, manifest)
     loop.finish(output)
     return manifest
+
+
+def fit_network(
+    recipe: Recipe,
+    corpora: Corpora,
+    output: Path,
+    device: str,
+    base: str | None,
+    architecture: type[Network] = Network,
+) -> tuple[Network, dict[str, Any]]:
+    """Return the trained network and the record of its run. `output` holds the checkpoint."""
+    guided = recipe.lexicon == "guided"
+    needs_roles = recipe.losses.roles or recipe.network.word_prior
+    roles = guided_roles(corpora) if guided else paper_roles() if needs_roles else {}
+    loop.prepare(output)
+    if recipe.dataset:
+        splits = datasets.load(recipe.dataset, corpora)
+        examples, development = splits.train, splits.dev
+        if recipe.losses.structure:
+            examples = datasets.with_skeletons(examples, device)
+        rng = random.Random(recipe.seed)
+        epochs = [
+            batched(examples, recipe.batch_size, mean_length, rng) for _ in range(recipe.epochs)
+        ]
+    else:
+        teacher = Teacher(recipe.teacher, device, base, output)
+        sources, development = load_sources(recipe, corpora, roles, teacher)
+        epochs = plan(sources, recipe)
+    torch.manual_seed(recipe.seed)
+    words = function_words.GUIDED if guided else function_words.PAPER
+    network = architecture(recipe.network, words, base).to(choose_device(device))
+    if network.prior and not (output / loop.CHECKPOINT).exists():
+        fit_prior(network.prior, roles)
+    if recipe.start_from:
+        _copy_weights(storage.locate(recipe.start_from), network)
+    if recipe.int8 and network.binary.is_cpu:
+        train_in_int8(network.encoder)
+    objective = Objective(recipe, roles)
+    task = loop.Task(
+        network,
+        rates(network, recipe),
+        loss=partial(objective, network),
+        judge=lambda: Development(network, development).accuracy(),
+        before_step=objective.decay,
+    )
+    record = loop.fit(task, recipe, epochs, output)
+    Development(network, development).calibrate()
+    return network, record
 
 
 def _copy_weights(folder: Path, network: Network) -> None:

@@ -13,7 +13,7 @@ from semtree.training.corpora import Corpora
 from semtree.training.distillation import Teacher, distil
 from semtree.training.examples import Example, Sentence, Variants, sentences_of
 from semtree.training.operators import with_operator_pins
-from semtree.training.recipe import Recipe, SourceName
+from semtree.training.recipe import AMAZON_DOMAINS, Recipe, SourceName
 from semtree.training.treebank import phrase_examples, sst_examples
 
 COMPOSED_PASS = 10_000  # examples; every pass gets new ones
@@ -23,7 +23,7 @@ _COMMON = 30_000  # an adjective for composed examples is among this many most f
 _LOADED_WORDS = """too very so only even just ever again back return returned returning send sent
     money refund buy must stars star really more much all every always after off away out up down"""
 _LOADED = frozenset(_LOADED_WORDS.split())
-_AMAZON = [f"amazon/{domain}" for domain in ("books", "dvd", "electronics", "kitchen")]
+_AMAZON = [f"amazon/{domain}" for domain in AMAZON_DOMAINS]
 _FILES: dict[SourceName, tuple[str, list[str]]] = {  # the field that holds the text, and the files
     "dynasent": ("text", ["extra/dynasent_r1_dev"]),
     "semeval": ("text", ["extra/semeval_restaurants", "extra/semeval_laptops"]),

@@ -1,0 +1,1 @@
+"""The study: the papers' experiments as runs of our code, and what they show."""

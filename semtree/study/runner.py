@@ -1,0 +1,90 @@
+"""Carry out runs. Several processes may share the folders: each run is claimed by a lock."""
+
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+import semtree
+from semtree import paths
+from semtree.errors import SemtreeError
+from semtree.study.experiments import Run
+from semtree.study.results import Findings, Key, Result, read_result
+from semtree.training.corpora import Corpora
+
+
+def matching(runs: Sequence[Run], patterns: Sequence[str]) -> list[Run]:
+    """Return the runs that each pattern names, in the order of the patterns."""
+    chosen = {}
+    for pattern in patterns or ["*"]:
+        found = [
+            r for r in runs if fnmatchcase(r.name, pattern) or fnmatchcase(r.name, f"{pattern}.*")
+        ]
+        if not found:
+            raise SemtreeError(f"no run matches {pattern!r}; semtree study --list names them")
+        chosen |= {run.name: run for run in found}
+    return list(chosen.values())
+
+
+def is_finished(run: Run, results: Path) -> bool:
+    """A result that was made with other settings does not count."""
+    path = results / f"{run.name}.json"
+    return path.exists() and run.made(read_result(path).settings)
+
+
+@dataclass(frozen=True)
+class Runner:
+    corpora: Corpora
+    results: Path
+    work: Path  # for checkpoints
+    device: str = "auto"
+    base: str | None = None
+
+    def carry_out(self, runs: Sequence[Run]) -> Iterator[Result]:
+        """Skip the runs that are finished or under way, and resume the interrupted ones."""
+        try:
+            for folder in (self.results, self.work):
+                folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise SemtreeError(f"cannot make the folder {folder}: {error.strerror}") from error
+        commit = _commit()
+        for run in runs:
+            try:
+                claim = FileLock(self.work / f"{run.name}.lock").acquire(blocking=False)
+            except Timeout:
+                continue
+            with claim:
+                if not is_finished(run, self.results):
+                    findings, seconds = self._measure(run)
+                    key = run.model_dump(include=set(Key.model_fields))
+                    result = Result(
+                        **key,
+                        **dict(findings),
+                        commit=commit,
+                        seconds=seconds,
+                        settings=run.settings,
+                    )
+                    result.write(self.results)
+                    shutil.rmtree(self.work / run.name, ignore_errors=True)
+                    yield result
+
+    def _measure(self, run: Run) -> tuple[Findings, float]:
+        from semtree.study import semantic
+
+        work = self.work / run.name
+        plain = run.variant == "plain"
+        return semantic.measure(run.recipe, self.corpora, work, self.device, self.base, plain=plain)
+
+
+def _commit() -> str:
+    """The commit of a checkout, or else the version."""
+    if (paths.ROOT / ".git").exists() and shutil.which("git"):
+        command = ["git", "describe", "--always", "--dirty", "--exclude=*"]
+        found = subprocess.run(command, cwd=paths.ROOT, capture_output=True, text=True, check=False)
+        if not found.returncode:
+            return found.stdout.strip()
+    return semtree.__version__
