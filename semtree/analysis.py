@@ -14,13 +14,14 @@ from semtree.account import Account
 from semtree.accounting import document_account, sentence_account
 from semtree.chart import TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE, logsumexp
+from semtree.classifier import Entries
 from semtree.decoding import Passage, decode, nodes_of
 from semtree.edits import with_changes
 from semtree.errors import SemtreeError
 from semtree.explanation import Explanation, Node, Verdict
 from semtree.flipping import smallest_flip
 from semtree.grammar import CLASSES, NAMES, OPERATORS
-from semtree.judging import Encoded, Entries, Judged, checked_lexicon, inference, judge
+from semtree.judging import Encoded, Judged, checked_lexicon, inference, judge
 from semtree.lexicon import Lexicon
 from semtree.nn.network import Network
 from semtree.text import Document

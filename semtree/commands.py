@@ -110,7 +110,7 @@ def predict(args: argparse.Namespace) -> None:
 def models(_: argparse.Namespace) -> None:
     for name, folder in storage.shipped().items():
         default = " (the default)" if name == storage.DEFAULT_MODEL else ""
-        print(f"{name:14}{storage.read_manifest(folder, storage.Manifest).description}{default}")
+        print(f"{name:14}{storage.description(folder)}{default}")
 
 
 def train(args: argparse.Namespace) -> None:
@@ -145,15 +145,18 @@ def _adapt(args: argparse.Namespace) -> None:
 
 
 def _train_recipe(args: argparse.Namespace) -> None:
-    from semtree.training.recipe import ParserRecipe, read_recipe
+    from semtree.study.experiments import recipe_of
+    from semtree.training.recipe import ParserRecipe, SyntaxRecipe, read_recipe
 
-    recipe = read_recipe(args.file)
+    recipe = recipe_of(args.file) or read_recipe(args.file)
     recipe = recipe.model_copy(update={"epochs": args.epochs or recipe.epochs})
     output = args.output or Path("runs", recipe.name)
-    from semtree.training import parsing, semantic
+    from semtree.training import parsing, semantic, syntax
 
     if isinstance(recipe, ParserRecipe):
         manifest: storage.Header = parsing.train_parser(recipe, args.data, output, args.device)
+    elif isinstance(recipe, SyntaxRecipe):
+        manifest = syntax.train_syntax(recipe, args.data, output, args.device)
     else:
         manifest = semantic.train(recipe, args.data, output, args.device, args.base)
     best = max(manifest.training["dev_accuracy"])
@@ -161,15 +164,17 @@ def _train_recipe(args: argparse.Namespace) -> None:
 
 
 def evaluate(args: argparse.Namespace) -> None:
-    from semtree.evaluation.suites import SUITES
+    from semtree.evaluation.suites import suites_for
     from semtree.training.corpora import Corpora
 
-    if unknown := set(args.only or ()) - set(SUITES):
-        raise SemtreeError(f"no suite {min(unknown)!r}: choose from {', '.join(SUITES)}")
     model = semtree.load(args.model, args.device, base=args.base)
-    figures = {}
-    for suite in args.only or SUITES:
-        for name, value in SUITES[suite](model, Corpora(args.data), args.split).items():
+    suites, figures = suites_for(model), {}
+    if unknown := set(args.only or ()) - set(suites):
+        raise SemtreeError(
+            f"no suite {min(unknown)!r} for {model.name}: choose from {', '.join(suites)}"
+        )
+    for suite in args.only or suites:
+        for name, value in suites[suite](model, Corpora(args.data), args.split).items():
             figures[name] = value
             if not args.json:
                 print(f"{name:36}{value:6.1f}", flush=True)
@@ -181,7 +186,7 @@ def study(args: argparse.Namespace) -> None:
     from semtree.study import experiments, runner
     from semtree.training.corpora import Corpora
 
-    runs = runner.matching(experiments.declared(args.seeds, args.folds), args.patterns)
+    runs = experiments.matching(experiments.declared(args.seeds, args.folds), args.patterns)
     if args.list:
         for run in runs:
             print(

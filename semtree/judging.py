@@ -1,6 +1,6 @@
 """From sentences to verdicts and trees, in two steps: encode once, then judge under any edits."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -9,19 +9,18 @@ from torch import Tensor
 
 from semtree.batching import by_length
 from semtree.chart import Potentials, TreeDistribution
+from semtree.classifier import Entries
 from semtree.decoding import Passage, decode
 from semtree.edits import Change, Match, with_changes
 from semtree.errors import SemtreeError
-from semtree.explanation import NOT_ENGLISH, Explanation, SentenceExplanation, Verdict
+from semtree.explanation import Explanation, SentenceExplanation, Verdict
 from semtree.grammar import CLASSES, NAMES, Grammar
 from semtree.lexicon import Lexicon
 from semtree.nn.network import Network
 from semtree.overruling import fewest_overruled
 from semtree.text import Document
-from semtree.text.language import probably_not_english
+from semtree.text.language import warnings_for
 from semtree.whatif import Edit
-
-Entries = Mapping[str, str] | None
 
 
 class Encoded(NamedTuple):
@@ -39,9 +38,10 @@ class Judged(NamedTuple):
 
     def explanation(self, model: str, edits: tuple[Edit, ...] = ()) -> Explanation:
         document, verdict, found = self
-        warnings = [*document.warnings, *(w for passage, _, _ in found for w in passage.warnings)]
-        if probably_not_english(word.form for words in document.sentences for word in words):
-            warnings.append(NOT_ENGLISH)
+        warnings = [
+            *warnings_for(document),
+            *(w for passage, _, _ in found for w in passage.warnings),
+        ]
         sentences = tuple(
             SentenceExplanation(own.label, own.probabilities, weight, passage.tree)
             for passage, own, weight in found

@@ -44,7 +44,7 @@ class Parser:
             raise SemtreeError("expected a list of inputs; for one text, use parse")
         documents = [segment(given) for given in inputs]
         forms = [[word.form for word in words] for d in documents for words in d.sentences]
-        parses = iter(self._parses(forms))
+        parses = iter(self.parse_forms(forms))
         return [
             [
                 replace(next(parses), words=tuple(d.text[w.start : w.end] for w in words))
@@ -53,7 +53,8 @@ class Parser:
             for d in documents
         ]
 
-    def _parses(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
+    def parse_forms(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
+        """Parse words that are already spelled as models read them."""
         found: dict[int, Parse] = {}
         with torch.inference_mode(False), torch.no_grad():
             for rows in by_length(list(map(len, sentences))):

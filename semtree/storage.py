@@ -5,7 +5,7 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import ValidationError
 
@@ -14,6 +14,7 @@ from semtree.errors import SemtreeError
 from semtree.files import read_bytes
 from semtree.function_words import FunctionWords
 from semtree.settings import NetworkSettings, ParserSettings, Settings, first_problem
+from semtree.syntax.settings import SyntaxSettings
 
 FORMAT = 1
 SETTINGS = "settings.json"
@@ -47,6 +48,13 @@ class ParserManifest(Header):
     labels: tuple[str, ...]  # a chain of labels over one span is joined by spaces
 
 
+class SyntaxManifest(Header):
+    kind: str = "syntax"
+    network: SyntaxSettings
+    classes: Literal[2, 5]
+    tags: tuple[str, ...] = ()
+
+
 H = TypeVar("H", bound=Header)
 
 
@@ -58,8 +66,8 @@ def shipped() -> dict[str, Path]:
 
 
 def offered() -> dict[str, Path]:
-    """Return the models of the app: the folders that it was started with, and the shipped ones."""
-    folders = shipped()
+    """Return the app's semantic-tree models: the shipped ones, and any it was started with."""
+    folders = {name: folder for name, folder in shipped().items() if not is_syntax(folder)}
     for given in filter(None, os.environ.get(MODELS_VARIABLE, "").split(os.pathsep)):
         name = Path(given).name
         while name in folders:
@@ -87,16 +95,29 @@ def fingerprint(folder: Path) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def read_manifest(folder: Path, schema: type[H]) -> H:
+def is_syntax(folder: Path) -> bool:
+    return _content(folder).get("kind") == "syntax"
+
+
+def description(folder: Path) -> str:
+    return str(_content(folder).get("description", ""))
+
+
+def _content(folder: Path) -> dict[str, Any]:
     path = folder / SETTINGS
     try:
         content = json.loads(path.read_bytes())
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise SemtreeError(f"cannot read {path}: {error}") from error
     if not isinstance(content, dict) or not isinstance(content.get("format"), int):
         raise SemtreeError(f"{path} is not the settings of a semtree model")
     if content["format"] > FORMAT:
         raise SemtreeError(f"{folder} has the newer format {content['format']}; upgrade semtree")
+    return content
+
+
+def read_manifest(folder: Path, schema: type[H]) -> H:
+    path, content = folder / SETTINGS, _content(folder)
     if content.get("kind") != (kind := schema.model_fields["kind"].default):
         raise SemtreeError(f"{folder} holds a model of the kind {content.get('kind')}, not {kind}")
     try:

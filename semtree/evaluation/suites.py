@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import product
+from typing import Any
 
 from semtree.comparison import right_branching
 from semtree.evaluation import metrics
@@ -12,6 +13,8 @@ from semtree.evaluation.metrics import percent
 from semtree.explanation import Explanation, Node, Verdict
 from semtree.grammar import CLASSES, polarity
 from semtree.model import Model
+from semtree.syntax.explanation import FIVE_CLASSES, likeliest
+from semtree.syntax.model import SyntaxModel
 from semtree.training.corpora import Corpora, sst_class
 
 Figures = dict[str, float]
@@ -86,8 +89,8 @@ def entries(model: Model, _corpora: Corpora, _split: str) -> Figures:
     return {figure: percent(found) for figure, found in hits.items()}
 
 
-def domains(model: Model, corpora: Corpora, _split: str) -> Figures:
-    def judge(file: str, classes: Sequence[str]) -> tuple[list[Verdict], list[str]]:
+def domains(model: Model | SyntaxModel, corpora: Corpora, _split: str) -> Figures:
+    def judge(file: str, classes: Sequence[str]) -> tuple[Sequence[Verdict], list[str]]:
         rows = [row for row in corpora.rows(f"eval/{file}") if row["label"] in classes]
         return model.predict_many([row["text"] for row in rows]), [row["label"] for row in rows]
 
@@ -103,9 +106,20 @@ def domains(model: Model, corpora: Corpora, _split: str) -> Figures:
     )
 
 
-SUITES: dict[str, Callable[[Model, Corpora, str], Figures]] = {
-    suite.__name__: suite for suite in (sst, skeleton, composition, entries, domains)
-}
+def _sst_by_syntax(model: SyntaxModel, corpora: Corpora, split: str) -> Figures:
+    trees = corpora.sst(split)
+    found = model.predict_many([tree.words for tree in trees])
+    pairs = [(v, tree.spans[tree.root]) for v, tree in zip(found, trees, strict=True)]
+    polar = [(verdict, CLASSES[sst_class(label)]) for verdict, label in pairs if label != "2"]
+    right = (likeliest(verdict.classes) == FIVE_CLASSES[int(label)] for verdict, label in pairs)
+    five = {"sst5_accuracy": percent(right)} if len(found[0].classes) == 5 else {}
+    return five | _two_way("sst2", *zip(*polar, strict=True))
+
+
+def suites_for(model: Model | SyntaxModel) -> dict[str, Callable[[Any, Corpora, str], Figures]]:
+    if isinstance(model, SyntaxModel):
+        return {"sst": _sst_by_syntax, "domains": domains}
+    return {suite.__name__: suite for suite in (sst, skeleton, composition, entries, domains)}
 
 
 def _two_way(name: str, verdicts: Sequence[Verdict], labels: Sequence[str]) -> Figures:

@@ -22,6 +22,9 @@ class Encoder(nn.Module):
     low_size: int
     top_size: int
 
+    def use_int8(self, *, training: bool) -> None:
+        """Multiply in 8 bits where that is quicker. Unless training, weights must not change."""
+
 
 def pad_rows(rows: Sequence[Sequence[int]], fill: int) -> Tensor:
     width = max(map(len, rows))

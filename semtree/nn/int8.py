@@ -4,13 +4,14 @@ Each row of a factor gets its own scale, so a word's result does not depend on i
 gradient for the input is computed the same way, and the weights need none.
 """
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import torch
 from numba import njit
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
 from torch.autograd.function import once_differentiable
 
 compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -34,55 +35,49 @@ def _round_rows(values: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[
 
 
 @compiled
-def _rescale(sums: NDArray[np.int32], rows: NDArray, columns: NDArray, bias: NDArray) -> NDArray:
-    result = np.empty(sums.shape, np.float32)
+def _rescale(sums: NDArray[np.int32], rows: NDArray, columns: NDArray, bias: NDArray) -> None:
+    """Overwrite the sums with floats."""
     for i in range(len(rows)):
+        scale = rows[i]
         for j in range(len(columns)):
-            result[i, j] = np.float32(sums[i, j]) * rows[i] * columns[j] + bias[j]
-    return result
+            value = np.float32(np.float32(sums[i, j]) * scale * columns[j] + bias[j])
+            sums[i, j] = value.view(np.int32)
 
 
-class _Map:
-    """x ↦ x Wᵀ + b"""
+def is_quick() -> bool:
+    """Without VNNI, PyTorch multiplies integers far more slowly than floats."""
+    return bool(getattr(torch.cpu, "_is_vnni_supported", bool)())
+
+
+class Int8Map:
+    """x ↦ x Wᵀ + b, for x [row, size]."""
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
-        whole, self.scales = _round_rows(weight.detach().contiguous().numpy())
-        self.weight = torch.from_numpy(whole).T.contiguous()
-        self.bias = np.zeros_like(self.scales) if bias is None else bias.detach().numpy()
+        whole, self._scales = _round_rows(weight.detach().contiguous().numpy())
+        self._weight = torch.from_numpy(whole)
+        self._bias = np.zeros_like(self._scales) if bias is None else bias.detach().numpy()
 
     def __call__(self, values: Tensor) -> Tensor:
-        whole, scales = _round_rows(values.detach().flatten(0, -2).contiguous().numpy())
-        sums = torch._int_mm(torch.from_numpy(whole), self.weight).numpy()
-        result = _rescale(sums, scales, self.scales, self.bias)
-        return torch.from_numpy(result).view(*values.shape[:-1], -1)
+        return _Product.apply(values, self) if values.requires_grad else self.apply(values)
+
+    def apply(self, values: Tensor) -> Tensor:
+        whole, scales = _round_rows(values.detach().contiguous().numpy())
+        sums = torch._int_mm(torch.from_numpy(whole), self._weight.T).numpy()
+        _rescale(sums, scales, self._scales, self._bias)
+        return torch.from_numpy(sums.view(np.float32))
+
+    @cached_property
+    def transposed(self) -> "Int8Map":
+        return Int8Map(self._weight.T * torch.from_numpy(self._scales))
 
 
 class _Product(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, values: Tensor, onward: _Map, back: _Map) -> Tensor:
-        ctx.back = back
-        return onward(values)
+    def forward(ctx: Any, values: Tensor, onward: Int8Map) -> Tensor:
+        ctx.onward = onward
+        return onward.apply(values)
 
     @staticmethod
     @once_differentiable
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
-        return ctx.back(gradient), None, None
-
-
-class _Linear(nn.Module):
-    """Uses 8 bits in training mode only."""
-
-    def __init__(self, exact: nn.Linear) -> None:
-        super().__init__()
-        self.exact = exact
-        self.maps = _Map(exact.weight, exact.bias), _Map(exact.weight.T)
-
-    def forward(self, values: Tensor) -> Tensor:
-        return _Product.apply(values, *self.maps) if self.training else self.exact(values)
-
-
-def train_in_int8(model: nn.Module) -> None:
-    """Replace a CPU model's frozen linear maps."""
-    for name, module in list(model.named_modules()):
-        if isinstance(module, nn.Linear) and not module.weight.requires_grad:
-            model.set_submodule(name, _Linear(module))
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return ctx.onward.transposed.apply(gradient), None

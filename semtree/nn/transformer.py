@@ -11,7 +11,9 @@ import transformers
 from torch import nn
 
 from semtree.errors import SemtreeError
+from semtree.nn import int8
 from semtree.nn.encoding import Encoder, Encoding, Sentences, pad_rows, pool_pieces
+from semtree.nn.packed import PackedBert
 from semtree.settings import TransformerSettings
 from semtree.text.emoji import spell_out
 
@@ -75,11 +77,18 @@ class TransformerEncoder(Encoder):
         self.model = peft.inject_adapter_in_model(adapters, model)
         self.low_size = self.top_size = model.config.hidden_size
         self._room = min(self.tokenizer.model_max_length, model.config.max_position_embeddings) - 4
+        self._packed: PackedBert | None = None
         self._lock = threading.Lock()  # fast tokenizers are not thread-safe
         self._pieces = lru_cache(maxsize=100_000)(self._split)
         marked = self.tokenizer("a", return_special_tokens_mask=True)
         first, last = marked["special_tokens_mask"].index(0), len(self._split("a"))
         self._opening, self._closing = marked.input_ids[:first], marked.input_ids[first + last :]
+
+    def use_int8(self, *, training: bool) -> None:
+        config = self.model.config
+        known = config.model_type == "bert" and config.hidden_act == "gelu"
+        if known and self.model.device.type == "cpu" and int8.is_quick():
+            self._packed = PackedBert(self.model, merged=not training)
 
     def _split(self, form: str) -> list[int]:
         with self._lock:
@@ -97,6 +106,8 @@ class TransformerEncoder(Encoder):
             rows.append([*self._opening, *(p for pieces in words for p in pieces), *self._closing])
             inner = [i for i, pieces in enumerate(words) for _ in pieces]
             owners.append([-1] * len(self._opening) + inner + [-1] * len(self._closing))
+        if self._packed:
+            return pool_pieces(*self._packed(rows, self.role_layer), owners)
         ids = pad_rows(rows, -1).to(self.model.device)
         output = self.model(
             input_ids=ids.masked_fill(ids < 0, self.tokenizer.pad_token_id or 0),

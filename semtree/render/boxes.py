@@ -7,16 +7,11 @@ from semtree.explanation import Node
 from semtree.grammar import NAMES
 from semtree.parse import Parse, Span
 from semtree.render.folding import fold
+from semtree.syntax.explanation import FIVE_CLASSES
 
 Marks = Mapping[tuple[int, int], str]  # a note for some nodes, by their start and end
 CHANGED = "changed"
-_CROWD = {
-    "0": ("very negative", "N"),
-    "1": ("negative", "N"),
-    "2": ("neutral", "O"),
-    "3": ("positive", "P"),
-    "4": ("very positive", "P"),
-}
+SHADES = dict(zip(FIVE_CLASSES, ("NN", "N", "O", "P", "PP"), strict=True))
 
 
 @dataclass(frozen=True)
@@ -30,6 +25,7 @@ class Box:
     tip: str = ""  # never holds a user's text
     mark: str = ""
     dashed: bool = False
+    edge: float | None = None  # a share, to show on the line to its parent
 
     def walk(self) -> Iterator["Box"]:
         yield self
@@ -74,7 +70,7 @@ def parse_boxes(parse: Parse, marks: Marks | None = None, *, sentiment: bool = F
     def box(span: Span) -> Box:
         name, label = " ".join(parse.labels[span]), "O"
         if sentiment:
-            name, label = _CROWD[parse.spans[span]]
+            label = SHADES[name := FIVE_CLASSES[int(parse.spans[span])]]
         children = tuple(map(box, parse.children(span)))
         title, note = (name, "") if children else (parse.words[span[0]], name)
         note = "" if note == "neutral" else note

@@ -4,19 +4,12 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from semtree.explanation import Explanation
 from semtree.quoting import in_html, shortened
-from semtree.render.boxes import Box, tree_boxes
+from semtree.render.boxes import Box
 from semtree.render.palette import FAINT_INK, INK, LINE, colour, mark_colour
 
 _WIDEST = 100  # characters in the row of leaves
 _LINE_LENGTH = {"TB": 18, "LR": 36}
-
-
-def to_dot(explanation: Explanation, *, full: bool = False, sentence: int | None = None) -> str:
-    """Draw every sentence's tree, or the one at that position. `full` leaves nothing folded."""
-    chosen = explanation.sentences if sentence is None else [explanation.sentences[sentence]]
-    return boxes_dot([tree_boxes(s.tree, full=full) for s in chosen], deep=full)
 
 
 def boxes_dot(trees: Sequence[Box], *, deep: bool) -> str:
@@ -54,7 +47,16 @@ def _statements(tree: Box, direction: str) -> Iterator[str]:
         )
     # With all nodes declared first, an SVG lists the words in reading order.
     for box in tree.walk():
-        yield from (f"{_name(box)} -> {_name(child)}" for child in box.children)
+        yield from (f"{_name(box)} -> {_name(child)}{_edge(child)}" for child in box.children)
+
+
+def _edge(child: Box) -> str:
+    if child.edge is None:
+        return ""
+    return (
+        f' [penwidth={0.4 + 5 * child.edge**2:.1f}, label=" {child.edge:.2f}", fontsize=10,'
+        f' fontname="Helvetica,Arial,sans-serif", fontcolor="{LINE}"]'
+    )
 
 
 def _label(box: Box, direction: str) -> str:

@@ -1,30 +1,90 @@
-"""The file formats of an explanation, by name."""
+"""The file formats of an explanation of either kind. `full` leaves no semantic tree folded."""
 
 import json
 
 from semtree.errors import SemtreeError
 from semtree.explanation import Explanation
-from semtree.render.brackets import to_brackets
-from semtree.render.dot import to_dot
-from semtree.render.graphviz import to_png, to_svg
-from semtree.render.html import to_html
-from semtree.render.terminal import to_text
+from semtree.render import brackets, html, syntax, terminal
+from semtree.render.boxes import tree_boxes
+from semtree.render.dot import boxes_dot
+from semtree.render.graphviz import dot_png, dot_svg
+from semtree.render.reasoning import deciding_step
+from semtree.syntax.explanation import SyntaxExplanation
 
+AnyExplanation = Explanation | SyntaxExplanation
 FORMATS = ("text", "json", "ptb", "dot", "svg", "png", "html")
-_FOLDABLE = {"text": to_text, "dot": to_dot, "svg": to_svg, "html": to_html}
+MOST_WORDS = 1_500  # in one picture
 
 
-def to_json(explanation: Explanation) -> str:
+def reason(explanation: AnyExplanation) -> str:
+    """Return what decides the leading sentence, in one line."""
+    if isinstance(explanation, SyntaxExplanation):
+        return syntax.reason(explanation)
+    return deciding_step(explanation)
+
+
+def to_text(explanation: AnyExplanation, *, full: bool = False) -> str:
+    if isinstance(explanation, SyntaxExplanation):
+        return syntax.to_text(explanation)
+    return terminal.to_text(explanation, full=full)
+
+
+def to_brackets(explanation: AnyExplanation) -> str:
+    if isinstance(explanation, SyntaxExplanation):
+        return syntax.to_brackets(explanation)
+    return brackets.to_brackets(explanation)
+
+
+def to_html(explanation: AnyExplanation, *, full: bool = False) -> str:
+    """Return a page that needs no other file and runs no script."""
+    if isinstance(explanation, SyntaxExplanation):
+        return syntax.to_html(explanation)
+    return html.to_html(explanation, full=full)
+
+
+def to_json(explanation: AnyExplanation) -> str:
     text = json.dumps(explanation.to_dict(), ensure_ascii=False, allow_nan=False)
     return text.encode(errors="backslashreplace").decode()  # lone surrogates become JSON escapes
 
 
-def export(explanation: Explanation, format: str, *, full: bool = False) -> bytes:
+def to_dot(explanation: AnyExplanation, *, full: bool = False, sentence: int | None = None) -> str:
+    """Draw every sentence's tree, or the one at that position."""
+    chosen = range(len(explanation.sentences)) if sentence is None else [sentence]
+    if isinstance(explanation, SyntaxExplanation):
+        trees = [explanation.sentences[at].tree for at in chosen]
+        return boxes_dot(list(map(syntax.boxes, trees)), deep=bool(trees[0].tag))
+    return boxes_dot(
+        [tree_boxes(explanation.sentences[at].tree, full=full) for at in chosen], deep=full
+    )
+
+
+def to_svg(explanation: AnyExplanation, *, full: bool = False, sentence: int | None = None) -> str:
+    return dot_svg(_checked_dot(explanation, full, sentence))
+
+
+def to_png(
+    explanation: AnyExplanation, *, full: bool = False, sentence: int | None = None
+) -> bytes:
+    return dot_png(_checked_dot(explanation, full, sentence))
+
+
+def _checked_dot(explanation: AnyExplanation, full: bool, sentence: int | None) -> str:
+    words = sum(len(s.tree.leaves()) for s in explanation.sentences)
+    if sentence is None and words > MOST_WORDS:
+        raise SemtreeError(
+            f"{words:,} words are too many for one picture (the limit is {MOST_WORDS:,}); "
+            "the html format draws each sentence apart"
+        )
+    return to_dot(explanation, full=full, sentence=sentence)
+
+
+def export(explanation: AnyExplanation, format: str, *, full: bool = False) -> bytes:
     """Return the content of a file in one of `FORMATS`. JSON and brackets are never folded."""
+    foldable = {"text": to_text, "dot": to_dot, "svg": to_svg, "html": to_html}
     if format == "png":
         return to_png(explanation, full=full)
-    if format in _FOLDABLE:
-        text = _FOLDABLE[format](explanation, full=full)
+    if format in foldable:
+        text = foldable[format](explanation, full=full)
     elif format in FORMATS:
         text = to_json(explanation) if format == "json" else to_brackets(explanation)
     else:

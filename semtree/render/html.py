@@ -1,6 +1,7 @@
 """An explanation as HTML: the pieces that the app shows, and a page that stands alone."""
 
 import re
+from collections.abc import Iterable
 from importlib.resources import files
 
 from semtree.explanation import Explanation, Node, Verdict
@@ -64,7 +65,11 @@ def notices_html(explanation: Explanation) -> str:
     leaves = (leaf for s in explanation.sentences for leaf in s.tree.leaves())
     entries = ", ".join(dict.fromkeys(f"“{leaf.entry}”" for leaf in leaves if leaf.entry))
     note = f"<p><small>Lexicon entries apply to {in_html(entries)}.</small></p>" if entries else ""
-    return "".join(f'<p class="warning">{in_html(w)}</p>' for w in explanation.warnings) + note
+    return warnings_html(explanation.warnings) + note
+
+
+def warnings_html(warnings: Iterable[str]) -> str:
+    return "".join(f'<p class="warning">{in_html(warning)}</p>' for warning in warnings)
 
 
 def sentences_html(explanation: Explanation) -> str:
@@ -126,13 +131,16 @@ def legend_html() -> str:
     return f'<ul class="legend">{items}{idle}</ul>'
 
 
-def fragment(explanation: Explanation) -> str:
+def styled(markup: str) -> str:
     """Return markup with its own style, for a notebook."""
-    return f'<style>{STYLE}</style><div class="semtree">{_body(explanation, full=False)}</div>'
+    return f'<style>{STYLE}</style><div class="semtree">{markup}</div>'
+
+
+def fragment(explanation: Explanation) -> str:
+    return styled(_body(explanation, full=False))
 
 
 def to_html(explanation: Explanation, *, full: bool = False) -> str:
-    """Return a page that needs no other file and runs no script."""
     return page(shortened(explanation.text, 60), _body(explanation, full=full))
 
 

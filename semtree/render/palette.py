@@ -20,6 +20,8 @@ class Colour(NamedTuple):
 _COLOURS = {
     "P": Colour("#c5e2f7", "#0072b2"),
     "N": Colour("#fbcfae", "#d55e00"),
+    "PP": Colour("#86c3ee", "#004f7c"),
+    "NN": Colour("#f5a26a", "#9c4400"),
     "O": Colour("#f1f2f4", "#a5abb4"),
     "D": Colour("#f1d2e5", "#b3578c"),
     "I": Colour("#c3ecdd", "#009e73"),
@@ -29,7 +31,7 @@ _COLOURS = {
 
 
 def colour(label: str) -> Colour:
-    return _COLOURS[label[0]]
+    return _COLOURS.get(label) or _COLOURS[label[0]]
 
 
 def class_colour(name: str) -> Colour:

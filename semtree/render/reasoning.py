@@ -44,7 +44,7 @@ def reasoning(tree: Node) -> list[str]:
     return [*dict.fromkeys(steps), f"So the sentence is {polarity(tree.label)}."]
 
 
-def reason(explanation: Explanation) -> str:
+def deciding_step(explanation: Explanation) -> str:
     """Return the rule and the words that decide the leading sentence, in one line."""
     tree = explanation.leading_sentence.tree
     quote, deciding = _Quoter(tree), list(_deciding(tree))

@@ -7,9 +7,8 @@ from semtree.comparison import Comparison, right_branching, span_f1
 from semtree.explanation import Explanation, Node
 from semtree.grammar import LABELS, NAMES
 from semtree.parse import Parse
-from semtree.quoting import in_html
 from semtree.render.boxes import parse_boxes
-from semtree.render.html import chip, figure, tree_html, verdict_chip, words_html
+from semtree.render.html import chip, figure, tree_html, verdict_chip, warnings_html, words_html
 
 if TYPE_CHECKING:
     from semtree.model import Rule
@@ -25,7 +24,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], kind: str = ""
 def before_and_after_html(pairs: Sequence[tuple[Explanation, Explanation]]) -> str:
     def cell(explanation: Explanation, note: str = "") -> str:
         words = "".join(words_html(sentence.tree) for sentence in explanation.sentences)
-        warnings = "".join(f'<p class="warning">{in_html(w)}</p>' for w in explanation.warnings)
+        warnings = warnings_html(explanation.warnings)
         return f"{verdict_chip(explanation)}{note}{words}{warnings}"
 
     rows = (

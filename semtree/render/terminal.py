@@ -1,6 +1,6 @@
 """An explanation as plain text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from semtree.explanation import Explanation, Node
 from semtree.grammar import NAMES
@@ -12,14 +12,27 @@ from semtree.render.reasoning import reasoning
 
 def to_text(explanation: Explanation, *, full: bool = False) -> str:
     shares = ", ".join(f"{name} {p:.0%}" for name, p in explanation.probabilities.items())
-    lines = [f"{explanation.label.capitalize()} ({shares})"]
-    for number, sentence in enumerate(explanation.sentences, 1):
-        lines.append("")
-        if len(explanation.sentences) > 1:
-            lines.append(f"Sentence {number}, weight {sentence.weight:.0%}")
-        lines += _outline(sentence.tree if full else fold(sentence.tree))
-        lines += ["", *reasoning(sentence.tree)]
+
+    def lines(tree: Node) -> list[str]:
+        return [*_outline(tree if full else fold(tree)), "", *reasoning(tree)]
+
+    heading = f"{explanation.label.capitalize()} ({shares})"
+    return sections(heading, [(s.weight, lines(s.tree)) for s in explanation.sentences])
+
+
+def sections(heading: str, sentences: Sequence[tuple[float, Iterable[str]]]) -> str:
+    """Join the lines of each sentence, under its weight if there are several."""
+    lines = [heading]
+    for number, (weight, own) in enumerate(sentences, 1):
+        lines += ["", f"Sentence {number}, weight {weight:.0%}"] if len(sentences) > 1 else [""]
+        lines += own
     return "\n".join(lines)
+
+
+def branches(outlines: Sequence[Iterable[str]]) -> Iterator[str]:
+    for number, lines in enumerate(outlines, 1):
+        first, rest = ("└─ ", "   ") if number == len(outlines) else ("├─ ", "│  ")
+        yield from ((rest if at else first) + line for at, line in enumerate(lines))
 
 
 def _outline(node: Node) -> Iterator[str]:
@@ -27,7 +40,4 @@ def _outline(node: Node) -> Iterator[str]:
         yield f"{NAMES[node.label]}, by {node.rule}"
     else:
         yield f"“{printable(node.text)}” {leaf_note(node)}".rstrip()
-    for child in node.children:
-        first, rest = ("└─ ", "   ") if child is node.children[-1] else ("├─ ", "│  ")
-        for at, line in enumerate(_outline(child)):
-            yield (rest if at else first) + line
+    yield from branches(list(map(_outline, node.children)))

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from semtree.explanation import NOT_ENGLISH, Explanation
+from semtree.explanation import NOT_ENGLISH
 from semtree.lexicon import Lexicon
 from semtree.limits import MAX_CHARACTERS
-from semtree.render.reasoning import reason
+from semtree.render.formats import AnyExplanation, reason
 
 if TYPE_CHECKING:
-    from semtree.model import Model
+    from semtree.classifier import Classifier
 
 OK = "ok"
 _MOST_ROWS, _MOST_CHARACTERS = 400, 60_000  # in a chunk
@@ -37,12 +37,14 @@ def chunks(texts: Iterable[str]) -> Iterator[list[str]]:
         yield chunk
 
 
-def score(model: "Model", texts: Sequence[str], lexicon: Lexicon, *, trees: bool) -> list[Result]:
+def score(
+    model: "Classifier[Any, Any]", texts: Sequence[str], lexicon: Lexicon, *, trees: bool
+) -> list[Result]:
     found = model.explain_many(texts, lexicon, errors="skip")
     return [result_of(text, e, trees=trees) for text, e in zip(texts, found, strict=True)]
 
 
-def result_of(text: str, explanation: Explanation | None, *, trees: bool = False) -> Result:
+def result_of(text: str, explanation: AnyExplanation | None, *, trees: bool = False) -> Result:
     if explanation is None:
         return Result(None, None, None, "too long" if len(text) > MAX_CHARACTERS else "empty")
     return Result(

@@ -16,7 +16,7 @@ from semtree.errors import SemtreeError
 from semtree.reviews.scoring import Result, score
 
 if TYPE_CHECKING:
-    from semtree.model import Model
+    from semtree.classifier import Classifier
 
 _LOADING = threading.Lock()
 _CONNECT_SECONDS, _WORKER_SECONDS = 10, 120
@@ -41,7 +41,7 @@ class Scorer:
 
 
 @lru_cache(maxsize=2)
-def _load(model: str, fingerprint: str, device: str, base: str | None) -> "Model":
+def _load(model: str, fingerprint: str, device: str, base: str | None) -> "Classifier[Any, Any]":
     if storage.fingerprint(storage.locate(model)) != fingerprint:
         raise SemtreeError(f"a worker has another version of the model {model}")
     logging.getLogger(__name__).info("Loading %s", model)

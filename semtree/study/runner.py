@@ -4,7 +4,6 @@ import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -12,22 +11,10 @@ from filelock import FileLock, Timeout
 import semtree
 from semtree import paths
 from semtree.errors import SemtreeError
-from semtree.study.experiments import Run
 from semtree.study.results import Findings, Key, Result, read_result
+from semtree.study.runs import Run
 from semtree.training.corpora import Corpora
-
-
-def matching(runs: Sequence[Run], patterns: Sequence[str]) -> list[Run]:
-    """Return the runs that each pattern names, in the order of the patterns."""
-    chosen = {}
-    for pattern in patterns or ["*"]:
-        found = [
-            r for r in runs if fnmatchcase(r.name, pattern) or fnmatchcase(r.name, f"{pattern}.*")
-        ]
-        if not found:
-            raise SemtreeError(f"no run matches {pattern!r}; semtree study --list names them")
-        chosen |= {run.name: run for run in found}
-    return list(chosen.values())
+from semtree.training.recipe import SyntaxRecipe
 
 
 def is_finished(run: Run, results: Path) -> bool:
@@ -73,9 +60,11 @@ class Runner:
                     yield result
 
     def _measure(self, run: Run) -> tuple[Findings, float]:
-        from semtree.study import semantic
+        from semtree.study import semantic, syntax
 
         work = self.work / run.name
+        if isinstance(run.recipe, SyntaxRecipe):
+            return syntax.measure(run.recipe, self.corpora, work, self.device)
         plain = run.variant == "plain"
         return semantic.measure(run.recipe, self.corpora, work, self.device, self.base, plain=plain)
 

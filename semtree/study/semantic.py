@@ -39,6 +39,8 @@ def measure(
     """Return the findings, and the seconds spent on training."""
     architecture = PlainNetwork if plain else Network
     network, record = fit_network(recipe, corpora, work, device, base, architecture)
+    if recipe.int8:
+        network.encoder.use_int8(training=False)
     splits = datasets.load(recipe.dataset or "sst2-s", corpora)
     hits = {name: Development(network, examples).hits() for name, examples in splits.tests.items()}
     dev = {"accuracy": max(record["dev_accuracy"])}

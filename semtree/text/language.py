@@ -6,6 +6,9 @@ import regex
 from lemminflect import getAllLemmas
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from semtree.explanation import NOT_ENGLISH
+from semtree.text.segment import Document
+
 _LATIN_WORD = regex.compile(r"\p{Latin}+")
 # Frequent function words of other languages in the Latin alphabet.
 _FUNCTION_WORDS = """der die das und ist war nicht sehr ein eine ich aber mit zu es el la los las y
@@ -27,3 +30,8 @@ def probably_not_english(forms: Iterable[str]) -> bool:
     unknown = sum(word not in STOP_WORDS and not getAllLemmas(word) for word in latin)
     foreign = sum(word in _FOREIGN for word in latin)
     return (foreign > english and 4 * unknown >= len(latin)) or 4 * unknown > 3 * len(latin)
+
+
+def warnings_for(document: Document) -> list[str]:
+    foreign = probably_not_english(word.form for words in document.sentences for word in words)
+    return [*document.warnings, *[NOT_ENGLISH] * foreign]

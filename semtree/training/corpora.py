@@ -87,6 +87,10 @@ class Corpora:
         folds = (self.labelled_parses(f"mr_fold{fold}") for fold in range(MR_FOLDS))
         return [row.parse for fold in folds for row in fold]
 
+    def mpqa(self) -> list[dict[str, str]]:
+        lines = self.read("lexicons/mpqa/subjclueslen1-HLTEMNLP05.tff", str.split)
+        return [{"word1": ""} | dict(field.partition("=")[::2] for field in line) for line in lines]
+
     def rows(self, name: str, *fields: str) -> list[dict[str, Any]]:
         """Read JSON Lines in which every row has a text, a label and the other named fields."""
 

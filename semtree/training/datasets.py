@@ -55,8 +55,8 @@ def _mr_fold(corpora: Corpora, fold: int) -> list[LabelledParse]:
 def with_skeletons(examples: Sequence[Example], device: str) -> list[Example]:
     """Give sentences that have no parse one from our own parser."""
     bare = [s.forms for example in examples for s in example.sentences if not s.brackets]
-    parses = Parser.load(device=device).parse_many(bare) if bare else []
-    found = {forms: parse.binarised for forms, (parse,) in zip(bare, parses, strict=True)}
+    parses = Parser.load(device=device).parse_forms(bare) if bare else []
+    found = {forms: parse.binarised for forms, parse in zip(bare, parses, strict=True)}
     return [
         replace(
             e,

@@ -16,6 +16,7 @@ from pydantic import (
 from semtree import paths
 from semtree.errors import SemtreeError
 from semtree.settings import NetworkSettings, ParserSettings, Settings, Share, first_problem
+from semtree.syntax.settings import SyntaxSettings
 
 SourceName = Literal[
     "sst2",
@@ -66,6 +67,15 @@ class ParserRecipe(Schedule):
     network: ParserSettings = ParserSettings()
 
 
+class SyntaxRecipe(Schedule):
+    kind: Literal["syntax"]
+    network: SyntaxSettings
+    dataset: str = Field(default="sst5-p", pattern=r"^(sst[25]-[sp]|mr-\d)$")
+    word_learning_rate: PositiveFloat = 3e-3
+    width_power: NonNegativeFloat = 0.0  # a tree's node weighs its number of words to this power
+    phrase_share: PositiveFloat = 0.25  # of SST's phrases, in an epoch of a sequential model
+
+
 class Recipe(Schedule):
     network: NetworkSettings = NetworkSettings()
     start_from: str | None = None  # a model whose weights are copied wherever they fit
@@ -87,7 +97,7 @@ class Recipe(Schedule):
     int8: bool = False  # on a CPU, a transformer's frozen weights multiply in 8 bits
 
 
-def read_recipe(source: str | Path) -> Recipe | ParserRecipe:
+def read_recipe(source: str | Path) -> Recipe | ParserRecipe | SyntaxRecipe:
     """Read a TOML file, or the shipped recipe of that name."""
     shipped = {path.stem: path for path in sorted(paths.RECIPES.glob("*.toml"))}
     path = shipped.get(str(source), Path(source))
@@ -95,6 +105,8 @@ def read_recipe(source: str | Path) -> Recipe | ParserRecipe:
         raise SemtreeError(f"no recipe {str(source)!r}: name a file or one of {', '.join(shipped)}")
     try:
         content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        if content.get("kind") == "syntax":
+            return SyntaxRecipe.model_validate(content)
         return (ParserRecipe if "kind" in content else Recipe).model_validate(content)
     except ValidationError as error:
         raise SemtreeError(f"{path}: {first_problem(error)}") from error

@@ -10,7 +10,6 @@ import torch
 from semtree import function_words, storage
 from semtree.devices import choose_device
 from semtree.errors import SemtreeError
-from semtree.nn.int8 import train_in_int8
 from semtree.nn.network import Network
 from semtree.nn.vectors import shared_vectors
 from semtree.nn.weights import read_weights, save_network
@@ -79,8 +78,8 @@ def fit_network(
         fit_prior(network.prior, roles)
     if recipe.start_from:
         _copy_weights(storage.locate(recipe.start_from), network)
-    if recipe.int8 and network.binary.is_cpu:
-        train_in_int8(network.encoder)
+    if recipe.int8:
+        network.encoder.use_int8(training=True)
     objective = Objective(recipe, roles)
     task = loop.Task(
         network,

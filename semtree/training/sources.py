@@ -167,9 +167,8 @@ def _hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
 def _adjectives(corpora: Corpora, roles: Mapping[str, str]) -> Phrases:
     """Return the common adjectives on whose polarity MPQA and the role lexicon agree."""
     found: dict[str, set[tuple[str]]] = {"P": set(), "N": set()}
-    for line in corpora.read("lexicons/mpqa/subjclueslen1-HLTEMNLP05.tff", str.split):
-        clue = dict(field.partition("=")[::2] for field in line)
-        word = clue.get("word1", "")
+    for clue in corpora.mpqa():
+        word = clue["word1"]
         role = {"positive": "P", "negative": "N"}.get(clue.get("priorpolarity", ""))
         common = shared_vectors().rows.get(word, _COMMON) < _COMMON
         if role and clue.get("pos1") == "adj" and roles.get(word) == role and common:

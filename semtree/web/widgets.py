@@ -135,7 +135,7 @@ def load_model(name: str) -> "semtree.Model":
     # A visitor names a model, never a path.
     if name not in (folders := storage.offered()):
         raise semtree.SemtreeError(f"this app has no model {name!r}")
-    return semtree.load(folders[name])
+    return semtree.Model.load(folders[name])
 
 
 load_parser = st.cache_resource(show_spinner="Loading the parser")(semtree.load_parser)

@@ -1,0 +1,88 @@
+"""BERT's layers in 8-bit arithmetic, on tokens packed without padding, and without dropout.
+
+No step mixes sentences or depends on their number, so a sentence gets the same bits in any batch.
+That matters here: rounding would turn the least difference into a visible one.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.functional import gelu, scaled_dot_product_attention
+from torch.nn.utils.rnn import pad_sequence
+
+from semtree.nn.int8 import Int8Map
+
+
+class _Projection:
+    """Linear maps of one input, side by side. Their adapters are merged in, or else added."""
+
+    def __init__(self, *modules: Any, merged: bool) -> None:
+        self.adapted = [] if merged else [m for m in modules if hasattr(m, "lora_A")]
+        weights = [
+            m.weight + m.get_delta_weight("default")
+            if merged and hasattr(m, "lora_A")
+            else m.weight
+            for m in modules
+        ]
+        self.frozen = Int8Map(torch.cat(weights), torch.cat([m.bias for m in modules]))
+
+    def __call__(self, values: Tensor) -> Tensor:
+        result = self.frozen(values)
+        if not self.adapted:
+            return result
+        down = torch.cat([m.lora_A.default.weight * m.scaling["default"] for m in self.adapted])
+        up = torch.block_diag(*(m.lora_B.default.weight for m in self.adapted))
+        return result.addmm_(values @ down.T, up.T)
+
+
+class _Layer:
+    def __init__(self, layer: Any, merged: bool) -> None:
+        attention = layer.attention.self
+        self.heads = attention.num_attention_heads
+        self.ask = _Projection(attention.query, attention.key, attention.value, merged=merged)
+        self.mix = _Projection(layer.attention.output.dense, merged=merged)
+        self.widen = _Projection(layer.intermediate.dense, merged=merged)
+        self.narrow = _Projection(layer.output.dense, merged=merged)
+        self.norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
+
+    def __call__(self, states: Tensor, groups: Sequence[tuple[int, int]]) -> Tensor:
+        """`groups` has the number and the length of each run of equally long sentences."""
+        attended = []
+        parts = self.ask(states).split([count * length for count, length in groups])
+        for part, shape in zip(parts, groups, strict=True):
+            three = part.view(*shape, 3, self.heads, -1).unbind(2)
+            query, key, value = (values.transpose(1, 2) for values in three)
+            found = scaled_dot_product_attention(query, key, value)
+            attended.append(found.transpose(1, 2).reshape(len(part), -1))
+        states = self.norms[0](self.mix(torch.cat(attended)).add_(states))
+        return self.norms[1](self.narrow(gelu(self.widen(states))).add_(states))
+
+
+class PackedBert:
+    def __init__(self, model: Any, *, merged: bool) -> None:
+        self.embeddings = model.embeddings
+        with torch.no_grad():
+            self.layers = [_Layer(layer, merged) for layer in model.encoder.layer]
+
+    def __call__(self, rows: Sequence[Sequence[int]], low: int) -> tuple[Tensor, Tensor]:
+        """Return the padded states [sentence, token, size] after `low` layers, and after all."""
+        order = sorted(range(len(rows)), key=lambda row: len(rows[row]))
+        lengths = [len(rows[row]) for row in order]
+        groups = [(len(list(run)), length) for length, run in groupby(lengths)]
+        ids = torch.tensor([token for row in order for token in rows[row]])
+        positions = torch.cat([torch.arange(length) for length in lengths])
+        tables = self.embeddings
+        states = tables.word_embeddings(ids) + tables.token_type_embeddings.weight[0]
+        states = kept = tables.LayerNorm(states + tables.position_embeddings(positions))
+        for depth, layer in enumerate(self.layers, 1):
+            states = layer(states, groups)
+            kept = states if depth == low else kept
+
+        def padded(values: Tensor) -> Tensor:
+            found = dict(zip(order, values.split(lengths), strict=True))
+            return pad_sequence([found[row] for row in range(len(rows))], batch_first=True)
+
+        return padded(kept), padded(states)

@@ -1,0 +1,120 @@
+"""A syntax model's explanation as text, brackets, boxes and HTML."""
+
+from collections.abc import Iterator
+
+from semtree.parse import bracket_word
+from semtree.quoting import in_html, printable, shortened
+from semtree.render import html
+from semtree.render.boxes import SHADES, Box
+from semtree.render.terminal import branches, sections
+from semtree.syntax.explanation import (
+    FIVE_CLASSES,
+    Classes,
+    SyntaxExplanation,
+    SyntaxNode,
+    likeliest,
+    three_way,
+)
+
+_CLEAR = 0.6  # the probability at which a phrase is taken to have the verdict's class
+
+
+def mean_class(classes: Classes) -> float:
+    """From -2 for very negative to 2 for very positive."""
+    return sum((FIVE_CLASSES.index(name) - 2) * share for name, share in classes.items())
+
+
+def _shares(classes: Classes) -> str:
+    return ", ".join(f"{name} {share:.0%}" for name, share in classes.items())
+
+
+def boxes(node: SyntaxNode) -> Box:
+    name = likeliest(node.classes)
+    shown = "" if name == "neutral" and not node.children else name
+    return Box(
+        node.start,
+        node.end,
+        title=name if node.children else node.text,
+        note=node.tag if node.children else " · ".join(filter(None, (node.tag, shown))),
+        label=SHADES[name],
+        children=tuple(map(boxes, _below(node))),
+        tip=_shares(node.classes).capitalize(),
+        edge=node.gate,
+    )
+
+
+def _below(node: SyntaxNode) -> tuple[SyntaxNode, ...]:
+    """A sentence of one word would be drawn on top of that word."""
+    return node.children if len(node.children) > 1 else ()
+
+
+def tree_html(tree: SyntaxNode) -> str:
+    return html.figure(boxes(tree), "Sentiment of each phrase", deep=bool(tree.tag))
+
+
+def legend_html() -> str:
+    items = "".join(f"<li>{html.chip(SHADES[name], name)}</li>" for name in FIVE_CLASSES)
+    return f'<ul class="legend">{items}</ul>'
+
+
+def reason(explanation: SyntaxExplanation) -> str:
+    """Name the shortest phrase that clearly has the verdict's class, or the most telling word."""
+    label = explanation.label
+    tree = max(explanation.sentences, key=lambda s: (s.label == label, s.weight)).tree
+    if label == "neutral":
+        return "No clear sentiment."
+    if not tree.tag:
+        after = [three_way(word.classes)[label] for word in tree.children]
+        gains = [now - before for now, before in zip(after, [*after[1:], 0.4], strict=True)]
+        word = tree.children[gains.index(max(gains))]
+        return f"Largest step towards {label}: “{shortened(word.text, 100)}”."
+    while tree.children:
+        best = max(tree.children, key=lambda child: three_way(child.classes)[label])
+        if three_way(best.classes)[label] < _CLEAR:
+            break
+        tree = best
+    return f"{label.capitalize()} phrase: “{shortened(tree.text, 100)}”."
+
+
+def to_text(explanation: SyntaxExplanation) -> str:
+    def outline(node: SyntaxNode) -> Iterator[str]:
+        parts = (
+            node.tag,
+            "" if node.children else f"“{printable(node.text)}”",
+            likeliest(node.classes),
+        )
+        gate = "" if node.gate is None else f", gate {node.gate:.2f}"
+        yield " ".join(filter(None, parts)) + gate
+        yield from branches(list(map(outline, node.children)))
+
+    heading = f"{explanation.label.capitalize()} ({_shares(explanation.classes)})"
+    return sections(heading, [(s.weight, outline(s.tree)) for s in explanation.sentences])
+
+
+def to_brackets(explanation: SyntaxExplanation) -> str:
+    """Return a line for each sentence, labelled 0 to 4 as in SST."""
+
+    def bracketed(node: SyntaxNode) -> str:
+        inner = " ".join(map(bracketed, node.children)) or bracket_word(printable(node.text))
+        return f"({FIVE_CLASSES.index(likeliest(node.classes))} {inner})"
+
+    return "\n".join(bracketed(sentence.tree) for sentence in explanation.sentences)
+
+
+def _body(explanation: SyntaxExplanation) -> str:
+    parts = [html.verdict_html(explanation), html.warnings_html(explanation.warnings)]
+    for at, sentence in enumerate(explanation.sentences):
+        if len(explanation.sentences) > 1:
+            parts.append(
+                f"<h3>Sentence {at + 1}: {sentence.label}, weight {sentence.weight:.0%}</h3>"
+            )
+        parts += [f'<p class="words">{in_html(sentence.tree.text)}</p>', tree_html(sentence.tree)]
+    return "".join([*parts, legend_html(), f"<p>Model: {in_html(explanation.model)}</p>"])
+
+
+def fragment(explanation: SyntaxExplanation) -> str:
+    return html.styled(_body(explanation))
+
+
+def to_html(explanation: SyntaxExplanation) -> str:
+    return html.page(shortened(explanation.text, 60), _body(explanation))

@@ -1,0 +1,140 @@
+"""The runs for the semantic-tree models."""
+
+from collections.abc import Iterator
+
+from semtree.study.results import Key
+from semtree.study.runs import Changes, Run, run_of
+from semtree.training.recipe import AMAZON_DOMAINS
+
+# The seeds on SST2-S, and the MR folds, unless more are asked for.
+_SEEDS = {"bilstm": 3, "bert": 1}
+_FOLDS = {"bilstm": 10, "bert": 2}
+_SWEEP = {
+    "bilstm": (0.001, 0.003, 0.01, 0.03, 1.0),
+    "bert": (0.001, 0.1),
+}  # and 0, and the full model's
+
+_ENCODERS: dict[str, Changes] = {
+    "bilstm": {
+        "epochs": 10,
+        "batch_size": 64,
+        "learning_rate": 6e-3,
+        "head_learning_rate": 6e-3,
+        "network": {
+            "encoder": {"kind": "bilstm", "hidden": 64, "vector_dropout": 0.5, "word_dropout": 0.05}
+        },
+        "losses": {"structure": 0.1},
+    },
+    "bert": {
+        "epochs": 2,
+        "checks": 2,
+        "batch_size": 16,
+        "learning_rate": 4e-4,
+        "head_learning_rate": 1e-3,
+        "warm_up": 0.08,
+        "int8": True,
+        "network": {"dropout": 0.1, "encoder": {"kind": "transformer", "frozen_layers": 3}},
+        "losses": {"structure": 0.01},
+    },
+}
+_DATASETS: dict[tuple[str, str], Changes] = {
+    ("bilstm", "sst2-p"): {
+        "epochs": 4,
+        "checks": 3,
+        "batch_size": 192,
+        "network": {"dropout": 0.2, "encoder": {"vector_dropout": 0.35}},
+        "losses": {"structure": 1.0},
+        "final_losses": {"roles": 1e-6, "structure": 1e-5},
+    },
+    ("bert", "sst2-p"): {
+        "epochs": 1,
+        "checks": 5,
+        "batch_size": 64,
+        "final_losses": {"roles": 1e-6, "structure": 1e-6},
+    },
+    ("bilstm", "mr"): {
+        "batch_size": 56,
+        "losses": {"structure": 1.0},
+        "final_losses": {"roles": 1e-6, "structure": 1e-6},
+    },
+    ("bert", "mr"): {
+        "losses": {"structure": 0.1},
+        "final_losses": {"roles": 1e-6, "structure": 1e-6},
+    },
+    ("bilstm", "amazon"): {"epochs": 8, "batch_size": 16},
+    ("bert", "amazon"): {"batch_size": 8},
+}
+_VARIANTS: dict[str, Changes] = {
+    "plain": {"losses": {"roles": 0.0, "structure": 0.0}},
+    "full": {},
+    "grammar": {"losses": {"roles": 0.0, "structure": 0.0}},
+    "roles": {"losses": {"structure": 0.0}},
+    "structure": {"losses": {"roles": 0.0}},
+    "glue": {"network": {"grammar": "glue"}},
+}
+
+_GUIDED: Changes = {
+    "lexicon": "guided",
+    "binarise": False,
+    "epochs": 6,
+    "batch_size": 64,
+    "learning_rate": 5e-3,
+    "head_learning_rate": 3e-3,
+    "network": {
+        "grammar": "extended",
+        "closed_classes": True,
+        "scope": True,
+        "word_prior": True,
+        "head_width": 64,
+        "encoder": {
+            "kind": "bilstm",
+            "hidden": 64,
+            "role_layer": 0,
+            "vector_dropout": 0.35,
+            "word_dropout": 0.04,
+        },
+    },
+    "losses": {
+        "verdict": 1.3,
+        "roles": 0.5,
+        "phrases": 3.0,
+        "words": 2.0,
+        "guidance": 0.4,
+        "bypass": 0.01,
+    },
+    "sources": {"sst": 1.0, "composed": 0.3},
+}
+_LEFT_OUT: dict[str, Changes] = {
+    "full": {},
+    "no-closed-classes": {"network": {"closed_classes": False}},
+    "no-phrase-labels": {"losses": {"phrases": 0.0, "words": 0.0}},
+    "no-operator-supervision": {"losses": {"guidance": 0.0}},
+    "no-composed-examples": {"sources": {"composed": None}},
+    "no-scope": {"network": {"scope": False}},
+    "no-deep-heads": {"network": {"head_width": 0}},
+    "no-extended-grammar": {"network": {"grammar": "sentiment"}},
+    "no-word-prior": {"network": {"word_prior": False}},
+    "no-bypass-penalty": {"losses": {"bypass": 0.0}},
+}
+
+
+def runs(seeds: int, folds: int) -> Iterator[Run]:
+    for encoder, base in _ENCODERS.items():
+        sweep = {f"weight-{w:g}": {"losses": {"structure": w}} for w in _SWEEP[encoder]}
+        for seed in range(1, max(seeds, _SEEDS[encoder]) + 1):
+            for variant, changes in (_VARIANTS | sweep).items():
+                key = Key(model=encoder, dataset="sst2-s", variant=variant, seed=seed)
+                yield run_of(key, base, {"dataset": "sst2-s"}, changes)
+        mr = [f"mr-{fold}" for fold in range(max(folds, _FOLDS[encoder]))]
+        for dataset in ("sst2-p", *mr, *(f"amazon-{domain}" for domain in AMAZON_DOMAINS)):
+            own = _DATASETS.get((encoder, dataset)) or _DATASETS[encoder, dataset.split("-")[0]]
+            for seed in range(1, seeds + 1):
+                for variant in ("plain", "full"):
+                    key = Key(model=encoder, dataset=dataset, variant=variant, seed=seed)
+                    steady = {"final_losses": None} if variant == "plain" else {}
+                    yield run_of(key, base, {"dataset": dataset}, own, _VARIANTS[variant], steady)
+    for seed in range(1, seeds + 1):
+        for variant, changes in _LEFT_OUT.items():
+            yield run_of(
+                Key(model="guided", dataset="sst", variant=variant, seed=seed), _GUIDED, changes
+            )

@@ -1,0 +1,84 @@
+"""Train and measure one run of a syntax model."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import torch
+
+from semtree.evaluation.metrics import percent
+from semtree.study.results import Answers, Findings
+from semtree.syntax.networks import SyntaxNetwork, TreeNetwork
+from semtree.syntax.regularisers import INTENSIFIERS, NEGATORS
+from semtree.syntax.trees import TaggedTree
+from semtree.training import syntax_data
+from semtree.training.corpora import Corpora
+from semtree.training.recipe import SyntaxRecipe
+from semtree.training.syntax import fit_network, hits
+
+_NOT_COMPOSITION = ("words.", "cell.leaf.", "classifier")
+_NEAREST = 5
+
+
+def measure(
+    recipe: SyntaxRecipe, corpora: Corpora, work: Path, device: str
+) -> tuple[Findings, float]:
+    """Return the findings, and the seconds spent on training."""
+    network, manifest = fit_network(recipe, corpora, work, device)
+    splits, curve = (
+        syntax_data.load(recipe.dataset, corpora, device),
+        manifest.training["dev_accuracy"],
+    )
+    right = hits(network, splits.test)
+    test = {"accuracy": percent(right)}
+    for name, words in (("negation", set(NEGATORS)), ("intensity", set(INTENSIFIERS))):
+        pairs = zip(right, splits.test, strict=True)
+        test[f"{name}_accuracy"] = percent(hit for hit, e in pairs if words & set(e.tree.forms))
+    details: dict[str, Any] = {"parameters": _parameters(network)}
+    if isinstance(network, TreeNetwork) and recipe.dataset == "sst5-p":
+        details["nearest_tags"] = _nearest_tags(network)
+        details["tag_importance"] = _tag_importance(network, [e.tree for e in splits.dev])
+    findings = Findings(
+        curve=curve,
+        dev={"accuracy": max(curve)},
+        test={name: round(value, 2) for name, value in test.items()},
+        answers={"test": Answers.of(right)},
+        details=details,
+    )
+    return findings, manifest.training["seconds"]
+
+
+def _parameters(network: SyntaxNetwork) -> int:
+    """As the slides count them: without words, leaves and the classifier."""
+    return sum(
+        w.numel() for name, w in network.named_parameters() if not name.startswith(_NOT_COMPOSITION)
+    )
+
+
+def _nearest_tags(network: TreeNetwork) -> dict[str, list[str]]:
+    """By the cosine of their embeddings."""
+    if not network.cell.embedding:
+        return {}
+    tags, unit = (
+        list(network.tags),
+        torch.nn.functional.normalize(network.cell.embedding.weight.detach()),
+    )
+    nearest = (unit @ unit.T).fill_diagonal_(-2).topk(min(_NEAREST, len(tags) - 1)).indices.tolist()
+    return {tag: [tags[at] for at in row] for tag, row in zip(tags, nearest, strict=True)}
+
+
+@torch.no_grad()
+def _tag_importance(network: TreeNetwork, trees: Sequence[TaggedTree]) -> dict[str, float]:
+    """The mean forget gate over the children that have each tag."""
+    gates, found = network(trees).gates, defaultdict(list)
+    if gates.isnan().all():
+        return {}
+    for tree, own in zip(trees, gates.split([len(tree.spans) for tree in trees]), strict=True):
+        words = len(tree.forms)
+        for child, gate in zip(
+            tree.children[words:].ravel(), own[words:].flatten().tolist(), strict=True
+        ):
+            found[tree.tags[child]].append(gate)
+    return {tag: round(fmean(found[tag]), 3) for tag in network.tags if tag in found}
