@@ -110,7 +110,7 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument(
         "file",
         metavar="FILE",
-        help="a recipe, or a shipped model's name; with --from, labelled texts",
+        help="a recipe, or the name of a shipped model or a run of the study; with --from, labelled texts",
     )
     train.add_argument(
         "--data", type=Path, metavar="FOLDER", help="the corpora that a recipe names"
@@ -138,9 +138,15 @@ def _parser() -> argparse.ArgumentParser:
         "study", parents=[running], help="run the papers' experiments; run it again to resume"
     )
     study.add_argument(
-        "patterns", nargs="*", metavar="RUN", help="a name, its start, or a pattern (default: all)"
+        "patterns",
+        nargs="*",
+        metavar="RUN",
+        help="a name, its start, a pattern with *, semantic or syntax (default: all)",
     )
     study.add_argument("--data", type=Path, metavar="FOLDER", help="the folder of corpora")
+    study.add_argument(
+        "--report", type=Path, metavar="FILE", help="only write the results as Markdown"
+    )
     study.add_argument("--list", action="store_true", help="only say which runs are finished")
     study.add_argument(
         "--seeds", type=_count, default=1, metavar="N", help="at least N of each run"
@@ -168,4 +174,13 @@ def _parser() -> argparse.ArgumentParser:
         help="for checkpoints (default: %(default)s)",
     )
     study.set_defaults(run=commands.study)
+
+    data = subcommands.add_parser("data", help="fetch the study's corpora, and check them")
+    data.add_argument("folder", type=Path, metavar="FOLDER", help="files that it has are kept")
+    origin = data.add_mutually_exclusive_group()
+    origin.add_argument(
+        "--from", dest="source", metavar="PLACE", help="a folder or a mirror with the makers' files"
+    )
+    origin.add_argument("--check", action="store_true", help="fetch nothing")
+    data.set_defaults(run=commands.data)
     return parser

@@ -186,6 +186,12 @@ def study(args: argparse.Namespace) -> None:
     from semtree.study import experiments, runner
     from semtree.training.corpora import Corpora
 
+    if args.report:
+        from semtree.study import report
+        from semtree.study.evidence import Evidence
+
+        write_atomically(args.report, report.markdown(Evidence.read(args.results)).encode())
+        return
     runs = experiments.matching(experiments.declared(args.seeds, args.folds), args.patterns)
     if args.list:
         for run in runs:
@@ -197,11 +203,22 @@ def study(args: argparse.Namespace) -> None:
         raise SemtreeError("name the folder of corpora with --data; semtree data fetches them")
     worker = runner.Runner(Corpora(args.data), args.results, args.work, args.device, args.base)
     for result in worker.carry_out(runs):
-        accuracies = (
-            f"{part} {getattr(result, part)['accuracy']:.1f}"
-            for part in ("dev", "test")
-            if "accuracy" in getattr(result, part)
-        )
-        print(f"{result.name}: {', '.join((*accuracies, f'{result.seconds:.0f} s'))}", flush=True)
+        print(f"Finished {result.name}, with {result.seconds:.0f} s of work", flush=True)
     left = sum(not runner.is_finished(run, args.results) for run in runs)
     print(f"{len(runs) - left} of {len(runs)} runs are finished, in {args.results}")
+
+
+def data(args: argparse.Namespace) -> None:
+    from semtree.training import fetching
+
+    if not args.check:
+        for name in fetching.fetch(args.folder, args.source):
+            _say(f"Fetched {name}")
+    bad = 0
+    for name, usable, remark in fetching.check(args.folder):
+        print(f"{name:28}  {printable(remark)}", flush=True)
+        bad += not usable
+    if bad:
+        raise SemtreeError(
+            f"{bad} of the files cannot be used; delete any that are there, and fetch them"
+        )

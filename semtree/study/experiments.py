@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from semtree.errors import SemtreeError
 from semtree.study import semantic_runs, syntax_runs
-from semtree.study.runs import Run
+from semtree.study.runs import FaithfulnessRecipe, Run
 from semtree.training.recipe import Recipe, SyntaxRecipe
 
 
@@ -34,6 +34,8 @@ def recipe_of(name: str) -> Recipe | SyntaxRecipe | None:
     """Return the recipe of the run with this name, which may lack ".full" and ".1"."""
     names = (name, f"{name}.1", f"{name}.full.1")
     run = next((run for run in declared(folds=10) if run.name in names), None)
-    if run and run.variant in ("plain", "faithfulness"):
+    if not run:
+        return None
+    if run.variant == "plain" or isinstance(run.recipe, FaithfulnessRecipe):
         raise SemtreeError(f"{run.name} makes no model; run it with semtree study")
-    return run.recipe if run else None
+    return run.recipe

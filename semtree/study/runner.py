@@ -12,7 +12,7 @@ import semtree
 from semtree import paths
 from semtree.errors import SemtreeError
 from semtree.study.results import Findings, Key, Result, read_result
-from semtree.study.runs import Run
+from semtree.study.runs import FaithfulnessRecipe, Run
 from semtree.training.corpora import Corpora
 from semtree.training.recipe import SyntaxRecipe
 
@@ -60,9 +60,11 @@ class Runner:
                     yield result
 
     def _measure(self, run: Run) -> tuple[Findings, float]:
-        from semtree.study import semantic, syntax
+        from semtree.study import faithfulness, semantic, syntax
 
         work = self.work / run.name
+        if isinstance(run.recipe, FaithfulnessRecipe):
+            return faithfulness.measure(run.recipe, self.corpora, self.device, self.base)
         if isinstance(run.recipe, SyntaxRecipe):
             return syntax.measure(run.recipe, self.corpora, work, self.device)
         plain = run.variant == "plain"

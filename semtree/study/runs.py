@@ -1,22 +1,33 @@
 """A run of the study, and how its recipe is put together from layers of settings."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import ValidationError
+from pydantic import PositiveInt, ValidationError
 
+from semtree.settings import Settings
 from semtree.study.results import Key
 from semtree.training.recipe import Recipe, SyntaxRecipe
 
 Changes = Mapping[str, Any]
 
 
+class FaithfulnessRecipe(Settings):
+    name: str
+    seed: int
+    kind: Literal["faithfulness"]
+    model: str
+    fingerprint: str  # of the model's folder, so that a new model is measured again
+    sentences: PositiveInt = 300
+    split: Literal["dev", "test"] = "test"
+
+
 class Run(Key):
-    recipe: Recipe | SyntaxRecipe
+    recipe: Recipe | SyntaxRecipe | FaithfulnessRecipe
 
     @property
     def settings(self) -> dict[str, Any]:
-        unused = {"sources"} if self.recipe.dataset else set()
+        unused = {"sources"} if isinstance(self.recipe, Recipe) and self.recipe.dataset else set()
         return self.recipe.model_dump(mode="json", exclude={"description"} | unused)
 
     def made(self, settings: Changes) -> bool:
@@ -32,8 +43,7 @@ def run_of(key: Key, *layers: Changes) -> Run:
     settings: dict[str, Any] = {"name": key.name, "seed": key.seed}
     for layer in layers:
         settings = _merged(settings, layer)
-    schema = SyntaxRecipe if "kind" in settings else Recipe
-    return Run(**key.model_dump(), recipe=schema.model_validate(settings))
+    return Run.model_validate(key.model_dump() | {"recipe": settings})
 
 
 def _merged(base: Changes, changes: Changes) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from semtree import storage
 from semtree.study.results import Key
 from semtree.study.runs import Changes, Run, run_of
 from semtree.training.recipe import AMAZON_DOMAINS
@@ -104,7 +105,7 @@ _GUIDED: Changes = {
     },
     "sources": {"sst": 1.0, "composed": 0.3},
 }
-_LEFT_OUT: dict[str, Changes] = {
+LEFT_OUT: dict[str, Changes] = {
     "full": {},
     "no-closed-classes": {"network": {"closed_classes": False}},
     "no-phrase-labels": {"losses": {"phrases": 0.0, "words": 0.0}},
@@ -134,7 +135,14 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
                     steady = {"final_losses": None} if variant == "plain" else {}
                     yield run_of(key, base, {"dataset": dataset}, own, _VARIANTS[variant], steady)
     for seed in range(1, seeds + 1):
-        for variant, changes in _LEFT_OUT.items():
+        for variant, changes in LEFT_OUT.items():
             yield run_of(
                 Key(model="guided", dataset="sst", variant=variant, seed=seed), _GUIDED, changes
             )
+    for model in _ENCODERS:
+        own = {
+            "kind": "faithfulness",
+            "model": model,
+            "fingerprint": storage.fingerprint(storage.locate(model)),
+        }
+        yield run_of(Key(model=model, dataset="sst2", variant="faithfulness"), own)

@@ -20,20 +20,22 @@ _RECURSIVE: Changes = {
     "epochs": 8,
     "batch_size": 64,
     "learning_rate": 6e-3,
-    "network": {"encoder": {"kind": "recursive"}, "dropout": 0.0, "vector_dropout": 0.2},
+    "network": {"encoder": {"kind": "recursive"}, "dropout": 0.0, "vector_dropout": 0.15},
 }
 _TREE_LSTM: Changes = {
-    "epochs": 6,
+    "epochs": 5,
     "batch_size": 64,
-    "learning_rate": 5e-3,
-    "network": {"encoder": {"kind": "tree-lstm"}},
+    "learning_rate": 8e-3,
+    "network": {"encoder": {"kind": "tree-lstm"}, "vector_dropout": 0.2},
 }
 _SEQUENTIAL: Changes = {
-    "epochs": 6,
-    "batch_size": 64,
+    "epochs": 5,
+    "batch_size": 128,
     "learning_rate": 5e-3,
-    "network": {"encoder": {"kind": "lstm", "size": 100}},
+    "network": {"encoder": {"kind": "lstm"}, "vector_dropout": 0.2},
 }
+# Sentence labels are too few to learn anything about single words.
+_SENTENCE_LABELS: Changes = {"batch_size": 64, "network": {"word_size": 0, "vector_dropout": 0.3}}
 _OPTIONS = {
     "": {},
     "+p": {"paired": True},
@@ -65,6 +67,7 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
         family, encoder = MODELS[model]
         if dataset == "sst5-s" and family is not _SEQUENTIAL:
             continue
+        level = {} if dataset.endswith("-p") else _SENTENCE_LABELS
         for variant, changes in _variants(model, dataset):
             repeated = model in THREE_SEEDS and (dataset, variant) == ("sst5-p", "full")
             for seed in range(1, max(seeds, 3 if repeated else 1) + 1):
@@ -74,7 +77,10 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
                     "network": {"encoder": {**encoder, **changes}},
                 }
                 yield run_of(
-                    Key(model=model, dataset=dataset, variant=variant, seed=seed), family, own
+                    Key(model=model, dataset=dataset, variant=variant, seed=seed),
+                    family,
+                    own,
+                    level,
                 )
 
 

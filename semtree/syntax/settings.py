@@ -21,7 +21,7 @@ class RecursiveSettings(Settings):
 
 class TreeLSTMSettings(Settings):
     kind: Literal["tree-lstm"]
-    size: PositiveInt = 150
+    size: PositiveInt = 100
     tags: Literal["none", "weighted", "embedded"] = "none"
     combined: bool = False  # +c: gates read the children's states as well as tags
     paired: bool = False  # +p: a forget gate reads the parent's tag as well as the child's
@@ -31,10 +31,10 @@ class TreeLSTMSettings(Settings):
 
 class SequentialSettings(Settings):
     kind: Literal["lstm"]
-    size: PositiveInt = 150  # per direction
+    size: PositiveInt = 100  # per direction
     bidirectional: bool = False
     regularisers: tuple[Regulariser, ...] = ()
-    regulariser_weight: NonNegativeFloat = 0.5
+    regulariser_weight: NonNegativeFloat = 2.0
     margin: NonNegativeFloat = 0.02
 
 

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from semtree.errors import SemtreeError
+from semtree.grammar import CLASSES
 from semtree.parse import Parse
 
 T = TypeVar("T")
 MR_FOLDS = 10
+MPQA = "lexicons/mpqa/subjclueslen1-HLTEMNLP05.tff"
 
 
 def sst_class(label: str) -> int:
@@ -38,6 +40,14 @@ def _labelled_parse(row: str) -> LabelledParse:
     parse = Parse.from_brackets(brackets)
     below = tuple(label for label in parse.labels[parse.root] if label != "TOP")
     return LabelledParse("NOP".index(label), Parse(parse.words, parse.labels | {parse.root: below}))
+
+
+def _row(line: str, fields: tuple[str, ...]) -> dict[str, Any]:
+    row = json.loads(line)
+    for field in ("text", "label", *fields):
+        if not isinstance(row, dict) or field not in row:
+            raise ValueError(f"the field {field} is missing")
+    return row
 
 
 @dataclass(frozen=True)
@@ -87,18 +97,25 @@ class Corpora:
         folds = (self.labelled_parses(f"mr_fold{fold}") for fold in range(MR_FOLDS))
         return [row.parse for fold in folds for row in fold]
 
+    def reviews(self, domain: str) -> dict[str, int]:
+        """Return each distinct Amazon review with its position in `CLASSES`."""
+
+        def parse(line: str) -> tuple[str, int]:
+            row = _row(line, ())
+            if not isinstance(row["text"], str) or row["label"] not in ("negative", "positive"):
+                raise ValueError("a row needs a text, and the label negative or positive")
+            return row["text"], CLASSES.index(row["label"])
+
+        return {
+            text: label
+            for text, label in self.read(f"amazon/{domain}.jsonl", parse)
+            if text.strip()
+        }
+
     def mpqa(self) -> list[dict[str, str]]:
-        lines = self.read("lexicons/mpqa/subjclueslen1-HLTEMNLP05.tff", str.split)
+        lines = self.read(MPQA, str.split)
         return [{"word1": ""} | dict(field.partition("=")[::2] for field in line) for line in lines]
 
     def rows(self, name: str, *fields: str) -> list[dict[str, Any]]:
         """Read JSON Lines in which every row has a text, a label and the other named fields."""
-
-        def parse(line: str) -> dict[str, Any]:
-            row = json.loads(line)
-            for field in ("text", "label", *fields):
-                if not isinstance(row, dict) or field not in row:
-                    raise ValueError(f"the field {field} is missing")
-            return row
-
-        return self.read(f"{name}.jsonl", parse)
+        return self.read(f"{name}.jsonl", lambda line: _row(line, fields))

@@ -86,8 +86,8 @@ def _polar_phrases(corpora: Corpora) -> Iterator[Example]:
 @lru_cache(maxsize=len(AMAZON_DOMAINS))
 def _reviews(corpora: Corpora, domain: str) -> list[Example]:
     """Drop repeats, then shuffle, in the same way for every seed."""
-    rows = corpora.rows(f"amazon/{domain}")
-    labels = {row["text"]: CLASSES.index(row["label"]) for row in rows if row["text"].strip()}
-    examples = [Example(sentences_of(text), label) for text, label in labels.items()]
+    examples = [
+        Example(sentences_of(text), label) for text, label in corpora.reviews(domain).items()
+    ]
     random.Random(domain).shuffle(examples)
     return examples

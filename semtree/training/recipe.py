@@ -71,8 +71,8 @@ class SyntaxRecipe(Schedule):
     kind: Literal["syntax"]
     network: SyntaxSettings
     dataset: str = Field(default="sst5-p", pattern=r"^(sst[25]-[sp]|mr-\d)$")
-    word_learning_rate: PositiveFloat = 3e-3
-    width_power: NonNegativeFloat = 0.0  # a tree's node weighs its number of words to this power
+    word_learning_rate: PositiveFloat = 1e-2
+    width_power: NonNegativeFloat = 0.4  # a tree's node weighs its number of words to this power
     phrase_share: PositiveFloat = 0.25  # of SST's phrases, in an epoch of a sequential model
 
 

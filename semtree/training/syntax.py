@@ -107,7 +107,9 @@ def _tree_loss(network: TreeNetwork, power: float, batch: Sequence[LabelledTree]
     labels = torch.tensor([label for example in batch for label in example.labels])
     widths = torch.tensor([end - start for example in batch for start, end in example.tree.spans])
     weights = (widths**power * (labels != UNLABELLED)).to(logits.device)
-    losses = cross_entropy(logits, labels.to(logits.device), ignore_index=UNLABELLED, reduction="none")
+    losses = cross_entropy(
+        logits, labels.to(logits.device), ignore_index=UNLABELLED, reduction="none"
+    )
     return losses @ weights / weights.sum()
 
 

@@ -1,0 +1,88 @@
+"""An exhibit: one table of the study, with its chart and the sentence that says what it shows."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from semtree.study.evidence import Group, paired
+
+Row = dict[str, Any]
+SIGNIFICANT = 0.05
+_FINE = {
+    "p": 3,
+    "Weight": 3,
+    "Comprehensiveness": 3,
+    "Sufficiency": 3,
+    "Gate": 2,
+    "Published gate": 2,
+}
+_WHOLE = {"Runs", "Value", "Parameters", "Published parameters"}
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    title: str
+    table: pd.DataFrame  # NaN stands for a run that is not finished, or a figure not published
+    sentence: str
+    chart: Callable[[pd.DataFrame], go.Figure] | None = None
+
+    @property
+    def shown(self) -> pd.DataFrame:
+        """The table as text, with a dash for what is missing."""
+
+        def cell(column: str, value: Any) -> str:
+            if pd.isna(value) or isinstance(value, str):
+                return value if isinstance(value, str) else "–"
+            decimals = 0 if column in _WHOLE else _FINE.get(column.removesuffix(" ±"), 1)
+            if column == "p" and value < 0.001:
+                return "< 0.001"
+            return (
+                f"{round(value, decimals) + 0.0:{'+' * (column == 'Gain')},.{decimals}f}".replace(
+                    "-", "−"
+                )
+            )
+
+        return pd.DataFrame(
+            {name: [cell(name, v) for v in self.table[name]] for name in self.table}
+        )
+
+
+def frame(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    return pd.DataFrame(list(rows))
+
+
+def scored(group: Group, baseline: Group | None = None) -> Row:
+    """The usual columns: our accuracy beside the published one, and any gain over a baseline."""
+    accuracy, margin = group.accuracy()
+    row = {
+        "Accuracy": accuracy,
+        "±": margin,
+        "Published": group.published(),
+        "Runs": len(group.runs),
+    }
+    if baseline is not None:
+        row["Gain"], row["p"] = paired([] if baseline.key == group.key else [(group, baseline)])
+    return row
+
+
+def closeness(table: pd.DataFrame, points: float) -> str:
+    """Say how many accuracies come within so many points of the published ones."""
+    gaps = (table["Accuracy"] - table["Published"]).dropna()
+    return (
+        f"{(gaps >= -points).sum()} of our {len(gaps)} accuracies are at most {points:g} "
+        f"point{'s' * (points != 1)} under the published one"
+    )
+
+
+def significance(table: pd.DataFrame, baseline: str) -> str:
+    """Say how many comparisons the paired test can tell from chance."""
+    tested = table.dropna(subset="p")
+    clear = tested.loc[tested["p"] < SIGNIFICANT, "Gain"]
+    return (
+        f"of {len(tested)} comparisons with {baseline}, {(clear > 0).sum() or 'none'} "
+        f"{'are' if (clear > 0).sum() > 1 else 'is'} significantly better "
+        f"and {(clear < 0).sum() or 'none'} worse"
+    )

@@ -1,0 +1,301 @@
+"""What the runs of the semantic-tree models show."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from itertools import permutations, product
+from statistics import fmean
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from semtree.study import plots
+from semtree.study.evidence import PUBLISHED, Evidence, Group, Z, paired
+from semtree.study.exhibit import SIGNIFICANT, Exhibit, closeness, frame, scored, significance
+from semtree.study.semantic_runs import LEFT_OUT
+from semtree.training.recipe import AMAZON_DOMAINS
+
+ENCODERS = {"bilstm": "BiLSTM", "bert": "BERT"}
+_ABLATIONS = {
+    "plain": "Plain encoder",
+    "grammar": "+ grammar",
+    "roles": "+ grammar + L_pos",
+    "structure": "+ grammar + L_str",
+    "full": "+ grammar + both",
+}
+_DATASETS = {"sst2-s": "SST2-S", "sst2-p": "SST2-P", "mr": "MR"}
+_OPERATORS = ("negation", "contrast_but", "concession_although", "irrealis")
+
+
+def sweep(evidence: Evidence) -> list[tuple[str, float, Group]]:
+    """Return the encoder, the weight of L_str and the runs of each point of the curve."""
+    points = [
+        (name, group.runs[0].settings["losses"]["structure"], group)
+        for encoder, name in ENCODERS.items()
+        for variant in evidence.variants(encoder, "sst2-s")
+        if variant in ("roles", "full") or variant.startswith("weight-")
+        for group in [evidence.group(encoder, "sst2-s", variant)]
+    ]
+    return sorted(points, key=lambda point: (point[0] == "BERT", point[1]))
+
+
+def curve(evidence: Evidence) -> Exhibit | None:
+    if not (points := sweep(evidence)):
+        return None
+    table = frame(
+        {"Encoder": name, "Weight": weight}
+        | scored(group)
+        | {
+            "Accuracy SD": group.spread("accuracy"),
+            "Tree F1": group.mean("tree_f1"),
+            "Tree F1 SD": group.spread("tree_f1"),
+            "Published tree F1": group.published("tree_f1"),
+        }
+        for name, weight, group in points
+    )
+    ranges = (
+        f"{name}'s tree F1 goes from {part['Tree F1'].min():.0f} to {part['Tree F1'].max():.0f} "
+        f"while its accuracy stays between {part['Accuracy'].min():.1f} and {part['Accuracy'].max():.1f}"
+        for name, part in table.groupby("Encoder", sort=False)
+    )
+    marks = {
+        "Right-branching": PUBLISHED["tree_f1"]["trivial"],
+        "Ceiling": PUBLISHED["tree_f1"]["ceiling"],
+    }
+    sentence = f"As the weight of the structure loss changes, {', and '.join(ranges)}."
+    return Exhibit(
+        "Accuracy against tree F1 (Figure 3)", table, sentence, partial(plots.curve, marks=marks)
+    )
+
+
+def ablations(evidence: Evidence) -> Exhibit:
+    table = frame(
+        {"Encoder": name, "Model": title}
+        | scored(
+            group := evidence.group(encoder, "sst2-s", variant),
+            evidence.group(encoder, "sst2-s", "plain"),
+        )
+        | {
+            "Tree F1": group.mean("tree_f1"),
+            "Tree F1 ±": Z * group.mean("tree_f1_error"),
+            "Published tree F1": group.published("tree_f1"),
+        }
+        for (encoder, name), (variant, title) in product(ENCODERS.items(), _ABLATIONS.items())
+    )
+    sentence = f"On SST2-S, {significance(table, 'the plain encoder')}, and {closeness(table, 1)}."
+    return Exhibit(
+        "Ablations (Table 4)", table, sentence, partial(plots.dots, label="Model", panel="Encoder")
+    )
+
+
+def grammars(evidence: Evidence) -> Exhibit:
+    table = frame(
+        {"Encoder": name, "Grammar": title}
+        | scored(
+            evidence.group(encoder, "sst2-s", variant), evidence.group(encoder, "sst2-s", "glue")
+        )
+        for encoder, name in ENCODERS.items()
+        for variant, title in (("glue", "Glue"), ("full", "Sentiment"))
+    )
+    gains = (
+        f"by {row.Gain:+.1f} points for {row.Encoder} ({'' if row.p < SIGNIFICANT else 'not '}significant)"
+        for row in table.dropna(subset="p").itertuples()
+    )
+    sentence = (
+        f"The sentiment grammar differs from glue {' and '.join(gains) or 'in no finished run'}."
+    )
+    return Exhibit(
+        "Grammars (Table 5)", table, sentence, partial(plots.dots, label="Grammar", panel="Encoder")
+    )
+
+
+def benchmarks(evidence: Evidence) -> Exhibit:
+    table = frame(
+        {"Data": data, "Model": name + suffix}
+        | scored(
+            evidence.group(encoder, dataset, variant), evidence.group(encoder, dataset, "plain")
+        )
+        for (dataset, data), (encoder, name) in product(_DATASETS.items(), ENCODERS.items())
+        for variant, suffix in (("plain", ""), ("full", "+SCM"))
+    )
+    sentence = f"With the composition module, {significance(table, 'the plain encoder')}, and {closeness(table, 1)}."
+    return Exhibit(
+        "Benchmarks (Table 2)", table, sentence, partial(plots.dots, label="Model", panel="Data")
+    )
+
+
+def domains(evidence: Evidence) -> Exhibit:
+    rows, summaries = [], []
+    for at, (encoder, name) in enumerate(ENCODERS.items()):
+        pairs = []
+        for source, target in permutations(AMAZON_DOMAINS, 2):
+            full, plain = (
+                evidence.group(encoder, f"amazon-{source}", v, target) for v in ("full", "plain")
+            )
+            theirs = PUBLISHED["amazon"][f"{source}.{target}"][2 * at : 2 * at + 2]
+            own = {
+                "Encoder": name,
+                "Trained on": source,
+                "Tested on": target,
+                "Plain": plain.accuracy()[0],
+            }
+            rows.append(
+                own
+                | {"Published plain": theirs[0]}
+                | scored(full, plain)
+                | {"Published": theirs[1]}
+            )
+            pairs += [(full, plain)] if full.runs and plain.runs else []
+        if pairs:
+            published = fmean(row["Published"] - row["Published plain"] for row in rows[-12:])
+            summaries.append(
+                f"by {paired(pairs)[0]:+.1f} points over {len(pairs)} pairs for {name} (published: {published:+.1f})"
+            )
+    sentence = f"Across domains, the composition module changes accuracy {' and '.join(summaries) or 'in no finished run'}."
+    return Exhibit(
+        "Amazon domains (Table 3)", frame(rows).drop(columns="Runs"), sentence, plots.matrix
+    )
+
+
+def rules(evidence: Evidence) -> Exhibit:
+    groups = [
+        (f"{name}, {data}", evidence.group(encoder, dataset), int(dataset == "mr"))
+        for (dataset, data), (encoder, name) in product(
+            (("sst2-s", "SST-2"), ("mr", "MR")), ENCODERS.items()
+        )
+    ]
+    groups.append(("Guided BiLSTM, SST-2", evidence.group("guided", "sst"), 0))
+    table = frame(
+        {
+            "Trees of": title,
+            "Rule": kind,
+            "Share": group.mean(f"trees_with_{kind}"),
+            "Published": counts[column],
+        }
+        for title, group, column in groups
+        if group.runs or title == groups[0][0]
+        for kind, counts in PUBLISHED["rules"].items()
+    )
+    conflict = table[table["Rule"] == "conflict"].dropna()
+    sentence = (
+        f"The authors found a conflict in {PUBLISHED['rules']['conflict'][0]} of 100 SST-2 sentences; the share of "
+        f"our test trees that resolve one is {', '.join(f'{share:.0f}% ({title})' for title, share in zip(conflict['Trees of'], conflict['Share'], strict=True)) or 'not measured'}."
+    )
+    chart = partial(
+        plots.dots, label="Rule", panel="Trees of", value="Share", axis="% of sentences"
+    )
+    return Exhibit("How often each rule acts (Table 1)", table, sentence, chart)
+
+
+def ingredients(evidence: Evidence) -> Exhibit:
+    full = evidence.group("guided", "sst")
+
+    def row(variant: str) -> dict[str, object]:
+        group = evidence.group("guided", "sst", variant)
+        usual = scored(group, full)
+        return {
+            "Left out": variant.removeprefix("no-").replace("-", " ")
+            if variant != "full"
+            else "nothing",
+            "Accuracy": usual["Accuracy"],
+            "Accuracy ±": usual["±"],
+            "Gain": usual["Gain"],
+            "p": usual["p"],
+            "Tree F1": group.mean("tree_f1"),
+            "Tree F1 ±": Z * group.mean("tree_f1_error"),
+            "Phrase agreement": group.mean("phrase_agreement"),
+            "Word agreement": group.mean("word_agreement"),
+            "Rule use": fmean(group.mean(f"rule_use_{kind}", "dev") for kind in _OPERATORS),
+        }
+
+    table = frame(map(row, LEFT_OUT))
+    columns = ("Accuracy", "Tree F1", "Phrase agreement", "Word agreement", "Rule use")
+    done = table.dropna(subset="Rule use").set_index("Left out")
+    worst = (
+        f"{name.lower().replace('f1', 'F1')} without {done[name].idxmin()}"
+        for name in columns[1:]
+        if len(done)
+    )
+    sentence = (
+        f"Of {len(done)} finished recipes, the lowest figures are: {', '.join(worst) or 'none'}."
+    )
+    chart = partial(plots.measures, label="Left out", columns=columns)
+    return Exhibit("The guided recipe, with each ingredient left out", table, sentence, chart)
+
+
+def learning(evidence: Evidence) -> Exhibit | None:
+    rows = []
+    for (encoder, name), (variant, title) in product(ENCODERS.items(), _ABLATIONS.items()):
+        runs = evidence.group(encoder, "sst2-s", variant).runs
+        for at, values in enumerate(zip(*(run.curve for run in runs), strict=False), 1):
+            epoch = at / runs[0].settings["checks"]
+            rows.append(
+                {
+                    "Encoder": name,
+                    "Model": title,
+                    "Epoch": epoch,
+                    "Development accuracy": fmean(values),
+                }
+            )
+    if not rows:
+        return None
+    table = frame(rows)
+    means = table.groupby(["Encoder", "Epoch"], sort=False)["Development accuracy"].mean()
+    gains = (
+        f"{part.iloc[-1] - part.iloc[-2]:+.1f} for {name}"
+        for name, part in means.groupby("Encoder", sort=False)
+        if len(part) > 1
+    )
+    sentence = f"Between the last two checks, development accuracy on SST2-S moves by {' and '.join(gains)} on average."
+    chart = partial(
+        plots.lines, x="Epoch", y="Development accuracy", series="Model", panel="Encoder"
+    )
+    return Exhibit("Learning curves", table, sentence, chart)
+
+
+def faithfulness(evidence: Evidence) -> Exhibit | None:
+    rows, summaries = [], []
+    for model in ENCODERS:
+        for run in evidence.group(model, "sst2", "faithfulness").runs[:1]:
+            found = run.details["methods"]
+            rows += [
+                {"Ranking": f"{method} ({model})"}
+                | {
+                    name.capitalize() + mark: value
+                    for name in ("comprehensiveness", "sufficiency")
+                    for mark, value in zip(
+                        ("", " ±"), (own[name], Z * own[f"{name}_error"]), strict=True
+                    )
+                }
+                | {
+                    "Milliseconds": own["milliseconds"],
+                    "p": own["p"] if method != "SHAP" else math.nan,
+                }
+                for method, own in found.items()
+            ]
+            ours, shap = found["What-ifs in turn"], found["SHAP"]
+            summaries.append(
+                f"for `{model}` our exact what-ifs reach a comprehensiveness of {ours['comprehensiveness']:.2f} against SHAP's "
+                f"{shap['comprehensiveness']:.2f}, in 1/{shap['milliseconds'] / ours['milliseconds']:.0f} of its time"
+            )
+    if not rows:
+        return None
+    sentence = f"When the highest-ranked words are deleted, {', and '.join(summaries)}."
+    return Exhibit("Is the explanation faithful?", frame(rows), sentence, _faithfulness_chart)
+
+
+def _faithfulness_chart(table: pd.DataFrame) -> go.Figure:
+    figure = plots.measures(table, "Ranking", ("Comprehensiveness", "Sufficiency", "Milliseconds"))
+    for at, title in enumerate(("higher is better", "lower is better", "for a sentence"), 1):
+        figure.update_xaxes(title=title, type="log" if at == 3 else "linear", col=at)
+    return figure
+
+
+SECTIONS: dict[str, tuple[Callable[[Evidence], Exhibit | None], ...]] = {
+    "Accuracy and trees": (curve,),
+    "Ablations": (ablations, grammars, ingredients),
+    "Benchmarks": (benchmarks, learning),
+    "Domains": (domains,),
+    "Rules": (rules,),
+    "Faithfulness": (faithfulness,),
+}

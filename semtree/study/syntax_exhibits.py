@@ -1,0 +1,200 @@
+"""What the runs of the syntax models show."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+from typing import Any
+
+from semtree.study import plots
+from semtree.study.evidence import PUBLISHED, Evidence
+from semtree.study.exhibit import Exhibit, closeness, frame, scored, significance
+from semtree.study.syntax_runs import MODELS, SWEEPS
+from semtree.syntax.settings import REGULARISERS
+
+_DATASETS = {"sst5-p": "SST-5", "sst2-p": "SST-2", "mr": "MR"}
+_SEQUENTIAL = ("lstm", "lr-lstm", "bi-lstm", "lr-bi-lstm")
+_AIM = 1.5  # points
+
+
+def _title(model: str) -> str:
+    name, plus, options = model.partition("+")
+    return name.upper().replace("TREE", "Tree").replace("BI", "Bi") + plus + options
+
+
+def _baseline(model: str) -> str:
+    """The same network without tags, or without regularisers."""
+    if model in _SEQUENTIAL:
+        return model.removeprefix("lr-")
+    return "tree-lstm" if "lstm" in model else model.rpartition("-")[2]
+
+
+def _details(evidence: Evidence, model: str, name: str) -> Any:
+    runs = evidence.group(model, "sst5-p").runs
+    return runs[0].details.get(name, {}) if runs else {}
+
+
+def accuracies(evidence: Evidence) -> Exhibit:
+    table = frame(
+        {"Data": data, "Model": _title(model)}
+        | scored(group := evidence.group(model, dataset), evidence.group(_baseline(model), dataset))
+        | {"SD": group.spread("accuracy")}
+        for (dataset, data), model in product(_DATASETS.items(), MODELS)
+    )
+    sentence = f"With tags or regularisers, {significance(table, 'the same network without them')}, and {closeness(table, _AIM)}."
+    return Exhibit(
+        "Accuracy of the syntax models",
+        table,
+        sentence,
+        partial(plots.dots, label="Model", panel="Data"),
+    )
+
+
+def levels(evidence: Evidence) -> Exhibit:
+    table = frame(
+        {"Labels": labels, "Model": _title(model)}
+        | scored(evidence.group(model, dataset), evidence.group(_baseline(model), dataset))
+        for dataset, labels in (("sst5-p", "Phrases"), ("sst5-s", "Sentences only"))
+        for model in _SEQUENTIAL
+    )
+    means = table.groupby("Labels", sort=False)["Accuracy"].mean()
+    sentence = (
+        f"On SST-5, phrase labels are worth {means.iloc[0] - means.iloc[1]:+.1f} points on average, "
+        f"and {significance(table, 'the unregularised LSTM')}."
+    )
+    return Exhibit(
+        "Phrase and sentence level",
+        table,
+        sentence,
+        partial(plots.dots, label="Model", panel="Labels"),
+    )
+
+
+def regularisers(evidence: Evidence) -> Exhibit:
+    table = frame(
+        {"Model": _title(model), "Left out": left_out or "nothing"}
+        | scored(
+            group := evidence.group(model, "sst5-s", f"no-{left_out}" if left_out else "full"),
+            evidence.group(model, "sst5-s"),
+        )
+        | {
+            column: value
+            for kind in ("negation", "intensity")
+            for column, value in (
+                (f"With {kind}", group.mean(f"{kind}_accuracy")),
+                (f"Published with {kind}", group.published(f"{kind}_accuracy")),
+            )
+        }
+        for model, left_out in product(("lr-lstm", "lr-bi-lstm"), ("", *REGULARISERS))
+    )
+    sentence = f"With one regulariser left out, {significance(table, 'the full model')} (SST-5, sentence labels only)."
+    return Exhibit(
+        "Each regulariser left out",
+        table,
+        sentence,
+        partial(plots.dots, label="Left out", panel="Model"),
+    )
+
+
+def parameters(evidence: Evidence) -> Exhibit:
+    table = frame(
+        {
+            "Model": _title(model),
+            "Parameters": _details(evidence, model, "parameters") or math.nan,
+            "Accuracy": (group := evidence.group(model, "sst5-p")).accuracy()[0],
+            "Published parameters": count,
+            "Published": group.published(),
+        }
+        for model, count in PUBLISHED["parameters"].items()
+    )
+    done, sentence = table.dropna().sort_values("Parameters"), "No run is finished."
+    if len(done):
+        least, best = done.iloc[0], done.loc[done["Accuracy"].idxmax()]
+        sentence = (
+            f"Our smallest composition, {least['Model']}, scores {least['Accuracy']:.1f} with {least['Parameters']:,.0f} parameters; "
+            f"the best of these, {best['Model']}, scores {best['Accuracy']:.1f} with {best['Parameters']:,.0f}."
+        )
+    return Exhibit("Accuracy against parameter count", table, sentence, plots.sizes)
+
+
+def sweeps(evidence: Evidence) -> Exhibit | None:
+    names = {"private_matrices": "Composition functions (k)", "tag_size": "Tag dimension"}
+    rows = [
+        {
+            "Setting": names[setting],
+            "Model": _title(model),
+            "Value": group.runs[0].settings["network"]["encoder"][setting],
+        }
+        | dict(zip(("Accuracy", "±"), group.accuracy(), strict=True))
+        for model, (setting, _) in SWEEPS.items()
+        for group in (
+            evidence.group(model, "sst5-p", v) for v in evidence.variants(model, "sst5-p")
+        )
+    ]
+    if not rows:
+        return None
+    table = frame(rows).sort_values(["Setting", "Model", "Value"], ignore_index=True)
+    ranges = table.groupby("Model")["Accuracy"].agg(lambda values: values.max() - values.min())
+    sentence = (
+        f"No sweep moves SST-5 accuracy by more than {ranges.max():.1f} points, "
+        f"while each accuracy is uncertain by ±{table['±'].mean():.1f}."
+    )
+    return Exhibit(
+        "The two sweeps",
+        table,
+        sentence,
+        partial(plots.lines, x="Value", y="Accuracy", series="Model", panel="Setting"),
+    )
+
+
+def nearest_tags(evidence: Evidence) -> Exhibit:
+    table = frame(
+        {
+            "Tag": tag,
+            "Model": _title(model),
+            "Ours": " ".join(_details(evidence, model, "nearest_tags").get(tag, ())),
+            "Published": theirs,
+        }
+        for tag, lists in PUBLISHED["nearest_tags"].items()
+        for model, theirs in zip(("te-rnn", "te-lstm"), lists, strict=True)
+    )
+    shared = sum(
+        len(set(row.Ours.split()) & set(row.Published.split())) for row in table.itertuples()
+    )
+    sentence = f"By the cosine of their embeddings, {shared} of the {5 * len(table)} published neighbours are among ours."
+    return Exhibit("Nearest tags", table, sentence)
+
+
+def tag_importance(evidence: Evidence) -> Exhibit:
+    table = frame(
+        {
+            "Model": _title(model),
+            "Tag": tag,
+            "Gate": _details(evidence, model, "tag_importance").get(tag, math.nan),
+            "Published gate": gates[at],
+        }
+        for at, model in enumerate(("tw-lstm", "te-lstm"))
+        for tag, gates in PUBLISHED["tag_importance"].items()
+    )
+    agreement = (
+        f"{part['Gate'].rank().corr(part['Published gate'].rank()):.2f} for {model}"
+        for model, part in table.dropna().groupby("Model", sort=False)
+    )
+    sentence = f"A higher forget gate keeps more of a child; the rank correlation of ours with the published ones is {' and '.join(agreement) or 'not measured'}."
+    chart = partial(
+        plots.dots,
+        label="Tag",
+        panel="Model",
+        value="Gate",
+        published="Published gate",
+        axis="Mean forget gate",
+    )
+    return Exhibit("Tag importance", table, sentence, chart)
+
+
+SECTIONS: dict[str, tuple[Callable[[Evidence], Exhibit | None], ...]] = {
+    "Results": (accuracies,),
+    "Tags": (tag_importance, nearest_tags),
+    "Size and sweeps": (parameters, sweeps),
+    "Regularisers": (levels, regularisers),
+}
