@@ -110,7 +110,7 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument(
         "file",
         metavar="FILE",
-        help="a recipe, or the name of a shipped model or a run of the study; with --from, labelled texts",
+        help="a recipe, a shipped model's name or a study run's; with --from, labelled texts",
     )
     train.add_argument(
         "--data", type=Path, metavar="FOLDER", help="the corpora that a recipe names"

@@ -40,7 +40,8 @@ def _shifted_by_bits(value: Any, power: Any) -> Callable[[Any, Any], Any]:
         return value * np.int32(bits).view(np.float32)
 
     def double(value: Any, power: Any) -> Any:
-        return value * np.int64(max(np.int32(power) + 1023, 0) << 52).view(np.float64)
+        exponent: Any = max(np.int32(power) + 1023, 0)
+        return value * np.int64(exponent << 52).view(np.float64)
 
     return single if value == float32 else double
 

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from semtree.account import BYPASS, Account, Contribution
 from semtree.grammar import CLASSES, LABELS, NAMES
 from semtree.quoting import in_plotly, shortened
-from semtree.render.palette import LINE, class_colour
+from semtree.render.palette import LINE, PURPLES, class_colour
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,7 +65,7 @@ def waterfall(account: Account) -> go.Figure:
             connector_line={"color": LINE, "width": 1},
         )
     )
-    figure.update_yaxes(_ticks(list(names)), autorange="reversed", showgrid=False)
+    figure.update_yaxes(ticks(list(names)), autorange="reversed", showgrid=False)
     figure.update_xaxes(title=f"← {account.against} · log-odds · {account.label} →", zeroline=True)
     return figure.update_layout(height=90 + 27 * len(names), margin={"t": 10, "r": 45, "b": 10})
 
@@ -96,7 +96,7 @@ def heat_map(marginals: "SpanMarginals") -> go.Figure:
             textfont_color="white",
             hoverinfo="text",
             hoverongaps=False,
-            colorscale=["rgba(138,145,156,0.1)", "rgba(168,85,247,0.55)", "rgb(126,34,206)"],
+            colorscale=PURPLES,
             zmin=0,
             zmax=1,
             xgap=1,
@@ -104,9 +104,9 @@ def heat_map(marginals: "SpanMarginals") -> go.Figure:
             colorbar={"tickformat": ".0%", "thickness": 12},
         )
     )
-    ticks = _ticks([shortened(word, 16) for word in words]) | {"showgrid": False, "zeroline": False}
-    figure.update_xaxes(ticks, title="Last word", side="top")
-    figure.update_yaxes(ticks, title="First word", autorange="reversed")
+    axis = ticks([shortened(word, 16) for word in words]) | {"showgrid": False, "zeroline": False}
+    figure.update_xaxes(axis, title="Last word", side="top")
+    figure.update_yaxes(axis, title="First word", autorange="reversed")
     return figure.update_layout(
         height=160 + max(16, min(32, 560 // count)) * count, margin={"b": 10}
     )
@@ -128,6 +128,6 @@ def timeline(counts: "pd.DataFrame") -> go.Figure:
     )
 
 
-def _ticks(names: list[str]) -> dict[str, object]:
+def ticks(names: list[str]) -> dict[str, object]:
     """Positions stand for the names, which may repeat."""
     return {"tickvals": list(range(len(names))), "ticktext": list(map(in_plotly, names))}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 INK = "#1a1d21"
 FAINT_INK = "#454b54"
 LINE = "#8a919c"
+PURPLES = ("rgba(138,145,156,0.1)", "rgba(168,85,247,0.55)", "rgb(126,34,206)")  # for shares
 LABEL_OF = {"negative": "N", "neutral": "O", "positive": "P"}
 
 

@@ -12,16 +12,12 @@ from semtree.syntax.explanation import (
     Classes,
     SyntaxExplanation,
     SyntaxNode,
+    SyntaxVerdict,
     likeliest,
     three_way,
 )
 
 _CLEAR = 0.6  # the probability at which a phrase is taken to have the verdict's class
-
-
-def mean_class(classes: Classes) -> float:
-    """From -2 for very negative to 2 for very positive."""
-    return sum((FIVE_CLASSES.index(name) - 2) * share for name, share in classes.items())
 
 
 def _shares(classes: Classes) -> str:
@@ -52,9 +48,12 @@ def tree_html(tree: SyntaxNode) -> str:
     return html.figure(boxes(tree), "Sentiment of each phrase", deep=bool(tree.tag))
 
 
-def legend_html() -> str:
-    items = "".join(f"<li>{html.chip(SHADES[name], name)}</li>" for name in FIVE_CLASSES)
-    return f'<ul class="legend">{items}</ul>'
+def classes_html(verdict: SyntaxVerdict) -> str:
+    items = "".join(
+        f"<li>{html.chip(SHADES[name], name)} {share:.0%}</li>"
+        for name, share in verdict.classes.items()
+    )
+    return f'<p>{html.verdict_chip(verdict)}</p><ul class="legend">{items}</ul>'
 
 
 def reason(explanation: SyntaxExplanation) -> str:
@@ -102,14 +101,14 @@ def to_brackets(explanation: SyntaxExplanation) -> str:
 
 
 def _body(explanation: SyntaxExplanation) -> str:
-    parts = [html.verdict_html(explanation), html.warnings_html(explanation.warnings)]
+    parts = [classes_html(explanation), html.warnings_html(explanation.warnings)]
     for at, sentence in enumerate(explanation.sentences):
         if len(explanation.sentences) > 1:
             parts.append(
                 f"<h3>Sentence {at + 1}: {sentence.label}, weight {sentence.weight:.0%}</h3>"
             )
         parts += [f'<p class="words">{in_html(sentence.tree.text)}</p>', tree_html(sentence.tree)]
-    return "".join([*parts, legend_html(), f"<p>Model: {in_html(explanation.model)}</p>"])
+    return "".join([*parts, f"<p>Model: {in_html(explanation.model)}</p>"])
 
 
 def fragment(explanation: SyntaxExplanation) -> str:

@@ -68,6 +68,11 @@ def scored(group: Group, baseline: Group | None = None) -> Row:
     return row
 
 
+def listed(findings: Iterable[str]) -> str:
+    *others, last = list(findings) or ["in no finished run"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def closeness(table: pd.DataFrame, points: float) -> str:
     """Say how many accuracies come within so many points of the published ones."""
     gaps = (table["Accuracy"] - table["Published"]).dropna()

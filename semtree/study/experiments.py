@@ -16,7 +16,7 @@ def declared(seeds: int = 1, folds: int = 1) -> list[Run]:
 
 def matching(runs: Sequence[Run], patterns: Sequence[str]) -> list[Run]:
     """Return the runs that each pattern names, in the order of the patterns."""
-    chosen = {}
+    chosen: dict[str, Run] = {}
     for pattern in patterns or ["*"]:
         found = [
             run

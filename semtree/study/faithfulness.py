@@ -89,7 +89,8 @@ def _what_ifs(model: Model, sentences: Sequence[Words], turns: Sequence[int] = (
 
     Each of the `turns` first takes that many of the top words, and leaves them without a role.
     """
-    network, found = model._network, {}
+    network = model._network
+    found: dict[int, NDArray] = {}
     for rows, potentials, _ in encode(network, list(map(segment, sentences))):
         with inference(network):
             verdicts = network.pooling.sentences(TreeDistribution(potentials).class_scores).argmax(

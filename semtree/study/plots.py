@@ -1,4 +1,4 @@
-"""The study's Plotly figures. Ours is a filled dot in colour; a published figure is a grey diamond."""
+"""The study's Plotly figures. Ours is a filled dot, and a published figure a hollow diamond."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
@@ -124,7 +124,7 @@ def curve(table: pd.DataFrame, marks: Mapping[str, float]) -> go.Figure:
         figure.add_scatter(
             x=part["Tree F1"],
             y=part["Accuracy"],
-            customdata=part.index.tolist(),
+            customdata=[[at] for at in part.index],
             text=[f"{weight:g}" for weight in part["Weight"]],
             name=f"{name}, ours",
             mode="lines+markers",

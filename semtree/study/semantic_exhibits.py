@@ -11,7 +11,16 @@ import plotly.graph_objects as go
 
 from semtree.study import plots
 from semtree.study.evidence import PUBLISHED, Evidence, Group, Z, paired
-from semtree.study.exhibit import SIGNIFICANT, Exhibit, closeness, frame, scored, significance
+from semtree.study.exhibit import (
+    SIGNIFICANT,
+    Exhibit,
+    Row,
+    closeness,
+    frame,
+    listed,
+    scored,
+    significance,
+)
 from semtree.study.semantic_runs import LEFT_OUT
 from semtree.training.recipe import AMAZON_DOMAINS
 
@@ -55,7 +64,8 @@ def curve(evidence: Evidence) -> Exhibit | None:
     )
     ranges = (
         f"{name}'s tree F1 goes from {part['Tree F1'].min():.0f} to {part['Tree F1'].max():.0f} "
-        f"while its accuracy stays between {part['Accuracy'].min():.1f} and {part['Accuracy'].max():.1f}"
+        f"while its accuracy stays between {part['Accuracy'].min():.1f} "
+        f"and {part['Accuracy'].max():.1f}"
         for name, part in table.groupby("Encoder", sort=False)
     )
     marks = {
@@ -98,12 +108,11 @@ def grammars(evidence: Evidence) -> Exhibit:
         for variant, title in (("glue", "Glue"), ("full", "Sentiment"))
     )
     gains = (
-        f"by {row.Gain:+.1f} points for {row.Encoder} ({'' if row.p < SIGNIFICANT else 'not '}significant)"
+        f"by {row.Gain:+.1f} points for {row.Encoder} "
+        f"({'' if row.p < SIGNIFICANT else 'not '}significant)"
         for row in table.dropna(subset="p").itertuples()
     )
-    sentence = (
-        f"The sentiment grammar differs from glue {' and '.join(gains) or 'in no finished run'}."
-    )
+    sentence = f"The sentiment grammar differs from glue {listed(gains)}."
     return Exhibit(
         "Grammars (Table 5)", table, sentence, partial(plots.dots, label="Grammar", panel="Encoder")
     )
@@ -118,14 +127,16 @@ def benchmarks(evidence: Evidence) -> Exhibit:
         for (dataset, data), (encoder, name) in product(_DATASETS.items(), ENCODERS.items())
         for variant, suffix in (("plain", ""), ("full", "+SCM"))
     )
-    sentence = f"With the composition module, {significance(table, 'the plain encoder')}, and {closeness(table, 1)}."
+    tested = significance(table, "the plain encoder")
+    sentence = f"With the composition module, {tested}, and {closeness(table, 1)}."
     return Exhibit(
         "Benchmarks (Table 2)", table, sentence, partial(plots.dots, label="Model", panel="Data")
     )
 
 
 def domains(evidence: Evidence) -> Exhibit:
-    rows, summaries = [], []
+    rows: list[Row] = []
+    summaries = []
     for at, (encoder, name) in enumerate(ENCODERS.items()):
         pairs = []
         for source, target in permutations(AMAZON_DOMAINS, 2):
@@ -149,9 +160,10 @@ def domains(evidence: Evidence) -> Exhibit:
         if pairs:
             published = fmean(row["Published"] - row["Published plain"] for row in rows[-12:])
             summaries.append(
-                f"by {paired(pairs)[0]:+.1f} points over {len(pairs)} pairs for {name} (published: {published:+.1f})"
+                f"by {paired(pairs)[0]:+.1f} points over {len(pairs)} pairs for {name} "
+                f"(published: {published:+.1f})"
             )
-    sentence = f"Across domains, the composition module changes accuracy {' and '.join(summaries) or 'in no finished run'}."
+    sentence = f"Across domains, the composition module changes accuracy {listed(summaries)}."
     return Exhibit(
         "Amazon domains (Table 3)", frame(rows).drop(columns="Runs"), sentence, plots.matrix
     )
@@ -177,9 +189,10 @@ def rules(evidence: Evidence) -> Exhibit:
         for kind, counts in PUBLISHED["rules"].items()
     )
     conflict = table[table["Rule"] == "conflict"].dropna()
+    shares = (f"in {row['Share']:.0f}% ({row['Trees of']})" for _, row in conflict.iterrows())
     sentence = (
-        f"The authors found a conflict in {PUBLISHED['rules']['conflict'][0]} of 100 SST-2 sentences; the share of "
-        f"our test trees that resolve one is {', '.join(f'{share:.0f}% ({title})' for title, share in zip(conflict['Trees of'], conflict['Share'], strict=True)) or 'not measured'}."
+        f"The authors found a conflict in {PUBLISHED['rules']['conflict'][0]} of 100 SST-2 "
+        f"sentences, and our test trees resolve one {listed(shares)}."
     )
     chart = partial(
         plots.dots, label="Rule", panel="Trees of", value="Share", axis="% of sentences"
@@ -242,11 +255,11 @@ def learning(evidence: Evidence) -> Exhibit | None:
     table = frame(rows)
     means = table.groupby(["Encoder", "Epoch"], sort=False)["Development accuracy"].mean()
     gains = (
-        f"{part.iloc[-1] - part.iloc[-2]:+.1f} for {name}"
+        f"by {part.iloc[-1] - part.iloc[-2]:+.1f} points for {name}"
         for name, part in means.groupby("Encoder", sort=False)
         if len(part) > 1
     )
-    sentence = f"Between the last two checks, development accuracy on SST2-S moves by {' and '.join(gains)} on average."
+    sentence = f"Between the last two checks on SST2-S, the mean curve moves {listed(gains)}."
     chart = partial(
         plots.lines, x="Epoch", y="Development accuracy", series="Model", panel="Encoder"
     )
@@ -275,8 +288,9 @@ def faithfulness(evidence: Evidence) -> Exhibit | None:
             ]
             ours, shap = found["What-ifs in turn"], found["SHAP"]
             summaries.append(
-                f"for `{model}` our exact what-ifs reach a comprehensiveness of {ours['comprehensiveness']:.2f} against SHAP's "
-                f"{shap['comprehensiveness']:.2f}, in 1/{shap['milliseconds'] / ours['milliseconds']:.0f} of its time"
+                f"for `{model}` our exact what-ifs reach a comprehensiveness of "
+                f"{ours['comprehensiveness']:.2f} against SHAP's {shap['comprehensiveness']:.2f}, "
+                f"in 1/{shap['milliseconds'] / ours['milliseconds']:.0f} of its time"
             )
     if not rows:
         return None

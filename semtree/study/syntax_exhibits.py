@@ -8,7 +8,7 @@ from typing import Any
 
 from semtree.study import plots
 from semtree.study.evidence import PUBLISHED, Evidence
-from semtree.study.exhibit import Exhibit, closeness, frame, scored, significance
+from semtree.study.exhibit import Exhibit, closeness, frame, listed, scored, significance
 from semtree.study.syntax_runs import MODELS, SWEEPS
 from semtree.syntax.settings import REGULARISERS
 
@@ -41,7 +41,8 @@ def accuracies(evidence: Evidence) -> Exhibit:
         | {"SD": group.spread("accuracy")}
         for (dataset, data), model in product(_DATASETS.items(), MODELS)
     )
-    sentence = f"With tags or regularisers, {significance(table, 'the same network without them')}, and {closeness(table, _AIM)}."
+    tested = significance(table, "the same network without them")
+    sentence = f"With tags or regularisers, {tested}, and {closeness(table, _AIM)}."
     return Exhibit(
         "Accuracy of the syntax models",
         table,
@@ -59,8 +60,8 @@ def levels(evidence: Evidence) -> Exhibit:
     )
     means = table.groupby("Labels", sort=False)["Accuracy"].mean()
     sentence = (
-        f"On SST-5, phrase labels are worth {means.iloc[0] - means.iloc[1]:+.1f} points on average, "
-        f"and {significance(table, 'the unregularised LSTM')}."
+        f"On SST-5, phrase labels are worth {means.iloc[0] - means.iloc[1]:+.1f} points on "
+        f"average, and {significance(table, 'the unregularised LSTM')}."
     )
     return Exhibit(
         "Phrase and sentence level",
@@ -87,7 +88,8 @@ def regularisers(evidence: Evidence) -> Exhibit:
         }
         for model, left_out in product(("lr-lstm", "lr-bi-lstm"), ("", *REGULARISERS))
     )
-    sentence = f"With one regulariser left out, {significance(table, 'the full model')} (SST-5, sentence labels only)."
+    tested = significance(table, "the full model")
+    sentence = f"On SST-5 with sentence labels and one regulariser left out, {tested}."
     return Exhibit(
         "Each regulariser left out",
         table,
@@ -111,8 +113,9 @@ def parameters(evidence: Evidence) -> Exhibit:
     if len(done):
         least, best = done.iloc[0], done.loc[done["Accuracy"].idxmax()]
         sentence = (
-            f"Our smallest composition, {least['Model']}, scores {least['Accuracy']:.1f} with {least['Parameters']:,.0f} parameters; "
-            f"the best of these, {best['Model']}, scores {best['Accuracy']:.1f} with {best['Parameters']:,.0f}."
+            f"Our smallest composition, {least['Model']}, scores {least['Accuracy']:.1f} with "
+            f"{least['Parameters']:,.0f} parameters; the best of these, {best['Model']}, scores "
+            f"{best['Accuracy']:.1f} with {best['Parameters']:,.0f}."
         )
     return Exhibit("Accuracy against parameter count", table, sentence, plots.sizes)
 
@@ -161,7 +164,7 @@ def nearest_tags(evidence: Evidence) -> Exhibit:
     shared = sum(
         len(set(row.Ours.split()) & set(row.Published.split())) for row in table.itertuples()
     )
-    sentence = f"By the cosine of their embeddings, {shared} of the {5 * len(table)} published neighbours are among ours."
+    sentence = f"By cosine, {shared} of the {5 * len(table)} published neighbours are among ours."
     return Exhibit("Nearest tags", table, sentence)
 
 
@@ -177,10 +180,13 @@ def tag_importance(evidence: Evidence) -> Exhibit:
         for tag, gates in PUBLISHED["tag_importance"].items()
     )
     agreement = (
-        f"{part['Gate'].rank().corr(part['Published gate'].rank()):.2f} for {model}"
+        f"at {part['Gate'].rank().corr(part['Published gate'].rank()):.2f} for {model}"
         for model, part in table.dropna().groupby("Model", sort=False)
     )
-    sentence = f"A higher forget gate keeps more of a child; the rank correlation of ours with the published ones is {' and '.join(agreement) or 'not measured'}."
+    sentence = (
+        "A higher forget gate keeps more of a child, and our ranking of the tags correlates with "
+        f"the published one {listed(agreement)}."
+    )
     chart = partial(
         plots.dots,
         label="Tag",

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from semtree.parse import Parse
 from semtree.parser import Parser
@@ -27,7 +27,7 @@ class Phrase(NamedTuple):
 
 
 class Splits(NamedTuple):
-    classes: int
+    classes: Literal[2, 5]
     train: list[LabelledTree]
     dev: list[LabelledTree]
     test: list[LabelledTree]
@@ -47,7 +47,9 @@ def load(name: str, corpora: Corpora, device: str) -> Splits:
                     tree, (*(below if part == "p" else [UNLABELLED] * len(below)), root)
                 )
 
-    return Splits(int(kind[-1]), *(list(relabelled(split)) for split in ("train", "dev", "test")))
+    return Splits(
+        5 if kind == "sst5" else 2, *(list(relabelled(split)) for split in ("train", "dev", "test"))
+    )
 
 
 def _parsed(trees: Sequence[Parse], device: str) -> list[Parse]:

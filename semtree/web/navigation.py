@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-_TITLES = ("Explain", "Reviews", "Lexicon", "Compare", "Grammar", "Models")
+_TITLES = ("Explain", "Reviews", "Lexicon", "Compare", "Syntax", "Grammar", "Study", "Models")
 
 
 def run() -> None:

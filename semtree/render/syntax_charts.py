@@ -1,0 +1,62 @@
+"""Plotly figures of a sequential model's reading."""
+
+from collections.abc import Mapping
+
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from semtree.quoting import shortened
+from semtree.render.charts import ticks
+from semtree.render.palette import PURPLES
+from semtree.syntax.explanation import FIVE_CLASSES, Classes, SyntaxNode
+
+
+def mean_class(classes: Classes) -> float:
+    """From 0 for very negative to 4 for very positive."""
+    return sum(FIVE_CLASSES.index(name) * share for name, share in classes.items())
+
+
+def steps(sentence: SyntaxNode) -> go.Figure:
+    words, figure = sentence.children, go.Figure()
+    readers = (
+        ("From the left", "triangle-right", "#009e73", [word.from_left for word in words]),
+        ("From the right", "triangle-left", "#a855f7", [word.classes for word in words]),
+    )
+    for name, symbol, colour, found in readers:
+        if known := [classes for classes in found if classes]:
+            figure.add_scatter(
+                y=list(map(mean_class, known)),
+                text=["<br>".join(f"{c}: {p:.0%}" for c, p in reversed(x.items())) for x in known],
+                name=name,
+                hoverinfo="text+name",
+                mode="lines+markers",
+                marker={"symbol": symbol, "size": 12, "color": colour},
+            )
+    figure.update_xaxes(ticks([shortened(word.text, 16) for word in words]), zeroline=False)
+    figure.update_yaxes(ticks(list(FIVE_CLASSES)), range=[-0.2, 4.2], zeroline=False)
+    return figure.update_layout(
+        height=340, margin={"t": 10, "b": 10}, legend={"orientation": "h", "y": 1.12}
+    )
+
+
+def matrices(transitions: Mapping[str, Mapping[str, Classes]]) -> go.Figure:
+    titles = [f"“{word}”" for word in transitions]
+    figure = make_subplots(1, max(2, len(titles)), shared_yaxes=True, subplot_titles=titles)
+    for at, rows in enumerate(transitions.values(), 1):
+        figure.add_heatmap(
+            z=[list(row.values()) for row in rows.values()],
+            x=list(rows),
+            y=list(rows),
+            texttemplate="%{z:.0%}",
+            hovertemplate="%{y} → %{x}: %{z:.0%}<extra></extra>",
+            colorscale=PURPLES,
+            showscale=False,
+            zmin=0,
+            zmax=1,
+            xgap=1,
+            ygap=1,
+            row=1,
+            col=at,
+        )
+    figure.update_yaxes(showgrid=False).update_yaxes(title="Before", col=1)
+    return figure.update_xaxes(title="After").update_layout(height=360, margin={"t": 30, "b": 10})

@@ -1,0 +1,95 @@
+"""Show the study's exhibits. They come from the result files alone."""
+
+import re
+from collections.abc import Callable, Iterable
+
+import streamlit as st
+
+from semtree import paths
+from semtree.render import html
+from semtree.study import semantic_exhibits
+from semtree.study.evidence import Evidence
+from semtree.study.exhibit import Exhibit
+from semtree.web import widgets
+
+Maker = Callable[[Evidence], Exhibit | None]
+NOT_RUN = "None of these runs is finished. `semtree study` carries them out."
+
+
+@st.cache_resource(show_spinner="Reading the results")
+def evidence() -> Evidence:
+    return Evidence.read(paths.STUDY)
+
+
+def show(makers: Iterable[Maker]) -> None:
+    found = [exhibit for make in makers if (exhibit := make(evidence()))]
+    for exhibit in found:
+        st.markdown(f"**{exhibit.title}**")
+        if exhibit.chart:
+            st.plotly_chart(exhibit.chart(exhibit.table), config=widgets.PLOTLY, key=exhibit.title)
+        else:
+            st.dataframe(exhibit.shown, hide_index=True, height="content")
+        _below(exhibit)
+    if not found:
+        st.info(NOT_RUN)
+
+
+def _below(exhibit: Exhibit) -> None:
+    st.write(exhibit.sentence)
+    name = re.sub(r"\W+", "-", exhibit.title.lower()).strip("-")
+    with st.expander("The figures"):
+        if exhibit.chart:
+            st.dataframe(exhibit.shown, hide_index=True)
+        content = exhibit.table.round(4).to_csv(index=False).encode("utf-8-sig")
+        st.download_button(
+            "Download as CSV",
+            content,
+            f"{name}.csv",
+            "text/csv",
+            key=f"csv_{name}",
+            on_click="ignore",
+        )
+
+
+def show_curve() -> None:
+    """A point of the curve, or the list below it, chooses whose trees are drawn."""
+    if not (exhibit := semantic_exhibits.curve(evidence())) or not exhibit.chart:
+        st.info(NOT_RUN)
+        return
+    state, points = st.session_state, semantic_exhibits.sweep(evidence())
+    names = [f"{encoder}, weight {weight:g}" for encoder, weight, _ in points]
+    state.setdefault(
+        "run", names[max(range(len(names)), key=lambda at: points[at][2].key.endswith("full"))]
+    )
+
+    def clicked() -> None:
+        for point in state.curve.selection.points:
+            if "customdata" in point:  # a published figure has none
+                state.run = names[point["customdata"][0]]
+
+    chart, trees = st.columns(2, gap="medium")
+    with chart:
+        st.markdown(f"**{exhibit.title}**")
+        row = exhibit.table.iloc[names.index(state.run)]
+        figure = exhibit.chart(exhibit.table).add_scatter(
+            x=[row["Tree F1"]],
+            y=[row["Accuracy"]],
+            name="Shown",
+            mode="markers",
+            hoverinfo="skip",
+            marker={"symbol": "circle-open", "size": 24, "color": "#a855f7", "line_width": 3},
+        )
+        st.plotly_chart(
+            figure, config=widgets.PLOTLY, key="curve", on_select=clicked, selection_mode="points"
+        )
+        st.caption("Click a point to see its trees. Bars are standard deviations over seeds.")
+        _below(exhibit)
+    with trees:
+        run = points[names.index(widgets.kept_choice("Run", names, "run"))][2].runs[0]
+        showcase = {tree.text: tree for tree in run.showcase}
+        text = widgets.kept_choice("Sentence", [*showcase, "All of them"], "showcase")
+        for at, tree in enumerate([showcase[text]] if text in showcase else run.showcase):
+            markup = html.words_html(tree.root) + html.tree_html(tree.root, full=True)
+            widgets.show_html(markup, f"showcase_{at}")
+        accuracy, f1 = run.test["accuracy"], run.test["tree_f1"]
+        st.caption(f"Seed {run.seed}: accuracy {accuracy:.1f}, tree F1 {f1:.1f}.")

@@ -1,0 +1,93 @@
+"""The Syntax page's views of a typed sentence."""
+
+import streamlit as st
+
+import semtree
+from semtree import storage
+from semtree.limits import checked_text
+from semtree.quoting import shortened
+from semtree.render import html, syntax, syntax_charts
+from semtree.web import widgets
+
+_TREE_MODELS = {"te-lstm": "TE-LSTM+c,p", "te-rnn": "TE-RNN"}
+_LONGEST = 2_000  # characters
+
+
+@st.cache_resource(show_spinner="Loading the model")
+def _load(name: str) -> "semtree.SyntaxModel":
+    return semtree.SyntaxModel.load(name)
+
+
+def _typed(model: str) -> tuple[semtree.SyntaxExplanation, int]:
+    """Return the explanation of the visitor's text, and the position of the chosen sentence."""
+    st.session_state.setdefault(
+        "syntax_text", "The plot is not very clever, but the acting is superb."
+    )
+    text = st.text_input(
+        "A sentence", key="syntax_text", max_chars=_LONGEST, persist_state="session"
+    )
+    explanation, at = _load(model).explain(checked_text(text)), 0
+    if len(explanation.sentences) > 1:
+        names = [
+            f"{n}. {shortened(s.tree.text, 100)}" for n, s in enumerate(explanation.sentences, 1)
+        ]
+        at = names.index(st.selectbox("Which sentence", names))
+    if explanation.warnings:
+        widgets.show_html(html.warnings_html(explanation.warnings), "syntax_warnings")
+    return explanation, at
+
+
+def along_the_parse() -> None:
+    name = st.radio(
+        "Syntax model",
+        list(_TREE_MODELS),
+        format_func=_TREE_MODELS.__getitem__,
+        horizontal=True,
+        key="tree_model",
+        persist_state="session",
+    )
+    explanation, at = _typed(name)
+    sentence = explanation.sentences[at]
+    parsed, latent = st.columns([3, 2], gap="medium")
+    with parsed:
+        st.markdown(f"**Along our parser's tree**: `{name}`")
+        markup = syntax.classes_html(sentence) + syntax.tree_html(sentence.tree)
+        widgets.show_html(markup, "syntax_tree")
+        gates = " An edge shows its forget gate: how much of the child's memory the parent keeps."
+        st.caption(
+            "Each node has its tag and its likeliest class; @ marks a part of a phrase."
+            + gates * any(node.gate is not None for node in sentence.tree.walk())
+        )
+    with latent:
+        model = st.session_state.get("model", storage.DEFAULT_MODEL)
+        st.markdown(f"**Its semantic tree**: `{model}`")
+        other = widgets.analyse(model, explanation.text).explanation.sentences[at]
+        markup = f"<p>{html.verdict_chip(other)}</p>{html.tree_html(other.tree, full=False)}"
+        widgets.show_html(markup + html.reasoning_html(other.tree), "syntax_semantic")
+
+
+def word_by_word() -> None:
+    explanation, at = _typed("lr-bilstm")
+    sentence = explanation.sentences[at]
+    widgets.show_html(syntax.classes_html(sentence), "syntax_classes")
+    st.plotly_chart(syntax_charts.steps(sentence.tree), config=widgets.PLOTLY)
+    st.caption(
+        "LR-Bi-LSTM reads in both directions. Each line is one reader's expected class after each "
+        "word, and the verdict joins the two at their last words."
+    )
+    transitions = _load("lr-bilstm").transitions
+    typed = (leaf.text.lower().replace("’", "'") for leaf in sentence.tree.leaves())
+    present = list(dict.fromkeys(word for word in typed if word in transitions))
+    st.markdown("**What negators and intensifiers do**")
+    words = st.multiselect(
+        "Words", list(transitions), present[:4] or ["not", "very"], max_selections=4
+    )
+    if words:
+        st.plotly_chart(
+            syntax_charts.matrices({w: transitions[w] for w in words}), config=widgets.PLOTLY
+        )
+    st.caption(
+        "A row is the class before the word, and its cells are what the word's learned matrix "
+        "makes of it. A negator's starts as a reversal, and an intensifier's as no change. They "
+        "guide training; the verdict itself does not pass through them."
+    )
