@@ -144,7 +144,11 @@ class Analysis:
         passage, verdict, _ = self._judged.sentences[at]
         batch = next(batch for batch in self._batches if at in batch.rows)
         alone = batch.potentials.sentence(batch.rows.index(at))
-        return passage, verdict, TreeDistribution(with_changes(alone, [passage.changes]))
+        return (
+            passage,
+            verdict,
+            TreeDistribution(with_changes(alone, [passage.changes])).for_marginals(),
+        )
 
     def _class(self, label: str) -> Tensor:
         if label not in CLASSES:

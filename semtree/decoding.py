@@ -76,16 +76,23 @@ def _marginals(trees: TreeDistribution, roots: Sequence[str]) -> NDArray:
 def _nodes(grammar: Grammar, tree: Derivation, marginals: NDArray, passage: Passage) -> Node:
     matches = (change for change in passage.changes if isinstance(change, Match))
     entries = {at: passage.slice(i, j) for i, j, _ in matches for at in range(i, j)}
-    built: list[Node] = []
+    text, words = passage.text, passage.words
     # Children come before their parent in this order, and are the last two nodes built.
-    for (i, j), label in sorted(tree.labels.items(), key=lambda item: (item[0][1], -item[0][0])):
-        probability = min(1.0, float(marginals[i, j - 1, INDEX[label]]))
-        place = (passage.words[i].start, passage.words[j - 1].end, passage.slice(i, j), probability)
+    order = sorted([(j, -i, label) for (i, j), label in tree.labels.items()])
+    built: list[Node] = []
+    for j, minus_i, label in order:
+        i = -minus_i
+        probability = min(1.0, marginals.item(i, j - 1, INDEX[label]))
+        start, end = words[i].start, words[j - 1].end
         if j - i == 1:
-            rule = "word" if tree.roles[i] == label else "cancelled"
-            built.append(Node(label, rule, *place, role=tree.roles[i], entry=entries.get(i)))
+            role = tree.roles[i]
+            rule = "word" if role == label else "cancelled"
+            node = Node(
+                label, rule, start, end, text[start:end], probability, (), role, entries.get(i)
+            )
         else:
             right, left = built.pop(), built.pop()
             rule = grammar.kind(left.label, right.label, label)
-            built.append(Node(label, rule, *place, children=(left, right)))
+            node = Node(label, rule, start, end, text[start:end], probability, (left, right))
+        built.append(node)
     return built[0]

@@ -1,6 +1,7 @@
 """Labels and grammars. A grammar is a value: the chart knows nothing about sentiment."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 ROLES = ("P", "N", "O", "D", "I", "+", "-")
@@ -79,9 +80,12 @@ class Grammar:
         return tuple(dict.fromkeys(rule.kind for rule in self.rules if rule.kind != "word"))
 
     def kind(self, left: str, right: str, parent: str) -> str:
-        """Return the kind of the rule `left right → parent`."""
-        wanted = (left, right, parent)
-        return next(r.kind for r in self.binary if (r.left, r.right, r.parent) == wanted)
+        """Return the kind of a binary rule."""
+        return self._kinds[left, right, parent]
+
+    @cached_property
+    def _kinds(self) -> dict[tuple[str, ...], str]:
+        return {rule.symbols: rule.kind for rule in self.binary}
 
 
 def _expand(**kinds: str) -> tuple[BinaryRule, ...]:

@@ -99,7 +99,7 @@ def judge(
         summaries = own.new_empty(len(passages), len(pooling.by_summary))
         for rows, potentials, summary in batches:
             batch = [passages[row] for row in rows]
-            trees = _edited(potentials, batch)
+            trees = _edited(potentials, batch, with_trees=with_trees)
             own[rows], summaries[rows] = pooling.sentences(trees.class_scores), summary
             if with_trees:
                 found = decode(trees, own[rows].argmax(-1), batch)
@@ -123,15 +123,20 @@ def _verdicts(log_probabilities: Tensor) -> list[Verdict]:
     ]
 
 
-def _edited(potentials: Potentials, batch: Sequence[Passage]) -> TreeDistribution:
+def _edited(
+    potentials: Potentials, batch: Sequence[Passage], *, with_trees: bool
+) -> TreeDistribution:
     changes = [passage.changes for passage in batch]
-    trees = TreeDistribution(with_changes(potentials, changes))
-    if not any(changes):
-        return trees
-    stuck = trees.log_partition.isinf().nonzero().flatten().tolist()
+
+    def distribution() -> TreeDistribution:
+        trees = TreeDistribution(with_changes(potentials, changes) if any(changes) else potentials)
+        return trees.for_marginals() if with_trees else trees
+
+    trees = distribution()
+    stuck = trees.log_partition.isinf().nonzero().flatten().tolist() if any(changes) else []
     for row in stuck:
         _overrule(potentials.select([row]), batch[row])
-    return TreeDistribution(with_changes(potentials, changes)) if stuck else trees
+    return distribution() if stuck else trees
 
 
 def _overrule(sentence: Potentials, passage: Passage) -> None:

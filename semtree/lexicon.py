@@ -61,6 +61,11 @@ class Lexicon(Mapping[str, str]):
 
         return type(self)({phrase: self[phrase] for phrase in self.matcher.occurring(forms(text))})
 
+    def compiled(self) -> Self:
+        """Raise now, and not at the first use, for an entry that could never match."""
+        _ = self.matcher
+        return self
+
     @cached_property
     def matcher(self) -> "Matcher":
         from semtree.matching import Matcher  # imports spaCy

@@ -30,6 +30,11 @@ def write_corpus(folder):
     for split in ("train", "dev", "test"):
         write(f"sst/{split}.txt", trees)
         write(f"parses/sst2_{split}.tsv", parses)
+    for fold in range(10):
+        write(
+            f"parses/mr_fold{fold}.tsv",
+            [row.replace("(. .)", f"(CD {fold}) (. .)") for row in parses[fold::5]],
+        )
     for name in FILES:
         write(f"{name}.jsonl", rows)
     sides = {w: "positive" if label > 2 else "negative" for w, label in ADJECTIVES.items()}

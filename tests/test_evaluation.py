@@ -56,7 +56,7 @@ def test_figures_equal_the_reference_scorers(model, corpora_folder):
     )
     ours = {}
     for name in names:
-        ours |= suites.SUITES[name](model, Corpora(corpora_folder), "dev")
+        ours |= suites.suites_for(model)[name](model, Corpora(corpora_folder), "dev")
     theirs = {name: float(value) for name, value in map(str.split, printed.splitlines())}
     assert len(theirs) == 10
     assert {name: ours[name] for name in theirs} == pytest.approx(theirs, abs=0.06)

@@ -9,7 +9,6 @@ from semtree import SemtreeError, paths, storage
 from semtree.chart import TreeDistribution
 from semtree.cli import main
 from semtree.function_words import PAPER
-from semtree.nn.int8 import train_in_int8
 from semtree.nn.network import Network
 from semtree.nn.weights import read_weights
 from semtree.settings import NetworkSettings
@@ -136,7 +135,7 @@ def test_the_three_losses_are_the_papers():
     example = Example((Sentence(forms, brackets=frozenset({(1, 3)})),), label=0)
     weights = Losses(verdict=1, roles=0.5, structure=0.1)
     potentials, spans, _ = network([forms])
-    found = Objective(weights, {"not": "D", "good": "P"})(network, [example])
+    found = Objective(toy_recipe(losses=weights), {"not": "D", "good": "P"})(network, [example])
     verdict = -TreeDistribution(potentials).root_probabilities[0, 1].log()
     roles = -(potentials.word[0, 0, 3] + potentials.word[0, 2, 0]) / 2
     structure = (spans[0, 0, 1] - spans[0, 1, 2]).exp().log1p()
@@ -199,19 +198,3 @@ def test_a_file_that_cannot_be_learned_from(tmp_path, capsys, content, message):
     assert main(["train", "--from", "bilstm", str(source), "-o", str(tmp_path / "out")]) == 2
     assert message in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
-
-
-def test_eight_bit_products_are_close_to_exact_ones_and_only_used_in_training():
-    torch.manual_seed(0)
-    network = torch.nn.Sequential(torch.nn.Linear(64, 48).requires_grad_(False))
-    values, pull = torch.randn(3, 7, 64, requires_grad=True), torch.randn(3, 7, 48)
-    pull[0] = 0
-    exact = network(values)
-    train_in_int8(network)
-    rough = network(values)
-    torch.testing.assert_close(rough, exact, atol=0.03, rtol=0)
-    torch.testing.assert_close(
-        *(torch.autograd.grad(y, values, pull) for y in (rough, exact)), atol=0.03, rtol=0
-    )
-    assert not torch.equal(rough, exact)
-    assert torch.equal(network.eval()(values), exact)

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Self
 
 import torch
 from torch import Tensor
 
 from semtree.chart import numba_backend, torch_backend
-from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise, logsumexp
+from semtree.chart.logspace import allow, log_normalise, logsumexp
 from semtree.chart.potentials import Derivation, Potentials
 from semtree.chart.problem import Backend, Problem, RuleTable
 from semtree.chart.ranking import Ranking
@@ -96,13 +97,26 @@ class TreeDistribution:
 
     def marginals(self, root: Tensor | None = None) -> Potentials:
         """Return how often each part is expected in a tree, laid out like the potentials."""
+        parts, scores = self._tracked
+        shares = log_normalise(scores.detach() + (0.0 if root is None else root)).exp()
+        counts = torch.autograd.grad(
+            scores, parts, shares, retain_graph=True, materialize_grads=True
+        )
+        return self.potentials.with_parts(*counts)
+
+    def for_marginals(self) -> Self:
+        """Let one inside pass serve both the scores and any marginals, but not training."""
+        self.root_scores = self._tracked[1].detach()
+        return self
+
+    @cached_property
+    def _tracked(self) -> tuple[list[Tensor], Tensor]:
+        """Marginals are the gradients of these root scores for these copies of the parts."""
         with torch.enable_grad():
             parts = [part.detach().requires_grad_() for part in self.potentials.parts]
-            twin = TreeDistribution(self.potentials.with_parts(*parts), self.backend)
-            total = logsumexp(twin.root_scores + (0.0 if root is None else root))
-            possible = (total > IMPOSSIBLE).to(total.dtype)
-            counts = torch.autograd.grad(total, parts, possible, materialize_grads=True)
-        return self.potentials.with_parts(*counts)
+            return parts, TreeDistribution(
+                self.potentials.with_parts(*parts), self.backend
+            ).root_scores
 
     def viterbi(self, root: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """Return the best tree's labels [batch, first, last] and roles [batch, word], or -1."""

@@ -194,17 +194,20 @@ def maxima(rules: Array, starts: Array, batch: int, chart: Array, scores: Array)
 def unfold(rules: Array, starts: Array, chart: Array, scores: Array, trees: Array) -> None:
     """Label the nodes below each root in `trees` [batch, first, last], from the `maxima`."""
     batch, words, _ = trees.shape
-    totals = np.empty((len(rules), words), chart.dtype)
+    totals, choices = (
+        np.empty(len(rules) * words, chart.dtype),
+        np.empty(len(rules) * words, np.int64),
+    )
     for row in range(batch):
         for j in range(words - 1, 0, -1):
             for i in range(j):
-                if trees[row, i, j] < 0:
-                    continue
-                totals.fill(-np.inf)
-                for r in range(len(rules)):
+                count = 0
+                for r in range(len(rules) if trees[row, i, j] >= 0 else 0):
                     for k in range(i, j if rules[r, 2] == trees[row, i, j] else i):
                         left = chart[rules[r, 0], starts[0, k - i] + i * batch + row]
                         right = chart[rules[r, 1], starts[1, j - k - 1] + (k + 1) * batch + row]
-                        totals[r, k] = left + right + scores[r, row]
-                rule, split = divmod(totals.argmax(), words)
-                trees[row, i, split], trees[row, split + 1, j] = rules[rule, 0], rules[rule, 1]
+                        totals[count], choices[count] = left + right + scores[r, row], r * words + k
+                        count += 1
+                if count:
+                    rule, split = divmod(choices[totals[:count].argmax()], words)
+                    trees[row, i, split], trees[row, split + 1, j] = rules[rule, 0], rules[rule, 1]

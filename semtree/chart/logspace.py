@@ -10,6 +10,8 @@ IMPOSSIBLE = -math.inf
 
 def logsumexp(scores: Tensor, dim: int = -1) -> Tensor:
     """Like `torch.logsumexp`, but an all -inf row has gradient 0 and not NaN."""
+    if not (scores.requires_grad and torch.is_grad_enabled()):
+        return scores.logsumexp(dim)
     possible = (scores > IMPOSSIBLE).any(dim, keepdim=True)
     total = torch.where(possible, scores, 0.0).logsumexp(dim, keepdim=True)
     return torch.where(possible, total, IMPOSSIBLE).squeeze(dim)

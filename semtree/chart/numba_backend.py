@@ -1,7 +1,7 @@
 """The CPU back end: the compiled kernels, joined to PyTorch's autograd."""
 
 import math
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -92,29 +92,24 @@ def _cells(problem: Problem, layout: _Layout) -> Tensor:
     return cells.masked_fill_(layout.padding, IMPOSSIBLE)
 
 
-@cache
-def _rules(table: RuleTable) -> Array:
-    return np.array(table.rules, dtype=np.int64)
-
-
 def _layout(problem: Problem) -> _Layout:
-    batch, words, *_ = problem.node.shape
-    lengths = problem.lengths.numpy()
+    lengths, words = tuple(problem.lengths.tolist()), problem.node.shape[1]
     # The kernels do not check bounds.
-    if not 1 <= lengths.min() <= lengths.max() <= words:
+    if len(lengths) != len(problem.node) or not 1 <= min(lengths) <= max(lengths) <= words:
         raise ValueError("every length must lie between 1 and the width of the chart")
-    position = np.arange(words)
+    return _laid_out(problem.table, lengths, words)
+
+
+@lru_cache(maxsize=8)
+def _laid_out(table: RuleTable, lengths: tuple[int, ...], words: int) -> _Layout:
+    batch, position = len(lengths), np.arange(words)
     width, first = np.nonzero(position[:, None] + position < words)
     last = (first + width)[:, None]
     places = first[:, None] * words + last + np.arange(batch) * words**2
-    padding = (last >= lengths).ravel()
+    padding = (last >= np.array(lengths)).ravel()
     starts = np.tile(batch * (2 * words + np.flatnonzero(first == 0)), (2, 1))
     starts[:, 0] = 0, batch * words
     leaves = padding[: batch * words]
-    return _Layout(
-        _rules(problem.table),
-        starts,
-        batch,
-        torch.from_numpy(places.ravel()),
-        torch.from_numpy(np.concatenate([leaves, leaves, padding])),
-    )
+    with torch.inference_mode(False):  # a later call may need gradients
+        tensors = map(torch.from_numpy, (places.ravel(), np.concatenate([leaves, leaves, padding])))
+        return _Layout(np.array(table.rules, dtype=np.int64), starts, batch, *tensors)

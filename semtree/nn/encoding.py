@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -27,8 +28,10 @@ class Encoder(nn.Module):
 
 
 def pad_rows(rows: Sequence[Sequence[int]], fill: int) -> Tensor:
-    width = max(map(len, rows))
-    return torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows])
+    padded = np.full((len(rows), max(map(len, rows))), fill, np.int64)
+    for into, row in zip(padded, rows, strict=True):
+        into[: len(row)] = row
+    return torch.from_numpy(padded)
 
 
 def pool_pieces(low: Tensor, top: Tensor, owners: Sequence[Sequence[int]]) -> Encoding:

@@ -36,6 +36,8 @@ class Pooling(nn.Module):
 
     def forward(self, log_probabilities: Tensor, summaries: Tensor, sizes: Tensor) -> Pooled:
         """Pool consecutive sentences into documents that hold `sizes` [document] of them."""
+        if len(sizes) == len(log_probabilities):
+            return Pooled(log_probabilities, torch.ones_like(log_probabilities[:, 0]))
         owner = torch.repeat_interleave(sizes)
         last = sizes.cumsum(0) - 1
 

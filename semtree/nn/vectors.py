@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 
+import numpy as np
 import regex
 import safetensors.torch
 import torch
@@ -45,10 +46,12 @@ class WordVectors:
 
     def lookup(self, rows: Tensor) -> Tensor:
         """Return the vectors [..., size] of rows [...]."""
-        distinct, places = rows.unique(return_inverse=True)
-        stretches = torch.arange(len(self.codebook))
-        vectors = self.codebook[stretches, self.codes[distinct].long()].flatten(1)
-        return (vectors * (distinct != UNKNOWN)[:, None])[places]
+        distinct, places = np.unique(rows.numpy(), return_inverse=True)
+        stretches, codes, width = self.codebook.shape
+        entries = self.codes.numpy()[distinct] + np.arange(stretches) * codes
+        vectors = self.codebook.numpy().reshape(-1, width).take(entries, 0).reshape(-1, self.size)
+        vectors[distinct == UNKNOWN] = 0
+        return torch.from_numpy(vectors.take(places.reshape(rows.shape), 0))
 
     def _pieces(self, form: str) -> tuple[int, ...]:
         """Return the rows that spell a word: "well-made" has three."""

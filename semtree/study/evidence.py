@@ -39,7 +39,8 @@ class Group(NamedTuple):
         return stdev(values) if len(values := self.values(figure)) > 1 else math.nan
 
     def published(self, figure: str = "accuracy") -> float:
-        return PUBLISHED[figure].get(self.key, math.nan)
+        name = figure if self.test != "sst2" else f"sst2_{figure}"
+        return PUBLISHED[name].get(self.key, math.nan)
 
     def hits(self) -> dict[str, NDArray]:
         """For each fold, the share of seeds that get each example right."""

@@ -16,7 +16,8 @@ from semtree.syntax.trees import TaggedTree
 from semtree.training import syntax_data
 from semtree.training.corpora import Corpora
 from semtree.training.recipe import SyntaxRecipe
-from semtree.training.syntax import fit_network, hits
+from semtree.training.syntax import fit_network, hits, root_probabilities
+from semtree.training.syntax_data import LabelledTree
 
 _NOT_COMPOSITION = ("words.", "cell.leaf.", "classifier")
 _NEAREST = 5
@@ -31,8 +32,15 @@ def measure(
         syntax_data.load(recipe.dataset, corpora, device),
         manifest.training["dev_accuracy"],
     )
-    right = hits(network, splits.test)
-    test = {"accuracy": percent(right)}
+    found = root_probabilities(network, splits.test)
+    right = hits(found, splits.test)
+    dev, test, answers = {"accuracy": max(curve)}, {"accuracy": percent(right)}, {"test": right}
+    if splits.classes == 5:
+        answers["sst2"] = _two_way(found, splits.test)
+        test["sst2_accuracy"] = percent(answers["sst2"])
+        dev["sst2_accuracy"] = round(
+            percent(_two_way(root_probabilities(network, splits.dev), splits.dev)), 2
+        )
     for name, words in (("negation", set(NEGATORS)), ("intensity", set(INTENSIFIERS))):
         pairs = zip(right, splits.test, strict=True)
         test[f"{name}_accuracy"] = percent(hit for hit, e in pairs if words & set(e.tree.forms))
@@ -42,12 +50,19 @@ def measure(
         details["tag_importance"] = _tag_importance(network, [e.tree for e in splits.dev])
     findings = Findings(
         curve=curve,
-        dev={"accuracy": max(curve)},
+        dev=dev,
         test={name: round(value, 2) for name, value in test.items()},
-        answers={"test": Answers.of(right)},
+        answers={name: Answers.of(own) for name, own in answers.items()},
         details=details,
     )
     return findings, manifest.training["seconds"]
+
+
+def _two_way(probabilities: torch.Tensor, examples: Sequence[LabelledTree]) -> list[bool]:
+    """SST-2: on a polar sentence, the two classes of its side outweigh those of the other."""
+    positive = (probabilities[:, 3:].sum(1) > probabilities[:, :2].sum(1)).tolist()
+    labels = (example.labels[-1] for example in examples)
+    return [said == (label > 2) for said, label in zip(positive, labels, strict=True) if label != 2]
 
 
 def _parameters(network: SyntaxNetwork) -> int:

@@ -12,7 +12,7 @@ from semtree.study.exhibit import Exhibit, closeness, frame, listed, scored, sig
 from semtree.study.syntax_runs import MODELS, SWEEPS
 from semtree.syntax.settings import REGULARISERS
 
-_DATASETS = {"sst5-p": "SST-5", "sst2-p": "SST-2", "mr": "MR"}
+_TESTS = {"SST-5": ("sst5-p", "test"), "SST-2": ("sst5-p", "sst2"), "MR": ("mr", "test")}
 _SEQUENTIAL = ("lstm", "lr-lstm", "bi-lstm", "lr-bi-lstm")
 _AIM = 1.5  # points
 
@@ -37,9 +37,12 @@ def _details(evidence: Evidence, model: str, name: str) -> Any:
 def accuracies(evidence: Evidence) -> Exhibit:
     table = frame(
         {"Data": data, "Model": _title(model)}
-        | scored(group := evidence.group(model, dataset), evidence.group(_baseline(model), dataset))
-        | {"SD": group.spread("accuracy")}
-        for (dataset, data), model in product(_DATASETS.items(), MODELS)
+        | scored(
+            group := evidence.group(model, dataset, test=test),
+            evidence.group(_baseline(model), dataset, test=test),
+        )
+        | {"SD": group.spread("accuracy" if test == "test" else "sst2_accuracy")}
+        for (data, (dataset, test)), model in product(_TESTS.items(), MODELS)
     )
     tested = significance(table, "the same network without them")
     sentence = f"With tags or regularisers, {tested}, and {closeness(table, _AIM)}."

@@ -23,10 +23,17 @@ _RECURSIVE: Changes = {
     "network": {"encoder": {"kind": "recursive"}, "dropout": 0.0, "vector_dropout": 0.15},
 }
 _TREE_LSTM: Changes = {
-    "epochs": 5,
+    "epochs": 8,
     "batch_size": 64,
     "learning_rate": 8e-3,
-    "network": {"encoder": {"kind": "tree-lstm"}, "vector_dropout": 0.2},
+    "word_learning_rate": 5e-3,
+    "weight_decay": 0.05,
+    "network": {
+        "encoder": {"kind": "tree-lstm"},
+        "word_size": 24,
+        "vector_dropout": 0.35,
+        "dropout": 0.15,
+    },
 }
 _SEQUENTIAL: Changes = {
     "epochs": 5,
@@ -35,7 +42,11 @@ _SEQUENTIAL: Changes = {
     "network": {"encoder": {"kind": "lstm"}, "vector_dropout": 0.2},
 }
 # Sentence labels are too few to learn anything about single words.
-_SENTENCE_LABELS: Changes = {"batch_size": 64, "network": {"word_size": 0, "vector_dropout": 0.3}}
+_SENTENCE_LABELS: Changes = {
+    "epochs": 5,
+    "batch_size": 64,
+    "network": {"word_size": 0, "vector_dropout": 0.35},
+}
 _OPTIONS = {
     "": {},
     "+p": {"paired": True},
@@ -63,7 +74,7 @@ MODELS: dict[str, tuple[Changes, Changes]] = {  # its family's settings, and its
 
 def runs(seeds: int, folds: int) -> Iterator[Run]:
     mr = [f"mr-{fold}" for fold in range(max(folds, FOLDS))]
-    for dataset, model in product(("sst5-p", "sst5-s", "sst2-p", *mr), MODELS):
+    for dataset, model in product(("sst5-p", "sst5-s", *mr), MODELS):
         family, encoder = MODELS[model]
         if dataset == "sst5-s" and family is not _SEQUENTIAL:
             continue

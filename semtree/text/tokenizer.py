@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import spacy
 from spacy.lang.char_classes import ALPHA, HYPHENS
-from spacy.language import Language
+from spacy.lang.lex_attrs import is_punct
+from spacy.pipeline import Sentencizer
 from spacy.tokenizer import Tokenizer
 from spacy.util import compile_infix_regex, compile_prefix_regex
 
-# spaCy remembers every string it sees, so the pipeline is replaced when it has seen this many.
+# spaCy remembers every string it sees, so the tokenizer is replaced when it has seen this many.
 _MAX_STRINGS = 300_000
 # Without the apostrophe these are words of their own, or end sentences more often than not.
 _NOT_SPECIAL = {
@@ -27,6 +28,8 @@ _NOT_SPECIAL = {
     "del.",
     "pa.",
 }
+_STOPS = frozenset(Sentencizer.default_punct_chars)
+_FIELDS = [spacy.attrs.IDX, spacy.attrs.LENGTH, spacy.attrs.IS_PUNCT]
 _FORMS = {"nt": "n't"}
 
 
@@ -37,8 +40,10 @@ class Token(NamedTuple):
     opens_sentence: bool
 
 
-def _pipeline() -> Language:
+def _tokenizer() -> Tokenizer:
     nlp = spacy.blank("en")
+    # Working out every attribute of each new word would take longer than splitting.
+    nlp.vocab.lex_attr_getters = {spacy.attrs.IS_PUNCT: is_punct}
     tokenizer = nlp.tokenizer
     assert isinstance(tokenizer, Tokenizer)
     # Text arrives in lower case, so "Mr." and ":D" must be known that way.
@@ -61,25 +66,29 @@ def _pipeline() -> Language:
     bullet = rf"[-+](?=[{ALPHA}]{{2}})"
     tokenizer.prefix_search = compile_prefix_regex([*(nlp.Defaults.prefixes or ()), bullet]).search
     tokenizer.url_match = None
-    nlp.add_pipe("sentencizer")
-    return nlp
+    return tokenizer
 
 
 class _Splitter:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._nlp: Language | None = None
+        self._tokenizer: Tokenizer | None = None
 
     def __call__(self, text: str) -> list[Token]:
         """Split cleaned text. White space comes back as tokens too."""
         with self._lock:
-            if self._nlp is None or len(self._nlp.vocab.strings) > _MAX_STRINGS:
-                self._nlp = _pipeline()
-            self._nlp.max_length = len(text) + 1
-            return [
-                Token(form_of(t.text), t.idx, t.idx + len(t), bool(t.is_sent_start))
-                for t in self._nlp(text)
-            ]
+            if self._tokenizer is None or len(self._tokenizer.vocab.strings) > _MAX_STRINGS:
+                self._tokenizer = _tokenizer()
+            rows = self._tokenizer(text).to_array(_FIELDS).tolist()
+        # The rule of spaCy's Sentencizer, which takes longer than the tokenizer itself.
+        tokens, stopped, plain = [], False, text.isascii()
+        for start, length, punctuation in rows:
+            word = text[start : start + length]
+            opens = stopped and not punctuation and word not in _STOPS
+            stopped = (stopped and not opens) or word in _STOPS
+            form = _FORMS.get(word, word) if plain else form_of(word)
+            tokens.append(Token(form, start, start + length, opens))
+        return tokens
 
 
 def form_of(cleaned: str) -> str:

@@ -61,9 +61,11 @@ def fit_network(
         )
         loss = partial(_sequence_loss, network, strengths)
         epochs = _phrase_epochs(splits.train, recipe, rng)
-    task = loop.Task[Any](
-        network, _rates(network, recipe), loss, lambda: 100 * fmean(hits(network, splits.dev))
-    )
+
+    def judge() -> float:
+        return 100 * fmean(hits(root_probabilities(network, splits.dev), splits.dev))
+
+    task = loop.Task[Any](network, _rates(network, recipe), loss, judge)
     return network, storage.SyntaxManifest(
         name=recipe.name,
         description=recipe.description,
@@ -76,19 +78,27 @@ def fit_network(
 
 
 @torch.no_grad()
-def hits(network: SyntaxNetwork, examples: Sequence[LabelledTree]) -> list[bool]:
-    """Return which roots are classified rightly."""
-    found: dict[int, int] = {}
-    for rows in by_length([len(example.tree.forms) for example in examples]):
+def root_probabilities(network: SyntaxNetwork, examples: Sequence[LabelledTree]) -> Tensor:
+    """Return [example, class]."""
+    batches, found = by_length([len(example.tree.forms) for example in examples]), []
+    for rows in batches:
         trees = [examples[row].tree for row in rows]
         if isinstance(network, TreeNetwork):
-            logits = network(trees).logits[
-                torch.tensor([len(t.spans) for t in trees]).cumsum(0) - 1
-            ]
+            found.append(
+                network(trees).logits[torch.tensor([len(t.spans) for t in trees]).cumsum(0) - 1]
+            )
         else:
-            logits = network([tree.forms for tree in trees]).logits
-        found.update(zip(rows, logits.argmax(-1).tolist(), strict=True))
-    return [found[row] == example.labels[-1] for row, example in enumerate(examples)]
+            found.append(network([tree.forms for tree in trees]).logits)
+    return (
+        torch.cat(found)
+        .softmax(-1)
+        .cpu()[torch.tensor([r for rows in batches for r in rows]).argsort()]
+    )
+
+
+def hits(probabilities: Tensor, examples: Sequence[LabelledTree]) -> list[bool]:
+    pairs = zip(probabilities.argmax(-1).tolist(), examples, strict=True)
+    return [found == example.labels[-1] for found, example in pairs]
 
 
 def _rates(network: SyntaxNetwork, recipe: SyntaxRecipe) -> list[loop.Rate]:

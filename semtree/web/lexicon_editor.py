@@ -67,7 +67,7 @@ def _read_table() -> Lexicon:
         for row in rows + edits["added_rows"]
         if (row.get(_WORD) or "").strip() and row.get(_ROLE)
     )
-    lexicon.matcher  # noqa: B018 - raises for an entry that could never match
+    lexicon.compiled()
     state.table_lexicon = lexicon
     return lexicon
 

@@ -24,8 +24,7 @@ def lexicon_for(model: "semtree.Model", more: Lexicon | None = None) -> Lexicon:
 
 def set_lexicon(entries: Lexicon) -> None:
     """Call this from a widget's callback, so that the browser's copy follows at once."""
-    entries.matcher  # noqa: B018 - raises now for an entry that could never match
-    st.session_state.lexicon = entries
+    st.session_state.lexicon = entries.compiled()
     st.session_state.lexicon_revision = uuid.uuid4().hex
 
 

@@ -75,7 +75,7 @@ def current() -> Workbench:
 
 
 def _follow(link: Link) -> None:
-    link.entries.matcher  # noqa: B018 - raises for an entry that could never match
+    link.entries.compiled()
     open_text(link.text)
     steps = [link.edits[:count] for count in range(1, len(link.edits) + 1)]
     st.session_state.workbench = Workbench(link.text, steps, link.entries)

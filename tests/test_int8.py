@@ -1,0 +1,65 @@
+"""BERT in 8 bits, against the same network in floats."""
+
+import pytest
+import torch
+import transformers
+
+from semtree.nn import int8, transformer
+from semtree.settings import TransformerSettings
+
+SENTENCES = [["not", "good"], ["good"], ["good", "not", "good", "good"], ["good", "not"]]
+
+
+def test_a_product_and_its_gradient_are_close_to_exact_ones():
+    torch.manual_seed(0)
+    exact = torch.nn.Linear(64, 48)
+    values, pull = torch.randn(21, 64, requires_grad=True), torch.randn(21, 48)
+    pull[0] = 0
+    both = int8.Int8Map(exact.weight, exact.bias)(values), exact(values)
+    torch.testing.assert_close(*both, atol=0.03, rtol=0)
+    torch.testing.assert_close(
+        *(torch.autograd.grad(y, values, pull) for y in both), atol=0.03, rtol=0
+    )
+    assert not torch.equal(*both)
+
+
+@pytest.fixture
+def encoder(monkeypatch):
+    torch.manual_seed(0)
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "not", "good"]
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    config = transformers.BertConfig(
+        vocab_size=len(words), num_hidden_layers=2, initializer_range=0.1, **sizes
+    )
+    tokenizer = transformers.BertTokenizer(vocab={word: at for at, word in enumerate(words)})
+    monkeypatch.setattr(
+        transformer, "_pretrained", lambda _: (tokenizer, transformers.BertModel(config))
+    )
+    monkeypatch.setattr(int8, "is_quick", lambda: True)
+    made = transformer.TransformerEncoder(
+        TransformerSettings(kind="transformer", rank=2, frozen_layers=1)
+    )
+    for weight in made.parameters():
+        if weight.requires_grad:
+            torch.nn.init.normal_(weight, std=0.2)
+    return made.eval()
+
+
+@pytest.mark.parametrize("training", [False, True])
+def test_packed_layers_match_the_librarys_and_ignore_the_batch(encoder, training):
+    exact = encoder(SENTENCES)
+    encoder.use_int8(training=training)
+    rough = encoder(SENTENCES)
+    torch.testing.assert_close(rough, exact, atol=0.1, rtol=0)
+    assert not torch.equal(rough.top, exact.top)
+    if training:
+        weights, pull = (
+            [w for w in encoder.parameters() if w.requires_grad],
+            torch.randn_like(exact.top),
+        )
+        found = (torch.autograd.grad(e.top, weights, pull) for e in (rough, exact))
+        assert (
+            torch.cosine_similarity(*(torch.cat([g.flatten() for g in f]) for f in found), 0) > 0.99
+        )
+    else:
+        assert torch.equal(encoder(SENTENCES[:1]).top[0], rough.top[0, :2])
