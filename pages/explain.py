@@ -62,6 +62,7 @@ with notes:
 
 views = {
     "Why not the opposite?": lambda: questions.opposite(bench, analysis, at, full=full),
+    "Which words matter": lambda: questions.effects(analysis, at),
     "What decided it": lambda: questions.account(analysis, at),
     "Other trees": lambda: questions.top_trees(analysis, at),
     "All spans": lambda: questions.span_chart(analysis, at),

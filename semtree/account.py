@@ -11,7 +11,7 @@ _COMPOSED = ("word", "rule")
 class Contribution:
     """Log-odds for the verdict; a negative value speaks for the runner-up."""
 
-    kind: str  # word, context, phrase, rule, bracketing, entropy, calibration or sentence
+    kind: str  # docs/questions.md lists them
     value: float
     name: str = ""  # the words, or the kind of rule
     start: int | None = None

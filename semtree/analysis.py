@@ -10,13 +10,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from semtree.account import Account
+from semtree.account import Account, Contribution
 from semtree.accounting import document_account, sentence_account
 from semtree.chart import TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE, logsumexp
 from semtree.classifier import Entries
 from semtree.decoding import Passage, decode, nodes_of
 from semtree.edits import with_changes
+from semtree.effects import word_effects
 from semtree.errors import SemtreeError
 from semtree.explanation import Explanation, Node, Verdict
 from semtree.flipping import smallest_flip
@@ -125,6 +126,17 @@ class Analysis:
         with inference(self._network):
             passage, verdict, trees = self._sentence(sentence or 0)
             return sentence_account(trees, passage, verdict)
+
+    def word_effects(self, sentence: int = 0) -> list[Contribution]:
+        """Return for each word how far the verdict's log-odds would fall if it were neutral."""
+        with inference(self._network):
+            passage, verdict, trees = self._sentence(sentence)
+            given = trees.potentials, self._class(verdict.label), self._network.pooling.sentences
+            values = word_effects(*given)[0].tolist()
+        return [
+            Contribution("effect", value, passage.text[word.start : word.end], word.start, word.end)
+            for word, value in zip(passage.words, values, strict=True)
+        ]
 
     def __repr__(self) -> str:
         return f"<semtree.Analysis by {self._model}, with {len(self.edits)} edits>"

@@ -267,3 +267,19 @@ def test_the_rules_and_the_lexicon_can_be_read(model, paper_model):
     assert next(b for b in completions if b.word == "wonderful").roles["P"] > 0.8
     assert {"not", "never"} <= {b.word for b in model.look_up("negator") if b.listed == ("D",)}
     assert semtree.load("bilstm-glue").roles == ("P", "N", "O")
+
+
+@pytest.mark.parametrize("lexicon", [{}, {"cold": "P"}])
+def test_a_words_effect_is_that_of_an_entry_that_makes_it_neutral(model, lexicon):
+    analysis = model.analyse("Cold soup, but not bad", lexicon)
+    label = analysis.explanation.label
+
+    def odds(found):
+        others = sum(p for name, p in found.probabilities.items() if name != label)
+        return math.log(found.probabilities[label] / others)
+
+    effects = analysis.word_effects()
+    assert [effect.name for effect in effects] == ["Cold", "soup", ",", "but", "not", "bad"]
+    for effect in effects:
+        neutral = analysis.with_lexicon(lexicon | {effect.name.lower(): "O"}).explanation
+        assert effect.value == pytest.approx(odds(analysis.explanation) - odds(neutral), abs=1e-3)

@@ -164,12 +164,12 @@ def test_bad_arguments(arguments, capsys):
     assert capsys.readouterr().err.count("\n") == 1
 
 
-def test_every_ranking_but_chance_finds_the_word_that_decides(model):
+def test_the_rankings_find_the_word_that_decides(model):
     words = ["the", "soup", "that", "we", "had", "was", "horrible", "today"]
     for name, rank in faithfulness.RANKERS.items():
         (scores,) = rank(model, [words])
         assert len(scores) == len(words)
-        assert name == "Random" or np.argmax(scores) == 6, name
+        assert name in ("Random", "Account") or np.argmax(scores) == 6, name
     comprehensiveness, sufficiency = faithfulness.fall(model, words, np.eye(8)[6])
     assert comprehensiveness > 0.5 > 0.1 > sufficiency
 

@@ -1,12 +1,14 @@
 """Plotly figures of an analysis, and of verdicts over time."""
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 import plotly.graph_objects as go
 
 from semtree.account import BYPASS, Account, Contribution
+from semtree.explanation import Verdict
 from semtree.grammar import CLASSES, LABELS, NAMES
 from semtree.quoting import in_plotly, shortened
 from semtree.render.palette import LINE, PURPLES, class_colour
@@ -68,6 +70,17 @@ def waterfall(account: Account) -> go.Figure:
     figure.update_yaxes(ticks(list(names)), autorange="reversed", showgrid=False)
     figure.update_xaxes(title=f"← {account.against} · log-odds · {account.label} →", zeroline=True)
     return figure.update_layout(height=90 + 27 * len(names), margin={"t": 10, "r": 45, "b": 10})
+
+
+def effects(words: Sequence[Contribution], verdict: Verdict) -> go.Figure:
+    values = [word.value for word in words]
+    colours = [class_colour(verdict.label if v > 0 else verdict.opposite).border for v in values]
+    figure = go.Figure(
+        go.Bar(y=values, marker_color=colours, hovertemplate="%{y:+.2f}<extra></extra>")
+    )
+    figure.update_xaxes(ticks([shortened(word.name, 16) for word in words]))
+    figure.update_yaxes(title=f"log-odds for {verdict.label}")
+    return figure.update_layout(height=340, margin={"t": 10, "b": 10})
 
 
 def heat_map(marginals: "SpanMarginals") -> go.Figure:

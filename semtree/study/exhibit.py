@@ -87,7 +87,6 @@ def significance(table: pd.DataFrame, baseline: str) -> str:
     tested = table.dropna(subset="p")
     clear = tested.loc[tested["p"] < SIGNIFICANT, "Gain"]
     return (
-        f"of {len(tested)} comparisons with {baseline}, {(clear > 0).sum() or 'none'} "
-        f"{'are' if (clear > 0).sum() > 1 else 'is'} significantly better "
-        f"and {(clear < 0).sum() or 'none'} worse"
+        f"the paired test finds a gain over {baseline} in {(clear > 0).sum()} of {len(tested)} "
+        f"cases and a loss in {(clear < 0).sum() or 'none'}"
     )

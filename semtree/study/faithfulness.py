@@ -15,16 +15,14 @@ from statistics import fmean, stdev
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
-from torch.nn.functional import one_hot
 
-from semtree.chart import Potentials, TreeDistribution
-from semtree.chart.logspace import allow, logsumexp
+from semtree.chart import TreeDistribution
+from semtree.chart.logspace import allow
+from semtree.effects import word_effects
 from semtree.errors import SemtreeError
 from semtree.grammar import INDEX, ROLES
 from semtree.judging import encode, inference
 from semtree.model import Model
-from semtree.nn.pooling import Pooling
 from semtree.study.evidence import sign_flip_test
 from semtree.study.results import Findings
 from semtree.study.runs import FaithfulnessRecipe
@@ -105,30 +103,16 @@ def _what_ifs(model: Model, sentences: Sequence[Words], turns: Sequence[int] = (
                     allow(torch.arange(len(ROLES)) == INDEX["O"]).to(scores),
                     potentials.word,
                 )
-                odds = _odds_without(replace(potentials, word=word), verdicts, network.pooling)
+                effects = word_effects(
+                    replace(potentials, word=word), verdicts, network.pooling.sentences
+                )
                 closed = taken | (position >= potentials.lengths[:, None])
-                ranks = odds.masked_fill(closed, math.inf).argsort(stable=True).argsort()
+                ranks = (-effects).masked_fill(closed, math.inf).argsort(stable=True).argsort()
                 scores += (
                     ~closed * (ranks < count) * (len(position) * (len(turns) + 1 - turn) - ranks)
                 )
         found.update(zip(rows, scores.cpu().numpy(), strict=True))
     return [found[row][: len(words)] for row, words in enumerate(sentences)]
-
-
-def _odds_without(potentials: Potentials, verdicts: Tensor, pooling: Pooling) -> Tensor:
-    """Return each verdict's log-odds [batch, word], given that the word's role is O."""
-    with torch.enable_grad():
-        word = potentials.word.detach().requires_grad_()
-        totals = TreeDistribution(replace(potentials, word=word)).class_scores
-        marginals = [
-            torch.autograd.grad(total, word, total.isfinite().float(), retain_graph=True)[0][
-                ..., INDEX["O"]
-            ]
-            for total in totals.T
-        ]
-    given = pooling.sentences(totals[:, None] + (torch.stack(marginals, -1) + 1e-30).log())
-    own = one_hot(verdicts, totals.shape[1]).bool()[:, None]
-    return logsumexp(given + allow(own)) - logsumexp(given + allow(~own))
 
 
 def _account(model: Model, sentences: Sequence[Words]) -> Iterator[list[float]]:

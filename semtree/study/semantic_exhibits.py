@@ -128,7 +128,7 @@ def benchmarks(evidence: Evidence) -> Exhibit:
         for variant, suffix in (("plain", ""), ("full", "+SCM"))
     )
     tested = significance(table, "the plain encoder")
-    sentence = f"With the composition module, {tested}, and {closeness(table, 1)}."
+    sentence = f"Across the benchmarks, {tested}, and {closeness(table, 1)}."
     return Exhibit(
         "Benchmarks (Table 2)", table, sentence, partial(plots.dots, label="Model", panel="Data")
     )
@@ -223,15 +223,12 @@ def ingredients(evidence: Evidence) -> Exhibit:
 
     table = frame(map(row, LEFT_OUT))
     columns = ("Accuracy", "Tree F1", "Phrase agreement", "Word agreement", "Rule use")
-    done = table.dropna(subset="Rule use").set_index("Left out")
+    done = table.dropna(subset="Rule use").set_index("Left out").drop("nothing", errors="ignore")
     worst = (
-        f"{name.lower().replace('f1', 'F1')} without {done[name].idxmin()}"
-        for name in columns[1:]
-        if len(done)
+        f"{name[0].lower()}{name[1:]} is lowest without {done[name].idxmin()}"
+        for name in (columns[1:] if len(done) else ())
     )
-    sentence = (
-        f"Of {len(done)} finished recipes, the lowest figures are: {', '.join(worst) or 'none'}."
-    )
+    sentence = f"Of the {len(done)} ingredients tried, {listed(worst)}."
     chart = partial(plots.measures, label="Left out", columns=columns)
     return Exhibit("The guided recipe, with each ingredient left out", table, sentence, chart)
 

@@ -54,7 +54,7 @@ def accuracies(evidence: Evidence) -> Exhibit:
     )
 
 
-def levels(evidence: Evidence) -> Exhibit:
+def levels(evidence: Evidence) -> Exhibit | None:
     table = frame(
         {"Labels": labels, "Model": _title(model)}
         | scored(evidence.group(model, dataset), evidence.group(_baseline(model), dataset))
@@ -62,6 +62,8 @@ def levels(evidence: Evidence) -> Exhibit:
         for model in _SEQUENTIAL
     )
     means = table.groupby("Labels", sort=False)["Accuracy"].mean()
+    if means.isna().any():
+        return None
     sentence = (
         f"On SST-5, phrase labels are worth {means.iloc[0] - means.iloc[1]:+.1f} points on "
         f"average, and {significance(table, 'the unregularised LSTM')}."

@@ -36,6 +36,8 @@ def show(makers: Iterable[Maker]) -> None:
 
 def _below(exhibit: Exhibit) -> None:
     st.write(exhibit.sentence)
+    if "Accuracy" in exhibit.table and exhibit.table["Accuracy"].isna().any():
+        st.caption("Where our figure is missing, its run is not finished.")
     name = re.sub(r"\W+", "-", exhibit.title.lower()).strip("-")
     with st.expander("The figures"):
         if exhibit.chart:

@@ -40,6 +40,13 @@ def opposite(bench: Workbench, analysis: "semtree.Analysis", at: int, *, full: b
             st.write(f"No single change makes it {label}.")
 
 
+def effects(analysis: "semtree.Analysis", at: int) -> None:
+    sentence = analysis.explanation.sentences[at]
+    st.write(f"How much less **{sentence.label}** the sentence would be if each word were neutral.")
+    st.plotly_chart(charts.effects(analysis.word_effects(at), sentence), config=widgets.PLOTLY)
+    st.caption("Each bar is an exact what-if of its own, so the bars do not add up.")
+
+
 def account(analysis: "semtree.Analysis", at: int) -> None:
     whole = (
         len(analysis.explanation.sentences) > 1
