@@ -50,6 +50,9 @@ def _parser() -> argparse.ArgumentParser:
     modelled.add_argument(
         "--model", default=storage.DEFAULT_MODEL, help="a name or a folder (default: %(default)s)"
     )
+    modelled.add_argument(
+        "--no-int8", dest="int8", action="store_false", help="run BERT in floats on any processor"
+    )
     tabular = _Parser(add_help=False)
     layout = tabular.add_argument_group("reading a file", "Whatever is not given is guessed.")
     layout.add_argument("--column", help="the column of texts: a name, or a number from 1")

@@ -36,7 +36,9 @@ def explain(args: argparse.Namespace) -> None:
         raise SemtreeError("a PNG cannot be shown in a terminal; add -o FILE")
     lexicon = semtree.Lexicon.read(args.lexicon) if args.lexicon else None
     text = checked_text(_standard_input() if args.text == "-" else args.text)
-    explanation = semtree.load(args.model, args.device, base=args.base).explain(text, lexicon)
+    explanation = semtree.load(args.model, args.device, base=args.base, int8=args.int8).explain(
+        text, lexicon
+    )
     content = render.export(explanation, format, full=args.full)
     for warning in explanation.warnings:
         print(f"semtree: warning: {printable(warning)}", file=sys.stderr)
@@ -99,7 +101,9 @@ def predict(args: argparse.Namespace) -> None:
     entries = tuple(semtree.Lexicon.read(args.lexicon).items()) if args.lexicon else ()
     folder = storage.locate(args.model)
     model = args.model if args.model in storage.shipped() else str(folder.resolve())
-    scorer = Scorer(model, storage.fingerprint(folder), args.device, args.base, entries, args.trees)
+    scorer = Scorer(
+        model, storage.fingerprint(folder), args.device, args.base, args.int8, entries, args.trees
+    )
     with _table(args) as (table, column):
         job = predicting.Job(table, column, scorer, format, args.raw, args.scheduler)
         counts = predicting.predict(job, args.output)
@@ -167,7 +171,7 @@ def evaluate(args: argparse.Namespace) -> None:
     from semtree.evaluation.suites import suites_for
     from semtree.training.corpora import Corpora
 
-    model = semtree.load(args.model, args.device, base=args.base)
+    model = semtree.load(args.model, args.device, base=args.base, int8=args.int8)
     suites, figures = suites_for(model), {}
     if unknown := set(args.only or ()) - set(suites):
         raise SemtreeError(

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import nltk
+import pygraphviz
 import pytest
 import torch
 from hypothesis import given
@@ -46,7 +47,7 @@ def test_a_result_does_not_depend_on_its_batch_or_its_path(either):
 
 
 def test_results_keep_their_order_across_groups(model, monkeypatch):
-    monkeypatch.setattr("semtree.model._GROUP", 3)
+    monkeypatch.setattr("semtree.classifier._GROUP", 3)
     texts = [f"Number {n} is " + "very " * (n % 4) + "good." for n in range(10)]
     assert [e.text for e in model.explain_many(texts)] == texts
     assert model.explain_many([]) == []
@@ -156,6 +157,11 @@ def test_any_text_gives_a_sound_tree_and_exports_that_parse(model, words):
     explanation = model.explain(" ".join(["a", *words]))
     assert_well_formed(explanation)
     assert ElementTree.fromstring(render.to_svg(explanation)).tag.endswith("svg")
+    assert json.loads(render.to_json(explanation))["text"] == explanation.text
+    assert pygraphviz.AGraph(string=render.to_dot(explanation)).nodes()
+    assert "<script" not in render.to_html(explanation)
+    (batched, _) = model.predict_many([explanation.text, "It is long, but it is not dull at all."])
+    assert batched.probabilities == pytest.approx(explanation.probabilities, abs=0.01)
     lines = render.to_brackets(explanation).split("\n")
     for line, sentence in zip(lines, explanation.sentences, strict=True):
         assert len(nltk.Tree.fromstring(line).leaves()) == len(sentence.tree.leaves())

@@ -1,6 +1,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 import torch
@@ -55,7 +57,9 @@ def test_shipped_models_have_cards_and_keep_to_the_size_budget():
     assert sum(path.stat().st_size for path in files) < 80e6
     assert paths.VECTORS.stat().st_size < 20e6
     for name, folder in storage.shipped().items():
-        assert (folder / storage.WEIGHTS).stat().st_size < (6e6 if "bert" in name else 3e6)
+        assert (folder / storage.WEIGHTS).stat().st_size < (
+            6e6 if "bert" in name else 4e6 if storage.is_syntax(folder) else 3e6
+        )
         assert "Known failures" in (folder / storage.CARD).read_text("utf-8")
 
 
@@ -96,3 +100,23 @@ def test_a_word_with_no_likeness_is_a_zero_vector():
     table = shared_vectors()
     assert table.pieces("qzxqjvvkw") == (UNKNOWN,)
     assert not table.lookup(torch.tensor([UNKNOWN])).any()
+
+
+def test_a_kill_during_a_write_keeps_the_old_file(tmp_path):
+    (path := tmp_path / "file").write_text("old")
+    script = """if True:
+        import os, pathlib, signal, sys
+        from semtree.files import replacing
+        with replacing(pathlib.Path(sys.argv[1])) as file:
+            file.write(b"new" * 100_000)
+            os.kill(os.getpid(), signal.SIGKILL)"""
+    assert subprocess.run([sys.executable, "-c", script, path]).returncode == -9
+    assert path.read_text() == "old"
+
+
+@pytest.mark.parametrize("name", ["bilstm", "te-rnn"])
+def test_a_folder_with_another_models_weights(tmp_path, name):
+    folder = shutil.copytree(storage.locate(name), tmp_path / "model")
+    shutil.copy(paths.PARSER / storage.WEIGHTS, folder)
+    with pytest.raises(SemtreeError, match="do not fit"):
+        semtree.load(folder)

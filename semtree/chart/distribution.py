@@ -99,9 +99,9 @@ class TreeDistribution:
         """Return how often each part is expected in a tree, laid out like the potentials."""
         parts, scores = self._tracked
         shares = log_normalise(scores.detach() + (0.0 if root is None else root)).exp()
-        counts = torch.autograd.grad(
-            scores, parts, shares, retain_graph=True, materialize_grads=True
-        )
+        with torch.enable_grad():  # giving the shares to `grad` would import SymPy, which is slow
+            total = (scores.masked_fill(shares == 0, 0.0) * shares).sum()
+        counts = torch.autograd.grad(total, parts, retain_graph=True, materialize_grads=True)
         return self.potentials.with_parts(*counts)
 
     def for_marginals(self) -> Self:

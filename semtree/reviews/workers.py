@@ -30,22 +30,25 @@ class Scorer:
     fingerprint: str
     device: str
     base: str | None
+    int8: bool
     entries: tuple[tuple[str, str], ...]
     trees: bool
 
     def __call__(self, texts: list[str]) -> list[Result]:
         with _LOADING:
-            model = _load(self.model, self.fingerprint, self.device, self.base)
+            model = _load(self.model, self.fingerprint, self.device, self.base, self.int8)
             lexicon = _lexicon(self.entries)
         return score(model, texts, lexicon, trees=self.trees)
 
 
 @lru_cache(maxsize=2)
-def _load(model: str, fingerprint: str, device: str, base: str | None) -> "Classifier[Any, Any]":
+def _load(
+    model: str, fingerprint: str, device: str, base: str | None, int8: bool
+) -> "Classifier[Any, Any]":
     if storage.fingerprint(storage.locate(model)) != fingerprint:
         raise SemtreeError(f"a worker has another version of the model {model}")
     logging.getLogger(__name__).info("Loading %s", model)
-    return semtree.load(model, device, base=base)
+    return semtree.load(model, device, base=base, int8=int8)
 
 
 @lru_cache(maxsize=2)
