@@ -97,9 +97,9 @@ def load(
 
 def load_parser(folder: str | Path | None = None, device: str = "auto") -> "Parser":
     """Load the shipped constituency parser, or one trained into a folder."""
-    from semtree.parser import Parser
+    from semtree.parser import Parser, shared_parser
 
-    return Parser.load(folder, device)
+    return Parser.load(folder, device) if folder else shared_parser(device)
 
 
 def __getattr__(name: str) -> Any:

@@ -22,8 +22,9 @@ from semtree.errors import SemtreeError
 from semtree.explanation import Explanation, Node, Verdict
 from semtree.flipping import smallest_flip
 from semtree.grammar import CLASSES, NAMES, OPERATORS
-from semtree.judging import Encoded, Judged, checked_lexicon, inference, judge
+from semtree.judging import Encoded, Judged, checked_lexicon, judge
 from semtree.lexicon import Lexicon
+from semtree.nn.inference import inference
 from semtree.nn.network import Network
 from semtree.text import Document
 from semtree.whatif import Edit, PinLabel, SwitchOff

@@ -1,7 +1,6 @@
 """From sentences to verdicts and trees, in two steps: encode once, then judge under any edits."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import torch
@@ -16,6 +15,7 @@ from semtree.errors import SemtreeError
 from semtree.explanation import Explanation, SentenceExplanation, Verdict
 from semtree.grammar import CLASSES, NAMES, Grammar
 from semtree.lexicon import Lexicon
+from semtree.nn.inference import inference
 from semtree.nn.network import Network
 from semtree.overruling import fewest_overruled
 from semtree.text import Document
@@ -51,14 +51,6 @@ class Judged(NamedTuple):
         return Explanation(
             verdict.label, verdict.probabilities, model, document.text, sentences, distinct, edits
         )
-
-
-@contextmanager
-def inference(network: Network) -> Iterator[None]:
-    """Marginals are gradients, so a caller's inference mode or autocast must not reach them."""
-    device = network.binary.device.type
-    with torch.inference_mode(False), torch.no_grad(), torch.autocast(device, enabled=False):
-        yield
 
 
 def checked_lexicon(entries: Entries, grammar: Grammar, model: str) -> Lexicon:

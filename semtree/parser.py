@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +13,7 @@ from semtree.batching import by_length
 from semtree.chart import SpanDistribution
 from semtree.devices import choose_device
 from semtree.errors import SemtreeError
+from semtree.nn.inference import inference
 from semtree.nn.parsing import ParserNetwork
 from semtree.nn.weights import load_weights
 from semtree.parse import Parse, Span
@@ -44,7 +46,7 @@ class Parser:
             raise SemtreeError("expected a list of inputs; for one text, use parse")
         documents = [segment(given) for given in inputs]
         forms = [[word.form for word in words] for d in documents for words in d.sentences]
-        parses = iter(self.parse_forms(forms))
+        parses = iter(parse_forms(self, forms))
         return [
             [
                 replace(next(parses), words=tuple(d.text[w.start : w.end] for w in words))
@@ -52,14 +54,6 @@ class Parser:
             ]
             for d in documents
         ]
-
-    def parse_forms(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
-        """Parse words that are already spelled as models read them."""
-        found: dict[int, Parse] = {}
-        with torch.inference_mode(False), torch.no_grad():
-            for rows in by_length(list(map(len, sentences))):
-                found.update(zip(rows, self._batch([sentences[row] for row in rows]), strict=True))
-        return [found[row] for row in range(len(sentences))]
 
     def _batch(self, sentences: Sequence[Sequence[str]]) -> Iterable[Parse]:
         """Choose the nested brackets that are the most likely one by one."""
@@ -77,3 +71,17 @@ class Parser:
                 chain = self.manifest.labels[int(labels[row, i, j])].split()
                 found[i, j + 1] = (*chain, *found.get((i, j + 1), ()))
             yield Parse(tuple(forms), found)
+
+
+@cache
+def shared_parser(device: str = "auto") -> Parser:
+    return Parser.load(device=device)
+
+
+def parse_forms(parser: Parser, sentences: Sequence[Sequence[str]]) -> list[Parse]:
+    """Parse words that are already spelled as models read them."""
+    found: dict[int, Parse] = {}
+    with inference(parser._network):
+        for rows in by_length(list(map(len, sentences))):
+            found.update(zip(rows, parser._batch([sentences[row] for row in rows]), strict=True))
+    return [found[row] for row in range(len(sentences))]

@@ -21,8 +21,9 @@ from semtree.chart.logspace import allow
 from semtree.effects import word_effects
 from semtree.errors import SemtreeError
 from semtree.grammar import INDEX, ROLES
-from semtree.judging import encode, inference
+from semtree.judging import encode
 from semtree.model import Model
+from semtree.nn.inference import inference
 from semtree.study.evidence import sign_flip_test
 from semtree.study.results import Findings
 from semtree.study.runs import FaithfulnessRecipe

@@ -109,7 +109,7 @@ LEFT_OUT: dict[str, Changes] = {
     "full": {},
     "no-closed-classes": {"network": {"closed_classes": False}},
     "no-phrase-labels": {"losses": {"phrases": 0.0, "words": 0.0}},
-    "no-operator-supervision": {"losses": {"guidance": 0.0}},
+    "no-operator-supervision": {"operator_pins": False},
     "no-composed-examples": {"sources": {"composed": None}},
     "no-scope": {"network": {"scope": False}},
     "no-deep-heads": {"network": {"head_width": 0}},

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import torch
 
 from semtree import storage
 from semtree.batching import by_length
@@ -14,8 +13,9 @@ from semtree.classifier import Classifier, Entries
 from semtree.devices import choose_device
 from semtree.errors import SemtreeError
 from semtree.lexicon import Lexicon
+from semtree.nn.inference import inference
 from semtree.nn.weights import load_weights
-from semtree.parser import Parser
+from semtree.parser import Parser, parse_forms, shared_parser
 from semtree.syntax.explanation import (
     Classes,
     SyntaxExplanation,
@@ -38,7 +38,7 @@ class SyntaxModel(Classifier[SyntaxExplanation, SyntaxVerdict]):
     def __init__(self, name: str, network: SyntaxNetwork, device: str = "auto") -> None:
         self.name = name
         self._network = network.eval().to(choose_device(device))
-        self._parser = Parser.load(device=device) if isinstance(network, TreeNetwork) else None
+        self._parser = shared_parser(device) if isinstance(network, TreeNetwork) else None
 
     @classmethod
     def load(cls, model: str | Path, device: str = "auto") -> Self:
@@ -74,7 +74,7 @@ class SyntaxModel(Classifier[SyntaxExplanation, SyntaxVerdict]):
         passages = [(d.text, words) for d in documents for words in d.sentences]
         found: dict[int, SyntaxNode] = {}
         for rows in by_length([len(words) for _, words in passages]):
-            with torch.inference_mode(False), torch.no_grad():
+            with inference(self._network):
                 found.update(zip(rows, self._read([passages[row] for row in rows]), strict=True))
         trees = (found[row] for row in range(len(passages)))
         for document in documents:
@@ -105,7 +105,7 @@ def _place(passage: _Passage, first: int, after: int) -> tuple[int, int, str]:
 def _along_trees(
     network: TreeNetwork, parser: Parser, batch: Sequence[_Passage]
 ) -> Iterator[SyntaxNode]:
-    parses = parser.parse_forms([[word.form for word in words] for _, words in batch])
+    parses = parse_forms(parser, [[word.form for word in words] for _, words in batch])
     trees = [TaggedTree.of(parse.words, parse) for parse in parses]
     logits, gates = network(trees)
     rows = zip(logits.double().softmax(-1).tolist(), gates.tolist(), strict=True)
@@ -129,8 +129,9 @@ def _along_trees(
 
 
 def _word_by_word(network: SequentialNetwork, batch: Sequence[_Passage]) -> Iterator[SyntaxNode]:
-    logits, readers = network([[word.form for word in words] for _, words in batch])
-    wholes, steps = logits.double().softmax(-1).tolist(), readers.permute(1, 2, 0, 3).tolist()
+    scores = network([[word.form for word in words] for _, words in batch])
+    wholes = scores.logits.double().softmax(-1).tolist()
+    steps = scores.readers.permute(1, 2, 0, 3).tolist()
     for passage, whole, own in zip(batch, wholes, steps, strict=True):
         count = len(passage[1])
         words = tuple(

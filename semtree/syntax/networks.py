@@ -93,10 +93,14 @@ class TreeNetwork(StoredModule):
 
 
 class WordScores(NamedTuple):
-    logits: Tensor  # [batch, class]: the mean of the readers' last ones
+    last: Tensor  # [direction, batch, class]: each reader's logits after its last word
     readers: (
         Tensor  # [direction, batch, word, class]: probabilities, first of the one from the right
     )
+
+    @property
+    def logits(self) -> Tensor:
+        return self.last.mean(0)
 
 
 class SequentialNetwork(StoredModule):
@@ -125,7 +129,7 @@ class SequentialNetwork(StoredModule):
             states = reader(vectors.index_select(0, places.flatten()).unflatten(0, places.shape))[0]
             last.append(classifier(self.dropout(states[rows, lengths - 1])))
             steps.append(classifier(states)[rows[:, None], order].softmax(-1))
-        return WordScores(torch.stack(last).mean(0), torch.stack(steps))
+        return WordScores(torch.stack(last), torch.stack(steps))
 
 
 SyntaxNetwork = TreeNetwork | SequentialNetwork

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from semtree.grammar import CLASSES
 from semtree.parse import Parse
-from semtree.parser import Parser
+from semtree.parser import parse_forms, shared_parser
 from semtree.training.corpora import MR_FOLDS, Corpora, LabelledParse
 from semtree.training.examples import Example, Sentence, sentences_of
 from semtree.training.recipe import AMAZON_DOMAINS
@@ -55,7 +55,7 @@ def _mr_fold(corpora: Corpora, fold: int) -> list[LabelledParse]:
 def with_skeletons(examples: Sequence[Example], device: str) -> list[Example]:
     """Give sentences that have no parse one from our own parser."""
     bare = [s.forms for example in examples for s in example.sentences if not s.brackets]
-    parses = Parser.load(device=device).parse_forms(bare) if bare else []
+    parses = parse_forms(shared_parser(device), bare) if bare else []
     found = {forms: parse.binarised for forms, parse in zip(bare, parses, strict=True)}
     return [
         replace(
@@ -71,7 +71,7 @@ def _example(row: LabelledParse) -> Example:
 
 
 def _polar_phrases(corpora: Corpora) -> Iterator[Example]:
-    """A phrase's skeleton is the part of its sentence's that lies inside it."""
+    """A phrase's skeleton is the part of its sentence's that lies inside it, if that has one."""
     for *_, example in sst_examples(corpora, "train", binarise=True, polar=False):
         (whole,) = example.sentences
         for (start, end), label in whole.phrases.items():
@@ -79,7 +79,7 @@ def _polar_phrases(corpora: Corpora) -> Iterator[Example]:
                 inside = {
                     (i - start, j - start) for i, j in whole.brackets if start <= i < j <= end
                 }
-                brackets = frozenset(inside | {(0, end - start)})
+                brackets = frozenset(inside | {(0, end - start)} if whole.brackets else ())
                 yield Example((Sentence(whole.forms[start:end], brackets),), label)
 
 

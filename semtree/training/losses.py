@@ -62,7 +62,9 @@ class Objective:
                 terms["words"].append(words)
                 terms["phrases"].append(phrases)
             if self.weights.guidance:
-                terms["guidance"].append(_guidance(trees, batch, [labels[row] for row in rows]))
+                terms["guidance"].append(
+                    _guidance(trees, list(map(self._guide, batch)), [labels[row] for row in rows])
+                )
             if self.weights.bypass:
                 terms["bypass"].append(_bypass(reading.potentials))
         order = torch.tensor([row for rows in batches for row in rows]).argsort()
@@ -73,6 +75,12 @@ class Objective:
         return torch.stack(
             [getattr(self.weights, name) * weighted_mean(parts) for name, parts in terms.items()]
         ).sum()
+
+    def _guide(self, sentence: Sentence) -> Sentence:
+        """Keep from the guidance loss what the recipe leaves out."""
+        if not self.recipe.operator_pins:
+            sentence = replace(sentence, pins=())
+        return sentence if self.weights.phrases else replace(sentence, phrases={})
 
     def _roles(self, potentials: Potentials, batch: Sequence[Sentence]) -> Terms:
         """Equation 15: a word in the lexicon has its listed role."""

@@ -85,6 +85,7 @@ class Recipe(Schedule):
     lexicon: Literal["paper", "guided"] = "paper"
     binarise: bool = True  # learn left-binarised parses, or else any tree that does not cross one
     muting: bool = False  # also learn the neutral phrases that hold a polar word
+    operator_pins: bool = True  # the guidance loss wants operators to act where labels show it
     losses: Losses = Losses()
     # These weights decay exponentially, from their value in `losses` to this one.
     final_losses: dict[Literal["roles", "structure"], PositiveFloat] = {}

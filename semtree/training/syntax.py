@@ -104,6 +104,8 @@ def hits(probabilities: Tensor, examples: Sequence[LabelledTree]) -> list[bool]:
 def _rates(network: SyntaxNetwork, recipe: SyntaxRecipe) -> list[loop.Rate]:
     tables = [network.words.learned]
     tables += [m.weight for m in network.modules() if isinstance(m, torch.nn.Embedding)]  # type: ignore[misc]
+    if isinstance(network, SequentialNetwork) and network.regularisers:
+        tables.append(network.regularisers.matrices)
     others = [w for w in network.parameters() if not any(w is table for table in tables)]
     return [
         loop.Rate(others, recipe.learning_rate, recipe.weight_decay),
@@ -127,8 +129,10 @@ def _sequence_loss(
     network: SequentialNetwork, strengths: Mapping[str, int], batch: Sequence[Phrase]
 ) -> Tensor:
     sentences = [phrase.forms for phrase in batch]
-    logits, readers = network(sentences)
-    loss = cross_entropy(logits, torch.tensor([p.label for p in batch], device=logits.device))
+    last, readers = network(sentences)
+    labels = torch.tensor([phrase.label for phrase in batch], device=last.device)
+    # Each reader must judge well alone, or its steps would mean nothing.
+    loss = cross_entropy(last.flatten(0, 1), labels.repeat(len(last)))
     if regularisers := network.regularisers:
         weight = regularisers.settings.regulariser_weight
         return loss + weight * regularisers(readers, sentences, strengths)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from semtree.parse import Parse
-from semtree.parser import Parser
+from semtree.parser import parse_forms, shared_parser
 from semtree.syntax.trees import TaggedTree
 from semtree.training.corpora import Corpora, LabelledParse
 from semtree.training.datasets import mr_split
@@ -53,7 +53,7 @@ def load(name: str, corpora: Corpora, device: str) -> Splits:
 
 
 def _parsed(trees: Sequence[Parse], device: str) -> list[Parse]:
-    return Parser.load(device=device).parse_forms(list(map(given_forms, trees)))
+    return parse_forms(shared_parser(device), list(map(given_forms, trees)))
 
 
 @lru_cache(maxsize=3)
