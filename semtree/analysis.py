@@ -10,14 +10,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from semtree.account import Account, Contribution
+from semtree.account import Account
 from semtree.accounting import document_account, sentence_account
 from semtree.chart import TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE, logsumexp
 from semtree.classifier import Entries
 from semtree.decoding import Passage, decode, nodes_of
 from semtree.edits import with_changes
-from semtree.effects import word_effects
+from semtree.effects import odds_if_neutral
 from semtree.errors import SemtreeError
 from semtree.explanation import Explanation, Node, Verdict
 from semtree.flipping import smallest_flip
@@ -35,6 +35,13 @@ MOST_TREES = 100
 class RankedTree(NamedTuple):
     tree: Node
     probability: float  # the trees of a label share out that label's probability
+
+
+class WordEffect(NamedTuple):
+    text: str
+    start: int
+    end: int
+    fall: float  # negative for a word that speaks against the verdict
 
 
 class SpanMarginals(NamedTuple):
@@ -128,15 +135,15 @@ class Analysis:
             passage, verdict, trees = self._sentence(sentence or 0)
             return sentence_account(trees, passage, verdict)
 
-    def word_effects(self, sentence: int = 0) -> list[Contribution]:
-        """Return for each word how far the verdict's log-odds would fall if it were neutral."""
+    def word_effects(self, sentence: int = 0) -> list[WordEffect]:
+        """Return for each word how far the verdict's probability would fall if it were neutral."""
         with inference(self._network):
             passage, verdict, trees = self._sentence(sentence)
             given = trees.potentials, self._class(verdict.label), self._network.pooling.sentences
-            values = word_effects(*given)[0].tolist()
+            falls = verdict.probabilities[verdict.label] - odds_if_neutral(*given)[0].sigmoid()
         return [
-            Contribution("effect", value, passage.text[word.start : word.end], word.start, word.end)
-            for word, value in zip(passage.words, values, strict=True)
+            WordEffect(passage.text[word.start : word.end], word.start, word.end, fall)
+            for word, fall in zip(passage.words, falls.tolist(), strict=True)
         ]
 
     def __repr__(self) -> str:

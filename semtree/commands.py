@@ -206,10 +206,17 @@ def study(args: argparse.Namespace) -> None:
     if not args.data:
         raise SemtreeError("name the folder of corpora with --data; semtree data fetches them")
     worker = runner.Runner(Corpora(args.data), args.results, args.work, args.device, args.base)
-    for result in worker.carry_out(runs):
-        print(f"Finished {result.name}, with {result.seconds:.0f} s of work", flush=True)
+    failures = 0
+    for outcome in worker.carry_out(runs):
+        if isinstance(outcome, SemtreeError):
+            _say(f"Skipped {outcome}")
+            failures += 1
+        else:
+            print(f"Finished {outcome.name}, with {outcome.seconds:.0f} s of work", flush=True)
     left = sum(not runner.is_finished(run, args.results) for run in runs)
     print(f"{len(runs) - left} of {len(runs)} runs are finished, in {args.results}")
+    if failures:
+        raise SemtreeError(f"{failures} of the runs could not be made; the causes are above")
 
 
 def data(args: argparse.Namespace) -> None:

@@ -16,13 +16,12 @@ from semtree.chart.logspace import allow, logsumexp
 from semtree.grammar import CLASSES, INDEX
 
 _BARELY = -100.0  # the score of O for a word whose entry forbids it
-_SURE = 30.0  # log-odds beyond which a verdict counts as certain
 
 
-def word_effects(
+def odds_if_neutral(
     potentials: Potentials, verdicts: Tensor, calibrated: Callable[[Tensor], Tensor]
 ) -> Tensor:
-    """Return how far each verdict's log-odds fall [batch, word] if the word is made neutral."""
+    """Return each verdict's log-odds [batch, word] if the word is made neutral. Pins still hold."""
     word = potentials.word.clone()
     word[..., INDEX["O"]] = word[..., INDEX["O"]].clamp(min=_BARELY)
     trees = TreeDistribution(replace(potentials, word=word)).for_marginals()
@@ -32,10 +31,5 @@ def word_effects(
     ]
     shares = torch.stack(marginals, -1).clamp(min=torch.finfo(word.dtype).tiny).log()
     own = one_hot(verdicts, len(CLASSES)).bool()[:, None]
-
-    def odds(totals: Tensor) -> Tensor:
-        given = calibrated(totals)
-        return (logsumexp(given + allow(own)) - logsumexp(given + allow(~own))).clamp(-_SURE, _SURE)
-
-    totals = trees.class_scores[:, None]
-    return odds(totals) - odds(totals + shares)
+    given = calibrated(trees.class_scores[:, None] + shares)
+    return logsumexp(given + allow(own)) - logsumexp(given + allow(~own))

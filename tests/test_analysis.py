@@ -273,13 +273,10 @@ def test_the_rules_and_the_lexicon_can_be_read(model, paper_model):
 def test_a_words_effect_is_that_of_an_entry_that_makes_it_neutral(model, lexicon):
     analysis = model.analyse("Cold soup, but not bad", lexicon)
     label = analysis.explanation.label
-
-    def odds(found):
-        others = sum(p for name, p in found.probabilities.items() if name != label)
-        return math.log(found.probabilities[label] / others)
-
     effects = analysis.word_effects()
-    assert [effect.name for effect in effects] == ["Cold", "soup", ",", "but", "not", "bad"]
+    assert [effect.text for effect in effects] == ["Cold", "soup", ",", "but", "not", "bad"]
+    assert max(effect.fall for effect in effects) > 0.1
     for effect in effects:
-        neutral = analysis.with_lexicon(lexicon | {effect.name.lower(): "O"}).explanation
-        assert effect.value == pytest.approx(odds(analysis.explanation) - odds(neutral), abs=1e-3)
+        neutral = analysis.with_lexicon(lexicon | {effect.text.lower(): "O"}).explanation
+        fall = analysis.explanation.probabilities[label] - neutral.probabilities[label]
+        assert effect.fall == pytest.approx(fall, abs=1e-4)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import shutil
 
 import numpy as np
 import pytest
@@ -46,7 +47,7 @@ def runner(toy_corpus, tmp_path):
 def test_the_declared_runs_cover_the_tables():
     assert len({run.name for run in declared()}) == len(declared())
     assert len(runs("bilstm.sst2-s.full")) == 3
-    assert (len(runs("bilstm.mr-*")), len(runs("bert.mr-*"))) == (20, 4)
+    assert (len(runs("bilstm.mr")), len(runs("bert.mr-*"))) == (20, 4)
     assert len(matching(declared(seeds=2, folds=10), ["bert.mr-*"])) == 40
     weights = [{r.recipe.losses.structure for r in runs(f"{e}.sst2-s")} for e in ("bilstm", "bert")]
     assert list(map(len, weights)) == [7, 4]
@@ -195,3 +196,15 @@ def test_every_exhibit_is_drawn_from_all_results_and_from_few(make):
 def test_the_manuals_page_is_up_to_date():
     page = (paths.ROOT / "docs" / "study.md").read_text("utf-8")
     assert page == report.markdown(Evidence.read(paths.STUDY)), "run semtree study --report"
+
+
+def test_a_run_that_lacks_a_file_stops_no_other(toy_corpus, tmp_path, capsys):
+    data = shutil.copytree(toy_corpus, tmp_path / "data", ignore=shutil.ignore_patterns("mpqa"))
+    folders = [f"--data={data}", f"--results={tmp_path}", f"--work={tmp_path / 'work'}"]
+    assert main(["study", "lr-lstm.mr-0", "lstm.mr-0", *folders]) == 2
+    assert "mpqa" in capsys.readouterr().err
+    (done,) = Evidence.read(tmp_path).results
+    assert done.model == "lstm"
+    done.model_copy(update={"settings": done.settings | {"epochs": 99}}).write(tmp_path)
+    with pytest.raises(SemtreeError, match="no results of today's runs"):
+        Evidence.read(tmp_path)

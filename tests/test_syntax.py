@@ -4,6 +4,7 @@ import json
 import math
 
 import pytest
+import torch
 from nltk import Tree
 
 import semtree
@@ -107,3 +108,9 @@ def test_sentence_level_data_hides_the_phrase_labels(toy_corpus):
     assert ("the",) not in dict(phrases)
     assert syntax_data.strengths(corpora, with_sst=True)["lovely"] == 3
     assert syntax_data.strengths(corpora, with_sst=False)["lovely"] == 2
+
+
+def test_the_callers_torch_modes_change_nothing(syntax_model):
+    with torch.inference_mode(), torch.autocast("cpu"):
+        found = syntax_model.explain(TEXTS[0])
+    assert found == syntax_model.explain(TEXTS[0])

@@ -16,7 +16,7 @@ from semtree.render.palette import LINE, PURPLES, class_colour
 if TYPE_CHECKING:
     import pandas as pd
 
-    from semtree.analysis import SpanMarginals
+    from semtree.analysis import SpanMarginals, WordEffect
 
 _OWN_BARS = 10
 _SMALL = 0.05  # log-odds that get no bar of their own
@@ -72,14 +72,14 @@ def waterfall(account: Account) -> go.Figure:
     return figure.update_layout(height=90 + 27 * len(names), margin={"t": 10, "r": 45, "b": 10})
 
 
-def effects(words: Sequence[Contribution], verdict: Verdict) -> go.Figure:
-    values = [word.value for word in words]
+def effects(words: Sequence["WordEffect"], verdict: Verdict) -> go.Figure:
+    values = [word.fall for word in words]
     colours = [class_colour(verdict.label if v > 0 else verdict.opposite).border for v in values]
     figure = go.Figure(
-        go.Bar(y=values, marker_color=colours, hovertemplate="%{y:+.2f}<extra></extra>")
+        go.Bar(y=values, marker_color=colours, hovertemplate="%{y:+.1%}<extra></extra>")
     )
-    figure.update_xaxes(ticks([shortened(word.name, 16) for word in words]))
-    figure.update_yaxes(title=f"log-odds for {verdict.label}")
+    figure.update_xaxes(ticks([shortened(word.text, 16) for word in words]))
+    figure.update_yaxes(title="Fall in probability", tickformat=".1~%")
     return figure.update_layout(height=340, margin={"t": 10, "b": 10})
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semtree.errors import SemtreeError
+from semtree.study.experiments import declared
 from semtree.study.results import Result, read_results
 
 PUBLISHED: dict[str, Any] = tomllib.loads(
@@ -87,8 +88,14 @@ class Evidence:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        if not (results := read_results(folder)):
-            raise SemtreeError(f"{folder} holds no results; semtree study makes them")
+        """Leave out what was made with other settings than the declared ones."""
+        found = read_results(folder)
+        runs = {run.name: run for run in declared(len({r.seed for r in found}), folds=10)}
+        results = [r for r in found if r.name in runs and runs[r.name].made(r.settings)]
+        if not results:
+            raise SemtreeError(
+                f"{folder} holds no results of today's runs; semtree study makes them"
+            )
         return cls(results)
 
     def group(self, model: str, dataset: str, variant: str = "full", test: str = "test") -> Group:

@@ -22,7 +22,7 @@ def matching(runs: Sequence[Run], patterns: Sequence[str]) -> list[Run]:
             run
             for run in runs
             if pattern == ("syntax" if isinstance(run.recipe, SyntaxRecipe) else "semantic")
-            or any(fnmatchcase(run.name, form) for form in (pattern, f"{pattern}.*"))
+            or any(fnmatchcase(run.name, pattern + more) for more in ("", ".*", "-*"))
         ]
         if not found:
             raise SemtreeError(f"no run matches {pattern!r}; semtree study --list names them")

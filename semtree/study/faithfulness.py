@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from semtree.chart import TreeDistribution
 from semtree.chart.logspace import allow
-from semtree.effects import word_effects
+from semtree.effects import odds_if_neutral
 from semtree.errors import SemtreeError
 from semtree.grammar import INDEX, ROLES
 from semtree.judging import encode
@@ -104,11 +104,13 @@ def _what_ifs(model: Model, sentences: Sequence[Words], turns: Sequence[int] = (
                     allow(torch.arange(len(ROLES)) == INDEX["O"]).to(scores),
                     potentials.word,
                 )
-                effects = word_effects(
+                odds = odds_if_neutral(
                     replace(potentials, word=word), verdicts, network.pooling.sentences
                 )
                 closed = taken | (position >= potentials.lengths[:, None])
-                ranks = (-effects).masked_fill(closed, math.inf).argsort(stable=True).argsort()
+                ranks = (
+                    odds.nan_to_num().masked_fill(closed, math.inf).argsort(stable=True).argsort()
+                )
                 scores += (
                     ~closed * (ranks < count) * (len(position) * (len(turns) + 1 - turn) - ranks)
                 )

@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,6 +14,7 @@ from pydantic import PositiveInt, ValidationError, model_validator
 from semtree.errors import SemtreeError
 from semtree.explanation import Node
 from semtree.files import read_bytes, write_atomically
+from semtree.grammar import LABELS
 from semtree.settings import Settings, first_problem
 
 FORMAT = 1
@@ -52,6 +54,15 @@ class Tree(Settings):
             for n in root.walk()
         ]
         return cls(text=text, nodes=rows)
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        open_places = accumulate((-1 if node[-1] else 1 for node in self.nodes), initial=1)
+        if next((at for at, count in enumerate(open_places) if not count), None) != len(self.nodes):
+            raise ValueError("the nodes do not make a tree")
+        if not {node[0] for node in self.nodes} <= set(LABELS):
+            raise ValueError("a node has an unknown label")
+        return self
 
     @property
     def root(self) -> Node:

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,8 +32,11 @@ class Runner:
     device: str = "auto"
     base: str | None = None
 
-    def carry_out(self, runs: Sequence[Run]) -> Iterator[Result]:
-        """Skip the runs that are finished or under way, and resume the interrupted ones."""
+    def carry_out(self, runs: Sequence[Run]) -> Iterator[Result | SemtreeError]:
+        """Skip the runs that are finished or under way, and resume the interrupted ones.
+
+        A run that cannot be made, as for want of a file, yields its error and stops no other.
+        """
         try:
             for folder in (self.results, self.work):
                 folder.mkdir(parents=True, exist_ok=True)
@@ -46,23 +50,26 @@ class Runner:
                 continue
             with claim:
                 if not is_finished(run, self.results):
-                    findings, seconds = self._measure(run)
-                    key = run.model_dump(include=set(Key.model_fields))
-                    result = Result(
-                        **key,
-                        **dict(findings),
-                        commit=commit,
-                        seconds=seconds,
-                        settings=run.settings,
-                    )
-                    result.write(self.results)
-                    shutil.rmtree(self.work / run.name, ignore_errors=True)
-                    yield result
+                    try:
+                        yield self._finish(run, commit)
+                    except SemtreeError as error:
+                        yield SemtreeError(f"{run.name}: {error}")
 
-    def _measure(self, run: Run) -> tuple[Findings, float]:
+    def _finish(self, run: Run, commit: str) -> Result:
+        # A checkpoint from other settings must not be found.
+        work = self.work / f"{run.name}.{zlib.crc32(run.recipe.model_dump_json().encode()):08x}"
+        findings, seconds = self._measure(run, work)
+        key = run.model_dump(include=set(Key.model_fields))
+        result = Result(
+            **key, **dict(findings), commit=commit, seconds=seconds, settings=run.settings
+        )
+        result.write(self.results)
+        shutil.rmtree(work, ignore_errors=True)
+        return result
+
+    def _measure(self, run: Run, work: Path) -> tuple[Findings, float]:
         from semtree.study import faithfulness, semantic, syntax
 
-        work = self.work / run.name
         if isinstance(run.recipe, FaithfulnessRecipe):
             return faithfulness.measure(run.recipe, self.corpora, self.device, self.base)
         if isinstance(run.recipe, SyntaxRecipe):

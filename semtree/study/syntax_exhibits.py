@@ -7,8 +7,8 @@ from itertools import product
 from typing import Any
 
 from semtree.study import plots
-from semtree.study.evidence import PUBLISHED, Evidence
-from semtree.study.exhibit import Exhibit, closeness, frame, listed, scored, significance
+from semtree.study.evidence import PUBLISHED, Evidence, Group
+from semtree.study.exhibit import Exhibit, Row, closeness, frame, listed, scored, significance
 from semtree.study.syntax_runs import MODELS, SWEEPS
 from semtree.syntax.settings import REGULARISERS
 
@@ -77,24 +77,26 @@ def levels(evidence: Evidence) -> Exhibit | None:
 
 
 def regularisers(evidence: Evidence) -> Exhibit:
-    table = frame(
-        {"Model": _title(model), "Left out": left_out or "nothing"}
-        | scored(
-            group := evidence.group(model, "sst5-s", f"no-{left_out}" if left_out else "full"),
-            evidence.group(model, "sst5-s"),
+    def row(model: str, left_out: str, group: Group) -> Row:
+        found = {"Model": _title(model), "Left out": left_out} | scored(
+            group, evidence.group(model, "sst5-s")
         )
-        | {
-            column: value
-            for kind in ("negation", "intensity")
-            for column, value in (
-                (f"With {kind}", group.mean(f"{kind}_accuracy")),
-                (f"Published with {kind}", group.published(f"{kind}_accuracy")),
-            )
-        }
-        for model, left_out in product(("lr-lstm", "lr-bi-lstm"), ("", *REGULARISERS))
+        for kind in ("negation", "intensity"):
+            found[f"With {kind}"] = group.mean(f"{kind}_accuracy")
+            found[f"Published with {kind}"] = group.published(f"{kind}_accuracy")
+        return found
+
+    table = frame(
+        row(model, left_out, group)
+        for model in ("lr-lstm", "lr-bi-lstm")
+        for left_out, group in {
+            "nothing": evidence.group(model, "sst5-s"),
+            **{name: evidence.group(model, "sst5-s", f"no-{name}") for name in REGULARISERS},
+            "all": evidence.group(_baseline(model), "sst5-s"),
+        }.items()
     )
     tested = significance(table, "the full model")
-    sentence = f"On SST-5 with sentence labels and one regulariser left out, {tested}."
+    sentence = f"On SST-5 with sentence labels and regularisers left out, {tested}."
     return Exhibit(
         "Each regulariser left out",
         table,
@@ -155,7 +157,7 @@ def sweeps(evidence: Evidence) -> Exhibit | None:
     )
 
 
-def nearest_tags(evidence: Evidence) -> Exhibit:
+def nearest_tags(evidence: Evidence) -> Exhibit | None:
     table = frame(
         {
             "Tag": tag,
@@ -166,6 +168,8 @@ def nearest_tags(evidence: Evidence) -> Exhibit:
         for tag, lists in PUBLISHED["nearest_tags"].items()
         for model, theirs in zip(("te-rnn", "te-lstm"), lists, strict=True)
     )
+    if not all(table["Ours"]):
+        return None
     shared = sum(
         len(set(row.Ours.split()) & set(row.Published.split())) for row in table.itertuples()
     )

@@ -66,7 +66,8 @@ def fetch(folder: Path, source: str | None = None) -> Iterator[str]:
     @lru_cache(maxsize=1)
     def download(site: str, name: str) -> bytes:
         if source and not re.match("https?://", source):
-            return read_bytes(Path(source, name))
+            nested = Path(source, name)
+            return read_bytes(nested if nested.exists() else Path(source, nested.name))
         return _download(f"{source.rstrip('/')}/{name}" if source else site + name)
 
     for name, (count, _) in EXPECTED.items():

@@ -16,8 +16,12 @@ Maker = Callable[[Evidence], Exhibit | None]
 NOT_RUN = "None of these runs is finished. `semtree study` carries them out."
 
 
-@st.cache_resource(show_spinner="Reading the results")
 def evidence() -> Evidence:
+    return _read(max((file.stat().st_mtime for file in paths.STUDY.glob("*.json")), default=0))
+
+
+@st.cache_resource(max_entries=1, show_spinner="Reading the results")
+def _read(changed: float) -> Evidence:
     return Evidence.read(paths.STUDY)
 
 

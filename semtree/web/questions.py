@@ -42,9 +42,11 @@ def opposite(bench: Workbench, analysis: "semtree.Analysis", at: int, *, full: b
 
 def effects(analysis: "semtree.Analysis", at: int) -> None:
     sentence = analysis.explanation.sentences[at]
-    st.write(f"How much less **{sentence.label}** the sentence would be if each word were neutral.")
+    st.write(f"How much less likely **{sentence.label}** would be if each word were neutral.")
     st.plotly_chart(charts.effects(analysis.word_effects(at), sentence), config=widgets.PLOTLY)
-    st.caption("Each bar is an exact what-if of its own, so the bars do not add up.")
+    st.caption(
+        "Each bar is an exact what-if of its own, so the bars do not add up. Pins still hold."
+    )
 
 
 def account(analysis: "semtree.Analysis", at: int) -> None:
