@@ -38,8 +38,9 @@ _TREE_LSTM: Changes = {
 _SEQUENTIAL: Changes = {
     "epochs": 5,
     "batch_size": 128,
-    "learning_rate": 5e-3,
-    "network": {"encoder": {"kind": "lstm"}, "vector_dropout": 0.2},
+    "learning_rate": 6e-3,
+    "weight_decay": 0.05,
+    "network": {"encoder": {"kind": "lstm"}, "vector_dropout": 0.25, "dropout": 0.15},
 }
 # Sentence labels are too few to learn anything about single words.
 _SENTENCE_LABELS: Changes = {
@@ -79,6 +80,8 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
         if dataset == "sst5-s" and family is not _SEQUENTIAL:
             continue
         level = {} if dataset.endswith("-p") else _SENTENCE_LABELS
+        if family is _SEQUENTIAL and level:  # the regularisers stand in for the phrase labels
+            encoder = {**encoder, "regulariser_weight": 2.0}
         for variant, changes in _variants(model, dataset):
             repeated = model in THREE_SEEDS and (dataset, variant) == ("sst5-p", "full")
             for seed in range(1, max(seeds, 3 if repeated else 1) + 1):

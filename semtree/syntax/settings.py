@@ -34,7 +34,7 @@ class SequentialSettings(Settings):
     size: PositiveInt = 100  # per direction
     bidirectional: bool = False
     regularisers: tuple[Regulariser, ...] = ()
-    regulariser_weight: NonNegativeFloat = 2.0
+    regulariser_weight: NonNegativeFloat = 0.3
     margin: NonNegativeFloat = 0.02
 
 

@@ -105,7 +105,7 @@ def _rates(network: SyntaxNetwork, recipe: SyntaxRecipe) -> list[loop.Rate]:
     tables = [network.words.learned]
     tables += [m.weight for m in network.modules() if isinstance(m, torch.nn.Embedding)]  # type: ignore[misc]
     if isinstance(network, SequentialNetwork) and network.regularisers:
-        tables.append(network.regularisers.matrices)
+        tables += network.regularisers.parameters()
     others = [w for w in network.parameters() if not any(w is table for table in tables)]
     return [
         loop.Rate(others, recipe.learning_rate, recipe.weight_decay),
@@ -131,8 +131,9 @@ def _sequence_loss(
     sentences = [phrase.forms for phrase in batch]
     last, readers = network(sentences)
     labels = torch.tensor([phrase.label for phrase in batch], device=last.device)
-    # Each reader must judge well alone, or its steps would mean nothing.
-    loss = cross_entropy(last.flatten(0, 1), labels.repeat(len(last)))
+    # Each reader must judge well alone too, or its steps would mean nothing.
+    alone = cross_entropy(last.flatten(0, 1), labels.repeat(len(last)))
+    loss = (alone + cross_entropy(last.mean(0), labels)) / 2
     if regularisers := network.regularisers:
         weight = regularisers.settings.regulariser_weight
         return loss + weight * regularisers(readers, sentences, strengths)
