@@ -11,7 +11,7 @@ FORMAT = 1
 NOT_ENGLISH = "The text is probably not English, so the verdict means little."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Node:
     """A phrase of a semantic tree. `text` is `original[start:end]`."""
 

@@ -130,10 +130,12 @@ class TreeDistribution:
 
     def best_trees(self, root: Tensor | None = None) -> list[Derivation | None]:
         """Return each sentence's best tree, or None where there is none."""
-        labels, roles = (found.cpu() for found in self.viterbi(root))
+        labels, roles = (found.cpu().numpy() for found in self.viterbi(root))
         spans: list[dict[Span, str]] = [{} for _ in labels]
-        used = labels >= 0
-        for (row, i, j), label in zip(used.nonzero().tolist(), labels[used].tolist(), strict=True):
+        used = (labels >= 0).nonzero()
+        for row, i, j, label in zip(
+            *(axis.tolist() for axis in (*used, labels[used])), strict=True
+        ):
             spans[row][i, j + 1] = LABELS[label]
         return [
             Derivation(found, tuple(ROLES[role] for role in row if role >= 0)) if found else None

@@ -27,10 +27,12 @@ class WordPrior(nn.Module):
 
     def vectors(self, forms: Sequence[str]) -> Tensor:
         """Return the mean over each word's pieces [word, size]; a hyphen says nothing."""
-        rows = pad_rows([self.table.pieces(form) for form in forms], UNKNOWN)
-        rows = rows.masked_fill(rows == self.table.rows["-"], UNKNOWN)
-        known = (rows != UNKNOWN).sum(1, keepdim=True).clamp(min=1)
-        return (self.table.lookup(rows).sum(1) / known).to(next(self.parameters()).device)
+        hyphen = self.table.rows["-"]
+        pieces = [
+            [r for r in self.table.pieces(f) if r not in (hyphen, UNKNOWN)] or [UNKNOWN]
+            for f in forms
+        ]
+        return self.table.means(pieces).to(next(self.parameters()).device)
 
     def forward(self, sentences: Sentences) -> Tensor:
         """Return log probabilities [batch, word, 3], floored so that context can overrule them."""

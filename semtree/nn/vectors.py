@@ -2,7 +2,7 @@
 
 import hashlib
 import string
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -52,6 +52,13 @@ class WordVectors:
         vectors = self.codebook.numpy().reshape(-1, width).take(entries, 0).reshape(-1, self.size)
         vectors[distinct == UNKNOWN] = 0
         return torch.from_numpy(vectors.take(places.reshape(rows.shape), 0))
+
+    def means(self, words: Sequence[Sequence[int]]) -> Tensor:
+        """Return the mean vector [word, size] of each word's rows."""
+        counts = torch.tensor(list(map(len, words)))
+        vectors = self.lookup(torch.tensor([row for rows in words for row in rows]))
+        totals = vectors.new_zeros(len(words), self.size)
+        return totals.index_add_(0, torch.repeat_interleave(counts), vectors) / counts[:, None]
 
     def _pieces(self, form: str) -> tuple[int, ...]:
         """Return the rows that spell a word: "well-made" has three."""
