@@ -67,9 +67,10 @@ def test_no_lexicon(syntax_model):
         syntax_model.explain("Fine.", {"fine": "N"})
 
 
-def test_not_turns_a_positive_reading_round():
-    after = semtree.load("lr-bilstm").transitions["not"]["very positive"]
-    assert after["negative"] + after["very negative"] > after["positive"] + after["very positive"]
+def test_not_takes_praise_away_and_very_keeps_it():
+    transitions = semtree.load("lr-bilstm").transitions
+    assert transitions["not"]["positive"]["positive"] < 0.3
+    assert transitions["very"]["positive"]["positive"] > 0.6
 
 
 def test_predict(tmp_path, capsys):

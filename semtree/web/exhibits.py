@@ -48,7 +48,7 @@ def _below(exhibit: Exhibit) -> None:
             st.dataframe(exhibit.shown, hide_index=True)
         content = exhibit.table.round(4).to_csv(index=False).encode("utf-8-sig")
         st.download_button(
-            "Download as CSV",
+            "Download this CSV",
             content,
             f"{name}.csv",
             "text/csv",
