@@ -21,7 +21,9 @@ def test_a_point_of_the_curve_shows_its_trees(visit):
     choose(page, "Sentence", "The film is not bad at all.")
     expect(page.locator(".tree svg").first).to_contain_text("bad")
     page.get_by_text("The figures").click()
-    rows = list(csv.DictReader(download(page, "Download this CSV").decode("utf-8-sig").splitlines()))
+    rows = list(
+        csv.DictReader(download(page, "Download this CSV").decode("utf-8-sig").splitlines())
+    )
     assert (rows[0]["Encoder"], float(rows[0]["Weight"]), rows[0]["Published"]) == (
         "BiLSTM",
         0,

@@ -69,8 +69,8 @@ def test_no_lexicon(syntax_model):
 
 def test_not_takes_praise_away_and_very_keeps_it():
     transitions = semtree.load("lr-bilstm").transitions
-    assert transitions["not"]["positive"]["positive"] < 0.3
-    assert transitions["very"]["positive"]["positive"] > 0.6
+    assert transitions["not"]["very positive"]["very positive"] < 0.3
+    assert transitions["very"]["very positive"]["very positive"] > 0.6
 
 
 def test_predict(tmp_path, capsys):

@@ -9,7 +9,7 @@ from typing import Any
 from semtree.study import plots
 from semtree.study.evidence import PUBLISHED, Evidence, Group
 from semtree.study.exhibit import Exhibit, Row, closeness, frame, listed, scored, significance
-from semtree.study.syntax_runs import MODELS, SWEEPS
+from semtree.study.syntax_runs import MODELS, PROBES, SWEEPS
 from semtree.syntax.settings import REGULARISERS
 
 _TESTS = {"SST-5": ("sst5-p", "test"), "SST-2": ("sst5-p", "sst2"), "MR": ("mr", "test")}
@@ -52,6 +52,21 @@ def accuracies(evidence: Evidence) -> Exhibit:
         sentence,
         partial(plots.dots, label="Model", panel="Data"),
     )
+
+
+def probes(evidence: Evidence) -> Exhibit:
+    table = frame(
+        {"Model": _title(model), "Change": variant.replace("-", " ")}
+        | scored(evidence.group(model, "sst5-p", variant), usual := evidence.group(model, "sst5-p"))
+        | {"Published": usual.published()}
+        for model, variant in PROBES
+    )
+    gains = (
+        f"by {row.Gain:+.1f} points for {row.Model} with {row.Change}"
+        for row in table.dropna().itertuples()
+    )
+    sentence = f"A step towards the published set-up changes SST-5 accuracy {listed(gains)}."
+    return Exhibit("Looking for the cause of the gaps", table, sentence)
 
 
 def levels(evidence: Evidence) -> Exhibit | None:
@@ -208,7 +223,7 @@ def tag_importance(evidence: Evidence) -> Exhibit:
 
 
 SECTIONS: dict[str, tuple[Callable[[Evidence], Exhibit | None], ...]] = {
-    "Results": (accuracies,),
+    "Results": (accuracies, probes),
     "Tags": (tag_importance, nearest_tags),
     "Size and sweeps": (parameters, sweeps),
     "Regularisers": (levels, regularisers),

@@ -15,6 +15,11 @@ SWEEPS = {
     "te-rnn": ("tag_size", (2, 4, 16, 32)),
     "te-lstm+c,p": ("tag_size", (5, 50)),
 }
+# Steps towards the published set-up, for the models that fall furthest short of it on SST-5.
+PROBES: dict[tuple[str, str], Changes] = {
+    ("te-lstm", "size-300"): {"learning_rate": 4e-3, "network": {"encoder": {"size": 300}}},
+    ("lr-bi-lstm", "more-phrases"): {"phrase_share": 0.8},
+}
 
 _RECURSIVE: Changes = {
     "epochs": 8,
@@ -96,6 +101,10 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
                     own,
                     level,
                 )
+    for (model, variant), changes in PROBES.items():
+        family, encoder = MODELS[model]
+        own = {"kind": "syntax", "network": {"encoder": encoder}}
+        yield run_of(Key(model=model, dataset="sst5-p", variant=variant), family, own, changes)
 
 
 def _variants(model: str, dataset: str) -> Iterator[tuple[str, Changes]]:
