@@ -51,7 +51,7 @@ def test_rnn():
 
 def test_rntn():
     found = recursive(tensor=True, weights={"matrices_weight": [1.0, 0], "tensor": [1.0, 2, 3, 4]})
-    assert found == pytest.approx(tanh(0.5 + 0.25 - 0.2 - 0.3 + 0.16))
+    assert found == pytest.approx(tanh(0.5 + (0.25 - 0.2 - 0.3 + 0.16) / 2))
 
 
 @pytest.mark.parametrize(("parent", "total"), [(0, 0.5), (1, -0.2), (2, -0.2)])
@@ -67,7 +67,7 @@ def test_te_rnn_and_te_rntn_read_the_tags_of_the_children():
     assert recursive(tags="embedded", weights=weights) == pytest.approx(tanh(linear), abs=1e-6)
     weights["tensor"] = [0, 1.0] + [0] * 14  # the left vector times the left tag
     found = recursive(tags="embedded", tensor=True, weights=weights)
-    assert found == pytest.approx(tanh(linear + 0.15), abs=1e-6)
+    assert found == pytest.approx(tanh(linear + 0.15 / 4), abs=1e-6)
 
 
 BY_CHILDREN = [1.0, 1, 2, 0, 0, 2, 1, 0, 0, 1]  # the update, then each gate

@@ -57,7 +57,8 @@ class RecursiveCell(Cell):
             total = total.view(-1, self.count, self.size).gather(1, chosen).squeeze(1)
         if self.tensor is not None:
             slices = (joined @ self.tensor).view(len(joined), self.size, -1)
-            total = total + (slices * joined[:, None]).sum(-1)
+            # A mean: summed, one Adam step on all the entries of a slice saturates the tanh.
+            total = total + (slices * joined[:, None]).mean(-1)
         return Composed(total.tanh(), None)
 
 
