@@ -104,11 +104,11 @@ def regularisers(evidence: Evidence) -> Exhibit:
     table = frame(
         row(model, left_out, group)
         for model in ("lr-lstm", "lr-bi-lstm")
-        for left_out, group in {
-            "nothing": evidence.group(model, "sst5-s"),
-            **{name: evidence.group(model, "sst5-s", f"no-{name}") for name in REGULARISERS},
-            "all": evidence.group(_baseline(model), "sst5-s"),
-        }.items()
+        for left_out, group in (
+            ("nothing", evidence.group(model, "sst5-s")),
+            *((name, evidence.group(model, "sst5-s", f"no-{name}")) for name in REGULARISERS),
+            ("all", evidence.group(_baseline(model), "sst5-s")),
+        )
     )
     tested = significance(table, "the full model")
     sentence = f"On SST-5 with sentence labels and regularisers left out, {tested}."

@@ -43,7 +43,7 @@ class Token(NamedTuple):
 def _tokenizer() -> Tokenizer:
     nlp = spacy.blank("en")
     # Working out every attribute of each new word would take longer than splitting.
-    nlp.vocab.lex_attr_getters = {spacy.attrs.IS_PUNCT: is_punct}
+    nlp.vocab.lex_attr_getters = {spacy.attrs.IS_PUNCT: is_punct}  # type: ignore[attr-defined]
     tokenizer = nlp.tokenizer
     assert isinstance(tokenizer, Tokenizer)
     # Text arrives in lower case, so "Mr." and ":D" must be known that way.
