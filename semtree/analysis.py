@@ -107,7 +107,7 @@ class Analysis:
         """Return how likely each span is to be a node with each label, given the verdict."""
         with inference(self._network):
             passage, verdict, trees = self._sentence(sentence)
-            marginals = trees.marginals(trees.rooted_in(self._class(verdict.label))).node[0]
+            marginals = trees.node_marginals(trees.rooted_in(self._class(verdict.label)))[0]
         words = tuple(passage.slice(at, at + 1) for at in range(len(passage.words)))
         return SpanMarginals(words, marginals.cpu().numpy())
 

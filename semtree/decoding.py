@@ -70,7 +70,7 @@ def _root(tree: Derivation) -> str:
 
 def _marginals(trees: TreeDistribution, roots: Sequence[str]) -> NDArray:
     given = torch.tensor([[label == root for label in LABELS] for root in roots])
-    return trees.marginals(allow(given).to(trees.potentials.node.device)).node.cpu().numpy()
+    return trees.node_marginals(allow(given).to(trees.potentials.node.device)).cpu().numpy()
 
 
 def _nodes(grammar: Grammar, tree: Derivation, marginals: NDArray, passage: Passage) -> Node:

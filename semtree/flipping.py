@@ -25,7 +25,7 @@ def smallest_flip(
     """
     words, device = len(passage.words), trees.class_scores.device
     roots = [trees.rooted_in(torch.tensor([at], device=device)) for at in range(len(CLASSES))]
-    joint = torch.stack([trees.marginals(root).node[0].log() for root in roots], -1)
+    joint = torch.stack([trees.node_marginals(root)[0].log() for root in roots], -1)
     joint = joint + trees.class_scores[0]  # [first, last, label, class]
     pinned = {(c.start, c.end) for c in passage.changes if isinstance(c, Pin)}
     for width in range(1, max(2, words)):

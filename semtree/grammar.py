@@ -66,6 +66,9 @@ class Grammar:
     unary: tuple[UnaryRule, ...]
     roots: tuple[str, ...]
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # hashing every rule would slow each look-up in a cache
+
     @property
     def roles(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(rule.role for rule in self.unary))

@@ -125,7 +125,7 @@ def _edited(
         return trees.for_marginals() if with_trees else trees
 
     trees = distribution()
-    stuck = trees.log_partition.isinf().nonzero().flatten().tolist() if any(changes) else []
+    stuck = trees.root_scores.amax(-1).isinf().nonzero().flatten().tolist() if any(changes) else []
     for row in stuck:
         _overrule(potentials.select([row]), batch[row])
     return distribution() if stuck else trees

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 
 from semtree.chart import numba_backend, torch_backend
-from semtree.chart.logspace import allow, log_normalise, logsumexp
+from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise, logsumexp
 from semtree.chart.potentials import Derivation, Potentials
-from semtree.chart.problem import Backend, Problem, RuleTable
+from semtree.chart.problem import Backend, Inside, Problem, RuleTable
 from semtree.chart.ranking import Ranking
 from semtree.grammar import CLASSES, INDEX, LABELS, ROLES, Grammar, polarity
 from semtree.parse import Span
@@ -25,7 +25,7 @@ def backend_for(device: torch.device) -> Backend:
 class _Tables:
     binary: RuleTable
     unary_role: Tensor  # [unary rule]
-    unary_parent: Tensor  # [unary rule, label], 0 or -inf
+    unary_parent: Tensor  # [unary rule]
     roots: Tensor  # [label], 0 or -inf
     classes: Tensor  # [class, label], 0 or -inf
 
@@ -39,14 +39,10 @@ def _tables(grammar: Grammar, device: torch.device) -> _Tables:
     return _Tables(
         binary=RuleTable(rules, len(LABELS)),
         unary_role=torch.tensor([INDEX[rule.role] for rule in grammar.unary], device=device),
-        unary_parent=mask([[rule.parent == label for label in LABELS] for rule in grammar.unary]),
+        unary_parent=torch.tensor([INDEX[rule.parent] for rule in grammar.unary], device=device),
         roots=mask([label in grammar.roots for label in LABELS]),
         classes=mask([[polarity(label) == name for label in LABELS] for name in CLASSES]),
     )
-
-
-def _whole_sentence(chart: Tensor, lengths: Tensor) -> Tensor:
-    return chart[torch.arange(len(chart), device=chart.device), 0, lengths - 1]
 
 
 class TreeDistribution:
@@ -65,12 +61,12 @@ class TreeDistribution:
     @cached_property
     def inside(self) -> Tensor:
         """Log inside values [batch, first, last, label]."""
-        return self.backend.inside(self._problem(logsumexp(self._unary_scores(), 2)))
+        return self._inside.spans()
 
     @cached_property
     def root_scores(self) -> Tensor:
         """The log total score of the trees under each root label [batch, label]."""
-        return _whole_sentence(self.inside, self.potentials.lengths) + self._tables.roots
+        return self._inside.roots + self._tables.roots
 
     @cached_property
     def log_partition(self) -> Tensor:
@@ -97,12 +93,18 @@ class TreeDistribution:
 
     def marginals(self, root: Tensor | None = None) -> Potentials:
         """Return how often each part is expected in a tree, laid out like the potentials."""
-        parts, scores = self._tracked
-        shares = log_normalise(scores.detach() + (0.0 if root is None else root)).exp()
+        return self.potentials.with_parts(*self._counts(self._tracked[0].parts, root))
+
+    def node_marginals(self, root: Tensor | None = None) -> Tensor:
+        """Return `marginals(root).node`, with less work."""
+        return self._counts([self._tracked[0].node], root)[0]
+
+    def _counts(self, parts: Sequence[Tensor], root: Tensor | None) -> tuple[Tensor, ...]:
+        scores = self._tracked[1]
+        shares = (scores.detach() + (0.0 if root is None else root)).softmax(-1).nan_to_num()
         with torch.enable_grad():  # giving the shares to `grad` would import SymPy, which is slow
-            total = (scores.masked_fill(shares == 0, 0.0) * shares).sum()
-        counts = torch.autograd.grad(total, parts, retain_graph=True, materialize_grads=True)
-        return self.potentials.with_parts(*counts)
+            total = (scores * shares).sum()  # may be NaN, but its gradient is the shares
+        return torch.autograd.grad(total, parts, retain_graph=True, materialize_grads=True)
 
     def for_marginals(self) -> Self:
         """Let one inside pass serve both the scores and any marginals, but not training."""
@@ -110,22 +112,22 @@ class TreeDistribution:
         return self
 
     @cached_property
-    def _tracked(self) -> tuple[list[Tensor], Tensor]:
-        """Marginals are the gradients of these root scores for these copies of the parts."""
+    def _tracked(self) -> tuple[Potentials, Tensor]:
+        """Marginals are the gradients of these root scores for this copy of the potentials."""
         with torch.enable_grad():
-            parts = [part.detach().requires_grad_() for part in self.potentials.parts]
-            return parts, TreeDistribution(
-                self.potentials.with_parts(*parts), self.backend
-            ).root_scores
+            parts = (part.detach().requires_grad_() for part in self.potentials.parts)
+            copy = self.potentials.with_parts(*parts)
+            return copy, TreeDistribution(copy, self.backend).root_scores
 
     def viterbi(self, root: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """Return the best tree's labels [batch, first, last] and roles [batch, word], or -1."""
         with torch.no_grad():
-            leaves, rules = self._unary_scores().max(2)
+            scores, leaves = self._unary_scores()
             roots = self._tables.roots.expand(len(leaves), -1) + (0.0 if root is None else root)
             labels = self.backend.viterbi(self._problem(leaves), roots)
             leaf_labels = labels.diagonal(0, 1, 2)
-            rule = rules.gather(-1, leaf_labels.clamp(min=0).unsqueeze(-1)).squeeze(-1)
+            others = self._tables.unary_parent != leaf_labels[..., None]
+            rule = scores.masked_fill(others, IMPOSSIBLE).argmax(-1)
             return labels, torch.where(leaf_labels >= 0, self._tables.unary_role[rule], -1)
 
     def best_trees(self, root: Tensor | None = None) -> list[Derivation | None]:
@@ -145,20 +147,33 @@ class TreeDistribution:
     def top_k(self, k: int, root: Tensor) -> list[tuple[float, Derivation]]:
         """Return the first sentence's k best trees with their scores; `root` is [label]."""
         with torch.no_grad():
-            maxima = torch_backend.maxima(self._problem(self._unary_scores().amax(2)))
+            maxima = torch_backend.maxima(self._problem(self._unary_scores()[1]))
             ranking = Ranking(self.potentials, maxima[0].cpu().numpy(), k)
         last = int(self.potentials.lengths[0]) - 1
         return ranking.best(last, (self._tables.roots + root).cpu().numpy())
 
-    def _unary_scores(self) -> Tensor:
-        """[batch, word, unary rule, label]"""
-        scores = self.potentials.word[..., self._tables.unary_role] + self.potentials.unary[:, None]
-        return scores.unsqueeze(-1) + self._tables.unary_parent
+    @cached_property
+    def _inside(self) -> Inside:
+        scores, best = self._unary_scores()
+        parent = self._tables.unary_parent.expand_as(scores)
+        # A log-sum-exp by label. Where no rule is possible, the clamp leaves a gradient of 0.
+        shares = (scores - best.gather(2, parent)).nan_to_num(-40.0, neginf=-40.0).exp()
+        sums = torch.zeros_like(best).scatter_add(2, parent, shares)
+        return self.backend.inside(self._problem(sums.clamp(min=0.5).log() + best))
+
+    def _unary_scores(self) -> tuple[Tensor, Tensor]:
+        """Return the scores [batch, word, unary rule], and their maxima [batch, word, label]."""
+        p, tables = self.potentials, self._tables
+        scores = (
+            p.word.gather(2, tables.unary_role.expand(*p.word.shape[:2], -1)) + p.unary[:, None]
+        )
+        best = scores.new_full((*scores.shape[:2], len(LABELS)), IMPOSSIBLE)
+        parent = tables.unary_parent.expand_as(scores)
+        return scores, best.scatter_reduce_(2, parent, scores.detach(), "amax")
 
     def _problem(self, leaves: Tensor) -> Problem:
         p = self.potentials
-        node = p.node + torch.diag_embed(leaves.transpose(1, 2), dim1=1, dim2=2)
-        return Problem(self._tables.binary, p.lengths, node, p.side, p.binary)
+        return Problem(self._tables.binary, p.lengths, leaves, p.node, p.side, p.binary)
 
 
 class SpanDistribution:
@@ -170,6 +185,7 @@ class SpanDistribution:
         self._problem = Problem(
             RuleTable(((0, 0, 0),), labels=1),
             lengths,
+            leaf=scores.new_zeros(batch, words, 1),
             node=scores.unsqueeze(-1),
             side=scores.new_zeros(batch, words, 2, 1),
             binary=scores.new_zeros(batch, 1),
@@ -178,7 +194,7 @@ class SpanDistribution:
     @cached_property
     def log_partition(self) -> Tensor:
         """[batch]"""
-        return _whole_sentence(self.backend.inside(self._problem), self._problem.lengths)[:, 0]
+        return self.backend.inside(self._problem).roots[:, 0]
 
     def marginals(self) -> Tensor:
         """Return the probability of each span [batch, first, last]."""

@@ -19,6 +19,8 @@ def logsumexp(scores: Tensor, dim: int = -1) -> Tensor:
 
 def log_normalise(scores: Tensor) -> Tensor:
     """Like `log_softmax` over the last axis, but an all -inf row stays -inf."""
+    if not (scores.requires_grad and torch.is_grad_enabled()):
+        return scores.log_softmax(-1).masked_fill_(scores == IMPOSSIBLE, IMPOSSIBLE)
     total = logsumexp(scores).unsqueeze(-1)
     return scores - torch.where(total > IMPOSSIBLE, total, 0.0)
 

@@ -1,8 +1,7 @@
 """The CPU back end: the compiled kernels, joined to PyTorch's autograd."""
 
 import math
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,105 +10,80 @@ from torch.autograd.function import once_differentiable
 
 from semtree.chart import kernels
 from semtree.chart.kernels import Array, Totals
+from semtree.chart.layout import layout_of
 from semtree.chart.logspace import IMPOSSIBLE
-from semtree.chart.problem import Problem, RuleTable
+from semtree.chart.problem import Inside, Problem
 
 
-class _Layout(NamedTuple):
-    """The kernels' order of cells: words as left children, as right ones, then every span."""
+def inside(problem: Problem) -> Inside:
+    layout = layout_of(problem)
+    parts = problem.leaf, problem.node, problem.side, problem.binary
+    roots, values, powers = _Inside.apply(problem, *parts)
 
-    rules: Array
-    starts: Array
-    batch: int
-    places: Tensor  # of the spans, in a flat [batch, first, last]
-    padding: Tensor  # [cell]
+    def spans() -> Tensor:
+        cells = _logs(values, powers)
+        chart = cells.new_full((problem.node.numel() // len(cells), len(cells)), IMPOSSIBLE)
+        chart.index_copy_(0, torch.from_numpy(layout.places), cells[:, layout.children :].T)
+        return chart.view_as(problem.node)
 
-    @property
-    def leaves(self) -> int:
-        return self.batch * self.starts.shape[1]
-
-
-def inside(problem: Problem) -> Tensor:
-    layout = _layout(problem)
-    totals = _Inside.apply(_cells(problem, layout), problem.binary, layout)
-    chart = totals.new_full((problem.node.numel() // len(totals), len(totals)), IMPOSSIBLE)
-    return chart.index_copy_(0, layout.places, totals[:, 2 * layout.leaves :].T).view_as(
-        problem.node
-    )
+    return Inside(roots, spans)
 
 
 def viterbi(problem: Problem, root: Tensor) -> Tensor:
-    layout = _layout(problem)
-    rules, starts, batch, *_ = layout
-    chart = _cells(problem, layout).detach().numpy()
-    scores = np.tile(problem.binary.detach().numpy().T, starts.shape[1]).copy(order="C")
-    kernels.maxima(rules, starts, batch, chart, scores)
-    rows, last = np.arange(batch), problem.lengths.numpy() - 1
-    whole = np.where(last, starts[0, last], 2 * layout.leaves) + rows
-    rooted = chart[:, whole].T + root.numpy()
+    layout = layout_of(problem)
+    chart = layout.cells(problem)
+    scores = np.tile(problem.binary.detach().numpy().T, layout.words).copy(order="C")
+    kernels.maxima(layout.rules, layout.starts, layout.batch, chart, scores)
+    rooted = chart[:, layout.roots].T + root.numpy()
     trees = np.full(problem.node.shape[:3], -1)
-    trees[rows, 0, last] = np.where(rooted.max(1) > IMPOSSIBLE, rooted.argmax(1), -1)
-    kernels.unfold(rules, starts, chart, scores, trees)
+    best = np.where(rooted.max(1) > IMPOSSIBLE, rooted.argmax(1), -1)
+    trees[np.arange(layout.batch), 0, layout.lengths - 1] = best
+    kernels.unfold(layout.rules, layout.starts, chart, scores, trees)
     return torch.from_numpy(trees)
 
 
 class _Inside(torch.autograd.Function):
+    """Gives the log inside values of the roots [batch, label], and the totals [label, cell]."""
+
     @staticmethod
-    def forward(ctx: Any, cells: Tensor, binary: Tensor, layout: _Layout) -> Tensor:
-        words = layout.starts.shape[1]
-        ctx.own = _totals(cells)
+    def forward(ctx: Any, problem: Problem, *_: Tensor) -> tuple[Tensor, ...]:
+        ctx.set_materialize_grads(False)
+        ctx.layout = layout = layout_of(problem)
+        ctx.own = _totals(layout.cells(problem))
         values, powers = chart = ctx.own[0].copy(), ctx.own[1].copy()
-        factors = tuple(np.tile(part, words) for part in _totals(binary.T.contiguous()))
-        live = np.zeros((2, words, len(cells)), bool)
-        live[:, 0] = values[:, : 2 * layout.leaves].reshape(len(cells), 2, -1).any(2).T
-        ctx.arguments = *layout[:3], chart, factors, live
+        binary = _totals(problem.binary.detach().numpy().T.copy())
+        factors = tuple(np.tile(part, layout.words) for part in binary)
+        live = np.zeros((2, layout.words, len(values)), bool)
+        live[:, 0] = values[:, : layout.children].reshape(len(values), 2, -1).any(2).T
+        ctx.arguments = layout.rules, layout.starts, layout.batch, chart, factors, live
         kernels.inside(*ctx.arguments)
-        with np.errstate(divide="ignore"):
-            return torch.from_numpy(np.log(values) + powers.astype(values.dtype) * math.log(2))
+        roots = _logs(*(torch.from_numpy(part.T[layout.roots]) for part in chart))
+        return roots, torch.from_numpy(values), torch.from_numpy(powers)
 
     @staticmethod
     @once_differentiable
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+    def backward(
+        ctx: Any, roots: Tensor | None, cells: Tensor | None, __: None
+    ) -> tuple[Tensor | None, ...]:
         _, _, batch, (values, _), (factors, _), _ = ctx.arguments
-        flow = np.ascontiguousarray(np.where(values > 0, gradient.numpy(), 0))
-        by_rule = np.zeros_like(factors)
+        flow, by_rule, at = np.zeros_like(values), np.zeros_like(factors), ctx.layout.roots
+        if cells is not None:
+            np.multiply(cells.numpy(), values, flow, where=values > 0)
+        if roots is not None:
+            flow[:, at] += np.where(values[:, at] > 0, roots.numpy().T, 0)
         kernels.inside_backward(*ctx.arguments, ctx.own, flow, by_rule)
         by_sentence = by_rule.reshape(len(factors), -1, batch).sum(1).T
-        return torch.from_numpy(flow), torch.from_numpy(by_sentence), None
+        return None, *map(torch.from_numpy, (*ctx.layout.gradients(flow), by_sentence))
 
 
-def _totals(scores: Tensor) -> Totals:
-    exponents = scores.detach() / math.log(2)
-    powers = exponents.floor().clamp_(min=kernels.ZERO)
-    return exponents.sub_(powers).exp2_().numpy(), powers.int().numpy()
+def _logs(values: Tensor, powers: Tensor) -> Tensor:
+    return values.log() + powers.to(values.dtype) * math.log(2)
 
 
-def _cells(problem: Problem, layout: _Layout) -> Tensor:
-    """Return the scores [label, cell]."""
-    spans = problem.node.flatten(0, 2).index_select(0, layout.places)
-    children = spans[: layout.leaves] + problem.side.permute(2, 1, 0, 3).flatten(1, 2)
-    cells = torch.cat([children.flatten(0, 1), spans]).T.contiguous()
-    return cells.masked_fill_(layout.padding, IMPOSSIBLE)
-
-
-def _layout(problem: Problem) -> _Layout:
-    lengths, words = tuple(problem.lengths.tolist()), problem.node.shape[1]
-    # The kernels do not check bounds.
-    if len(lengths) != len(problem.node) or not 1 <= min(lengths) <= max(lengths) <= words:
-        raise ValueError("every length must lie between 1 and the width of the chart")
-    return _laid_out(problem.table, lengths, words)
-
-
-@lru_cache(maxsize=8)
-def _laid_out(table: RuleTable, lengths: tuple[int, ...], words: int) -> _Layout:
-    batch, position = len(lengths), np.arange(words)
-    width, first = np.nonzero(position[:, None] + position < words)
-    last = (first + width)[:, None]
-    places = first[:, None] * words + last + np.arange(batch) * words**2
-    padding = (last >= np.array(lengths)).ravel()
-    starts = np.tile(batch * (2 * words + np.flatnonzero(first == 0)), (2, 1))
-    starts[:, 0] = 0, batch * words
-    leaves = padding[: batch * words]
-    with torch.inference_mode(False):  # a later call may need gradients
-        tensors = map(torch.from_numpy, (places.ravel(), np.concatenate([leaves, leaves, padding])))
-        return _Layout(np.array(table.rules, dtype=np.int64), starts, batch, *tensors)
+def _totals(scores: Array) -> Totals:
+    """The floats take the place of the scores."""
+    scores *= 1 / math.log(2)
+    powers = np.maximum(scores, kernels.ZERO)
+    np.floor(powers, powers)
+    scores -= powers
+    return torch.from_numpy(scores).exp2_().numpy(), powers.astype(np.int32)

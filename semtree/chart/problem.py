@@ -1,5 +1,6 @@
 """What a back end is given: labels as numbers, and the unary step already taken."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -15,18 +16,25 @@ class RuleTable:
 
 
 class Problem(NamedTuple):
-    """A batch of CKY problems. The diagonal of `node` holds each leaf's whole score."""
+    """A batch of CKY problems. A word scores its `leaf` and its `node`."""
 
     table: RuleTable
     lengths: Tensor  # [batch]
+    leaf: Tensor  # [batch, word, label]
     node: Tensor  # [batch, first, last, label]
     side: Tensor  # [batch, word, 2, label]
     binary: Tensor  # [batch, rule]
 
 
+class Inside(NamedTuple):
+    """Differentiable log inside values. Most callers need only those of whole sentences."""
+
+    roots: Tensor  # [batch, label]
+    spans: Callable[[], Tensor]  # [batch, first, last, label], -inf in padding
+
+
 class Backend(Protocol):
-    def inside(self, problem: Problem) -> Tensor:
-        """Return differentiable log inside values [batch, first, last, label], -inf in padding."""
+    def inside(self, problem: Problem) -> Inside: ...
 
     def viterbi(self, problem: Problem, root: Tensor) -> Tensor:
         """Return the best tree's labels [batch, first, last], with -1 where it has no node.

@@ -8,13 +8,14 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from semtree.chart.logspace import IMPOSSIBLE, logsumexp
-from semtree.chart.problem import Problem, RuleTable
+from semtree.chart.problem import Inside, Problem, RuleTable
 
 Reduce = Callable[[Tensor, int], Tensor]
 
 
-def inside(problem: Problem) -> Tensor:
-    return _chart(problem, logsumexp)
+def inside(problem: Problem) -> Inside:
+    chart = _chart(problem, logsumexp)
+    return Inside(_roots(chart, problem.lengths), lambda: chart)
 
 
 def maxima(problem: Problem) -> Tensor:
@@ -27,10 +28,13 @@ def viterbi(problem: Problem, root: Tensor) -> Tensor:
     with torch.enable_grad():
         node = problem.node.detach().requires_grad_()
         chart = maxima(problem._replace(node=node))
-        rows = torch.arange(len(node), device=node.device)
-        best = _maximum(chart[rows, 0, problem.lengths - 1] + root, -1)
+        best = _maximum(_roots(chart, problem.lengths) + root, -1)
         (used,) = torch.autograd.grad(best, node, (best > IMPOSSIBLE).to(best.dtype))
     return torch.where(used.any(-1), used.argmax(-1), -1)
+
+
+def _roots(chart: Tensor, lengths: Tensor) -> Tensor:
+    return chart[torch.arange(len(chart), device=chart.device), 0, lengths - 1]
 
 
 def _maximum(scores: Tensor, dim: int) -> Tensor:
@@ -53,7 +57,8 @@ def _indices(table: RuleTable, device: torch.device) -> tuple[Tensor, Tensor, Te
 
 
 def _chart(problem: Problem, reduce: Reduce) -> Tensor:
-    table, lengths, node, side, binary = problem
+    table, lengths, leaf, node, side, binary = problem
+    node = node + torch.diag_embed(leaf.transpose(1, 2), dim1=1, dim2=2)
     words = node.shape[1]
     left_of, right_of, rules_of = _indices(table, node.device)
     position = torch.arange(words, device=node.device)
