@@ -23,6 +23,18 @@ def test_a_product_and_its_gradient_are_close_to_exact_ones():
     assert not torch.equal(*both)
 
 
+def test_outliers_do_not_coarsen_the_rest_of_their_row():
+    torch.manual_seed(0)
+    weight, values = torch.randint(-127, 128, (16, 512)) / 127, torch.randn(8, 512)
+    weight[:, 0] = 1  # so that the weights round exactly
+    values[:, 7], values[:, 300], values[0], values[1, 8:] = 60, -45, 0, 0
+    coarse, fine = (
+        (int8.Int8Map(weight, fine=fine)(values) - values @ weight.T).abs().mean()
+        for fine in (False, True)
+    )
+    assert fine < coarse / 10
+
+
 @pytest.fixture
 def encoder(monkeypatch):
     torch.manual_seed(0)

@@ -27,7 +27,7 @@ class _Projection:
             else m.weight
             for m in modules
         ]
-        self.frozen = Int8Map(torch.cat(weights), torch.cat([m.bias for m in modules]))
+        self.frozen = Int8Map(torch.cat(weights), torch.cat([m.bias for m in modules]), fine=merged)
 
     def __call__(self, values: Tensor) -> Tensor:
         result = self.frozen(values)
