@@ -153,11 +153,12 @@ def matrix(table: pd.DataFrame) -> go.Figure:
     names = sorted(set(table["Trained on"]))
     for at, encoder in enumerate(encoders, 1):
         own = table[table["Encoder"] == encoder].set_index(["Trained on", "Tested on"])
+        gains = own["Gain"].astype(float).fillna(0)  # Plotly draws no text if all are missing
         cells = [[own.loc[a, b] if a != b else None for b in names] for a in names]
         figure.add_heatmap(
             x=names,
             y=names,
-            z=[[None if cell is None else cell["Gain"] for cell in row] for row in cells],
+            z=[[gains.get((a, b)) for b in names] for a in names],
             text=[[_cell(cell) for cell in row] for row in cells],
             texttemplate="%{text}",
             textfont_size=12,

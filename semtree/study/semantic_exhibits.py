@@ -177,6 +177,7 @@ def rules(evidence: Evidence) -> Exhibit:
         )
     ]
     groups.append(("Guided BiLSTM, SST-2", evidence.group("guided", "sst"), 0))
+    further = dict.fromkeys(("outweighing", "counterfactual"), (None, None))  # the guided grammar's
     table = frame(
         {
             "Trees of": title,
@@ -186,7 +187,7 @@ def rules(evidence: Evidence) -> Exhibit:
         }
         for title, group, column in groups
         if group.runs or title == groups[0][0]
-        for kind, counts in PUBLISHED["rules"].items()
+        for kind, counts in (PUBLISHED["rules"] | (further if "Guided" in title else {})).items()
     )
     conflict = table[table["Rule"] == "conflict"].dropna()
     shares = (f"in {row['Share']:.0f}% ({row['Trees of']})" for _, row in conflict.iterrows())
