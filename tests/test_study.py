@@ -55,7 +55,12 @@ def test_the_declared_runs_cover_the_tables():
 
 
 def test_the_command_runs_each_kind_once(toy_corpus, tmp_path, capsys):
-    names = ["bilstm.sst2-p.full", "bilstm.mr-9.plain", "bilstm.amazon-dvd.full", "rntn.sst5-p"]
+    names = [
+        "bilstm.sst2-p.full",
+        "bilstm.mr-9.plain",
+        "bilstm.amazon-dvd.full",
+        "te-lstm.sst5-p.full",
+    ]
     command = ["study", *names, f"--results={tmp_path}", f"--work={tmp_path / 'work'}"]
     for finished in (4, 0):
         assert main([*command, f"--data={toy_corpus}"]) == 0
