@@ -1,4 +1,4 @@
-"""Frozen linear maps in 8-bit arithmetic, for processors with instructions for it (VNNI).
+"""Frozen linear maps in 8-bit arithmetic, for x86 processors.
 
 Each row of a factor gets its own scale, so a word's result does not depend on its batch. The
 gradient for the input is computed the same way, and the weights need none.
@@ -16,6 +16,7 @@ from numba import njit
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.autograd.function import once_differentiable
+from torch.nn.functional import pad
 
 compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
@@ -25,8 +26,8 @@ _HALF_OCTAVE = 1 << 22  # in the bits of a float
 
 
 @compiled
-def _round_rows(values: NDArray[np.float32], outliers: int) -> tuple[NDArray, NDArray]:
-    """Return 8-bit values and each row's scale. Up to `outliers` values of a row are clipped."""
+def _round_rows(values: NDArray[np.float32], outliers: int, limit: int) -> tuple[NDArray, NDArray]:
+    """Return integers within ±limit and each row's scale. Up to `outliers` of a row are clipped."""
     whole, scales = np.empty(values.shape, np.int8), np.empty(len(values), np.float32)
     # The bits of a float without its sign order as it does, and integer maxima vectorise.
     bits, tops = values.view(np.int32), scales.view(np.int32)
@@ -42,8 +43,8 @@ def _round_rows(values: NDArray[np.float32], outliers: int) -> tuple[NDArray, ND
                 break
             top = lower
         tops[row] = top
-        scales[row] /= np.float32(127)
-        inverse, most = np.float32(1) / scales[row], np.float32(127)
+        scales[row] /= np.float32(limit)
+        inverse, most = np.float32(1) / scales[row], np.float32(limit)
         for column in range(values.shape[1]):
             whole[row, column] = np.int8(
                 np.rint(min(max(values[row, column] * inverse, -most), most))
@@ -74,9 +75,42 @@ def _rescale(sums: NDArray[np.int32], rows: NDArray, columns: NDArray, bias: NDA
             sums[i, j] = value.view(np.int32)
 
 
-def is_quick() -> bool:
-    """Without VNNI, PyTorch multiplies integers far more slowly than floats."""
+def has_vnni() -> bool:
     return bool(getattr(torch.cpu, "_is_vnni_supported", bool)())
+
+
+def is_quick() -> bool:
+    """Whether this processor multiplies integers faster than floats."""
+    wide = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    return has_vnni() or (wide and torch.backends.mkldnn.is_available())
+
+
+class _VnniWeight:
+    LIMIT = 127
+
+    def __init__(self, whole: Tensor) -> None:
+        self.whole = whole
+
+    def sums(self, values: Tensor) -> Tensor:
+        return torch._int_mm(values, self.whole.T)
+
+
+class _AvxWeight:
+    """Without VNNI, two products are added in 16 bits, so weights of more than 7 could overflow."""
+
+    LIMIT = 63
+
+    def __init__(self, whole: Tensor) -> None:
+        self.whole = whole
+        self._packed = torch.ops.onednn.qlinear_prepack(whole, None)
+        self._unscaled = torch.ones(len(whole)), torch.zeros(len(whole), dtype=torch.long)
+
+    def sums(self, values: Tensor) -> Tensor:
+        padded = pad(values, (0, 0, 0, -len(values) % 8))  # each new shape is compiled anew
+        unsigned = padded.view(torch.uint8) ^ 128, 1.0, 128  # with its scale and its zero
+        plain = None, 1.0, 0, torch.float32, "none", [], ""  # no bias, rounding or activation
+        found = torch.ops.onednn.qlinear_pointwise(*unsigned, self._packed, *self._unscaled, *plain)
+        return found[: len(values)].int()
 
 
 class Int8Map:
@@ -84,8 +118,9 @@ class Int8Map:
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None, *, fine: bool = False) -> None:
         """With `fine`, rows may have outliers."""
-        whole, self._scales = _round_rows(weight.detach().contiguous().numpy(), 0)
-        self._weight = torch.from_numpy(whole)
+        kind = _VnniWeight if has_vnni() else _AvxWeight
+        whole, self._scales = _round_rows(weight.detach().contiguous().numpy(), 0, kind.LIMIT)
+        self._weight = kind(torch.from_numpy(whole))
         self._by_input = whole.T.copy() if fine else None
         self._bias = np.zeros_like(self._scales) if bias is None else bias.detach().numpy()
 
@@ -95,8 +130,8 @@ class Int8Map:
     def apply(self, values: Tensor) -> Tensor:
         rows = values.detach().contiguous().numpy()
         outliers = 0 if self._by_input is None else rows.shape[1] // _OUTLIERS
-        whole, scales = _round_rows(rows, outliers)
-        sums = torch._int_mm(torch.from_numpy(whole), self._weight.T).numpy()
+        whole, scales = _round_rows(rows, outliers, 127)
+        sums = self._weight.sums(torch.from_numpy(whole)).numpy()
         if self._by_input is not None:
             _add_excess(sums, rows, scales, self._by_input)
         _rescale(sums, scales, self._scales, self._bias)
@@ -104,7 +139,7 @@ class Int8Map:
 
     @cached_property
     def transposed(self) -> "Int8Map":
-        return Int8Map(self._weight.T * torch.from_numpy(self._scales))
+        return Int8Map(self._weight.whole.T * torch.from_numpy(self._scales))
 
 
 class _Product(torch.autograd.Function):
