@@ -10,6 +10,19 @@ from semtree.settings import TransformerSettings
 SENTENCES = [["not", "good"], ["good"], ["good", "not", "good", "good"], ["good", "not"]]
 
 
+@pytest.fixture(autouse=True, params=["vnni", "avx"])
+def kernel(request, monkeypatch):
+    if request.param == "avx" and not int8.has_avx():
+        pytest.skip("needs an x86 processor with AVX2")
+    monkeypatch.setattr(int8, "has_vnni", lambda: request.param == "vnni")
+
+
+def test_the_largest_products_do_not_overflow():
+    weight = torch.ones(32, 768) * torch.tensor([1, -1]).repeat(16)[:, None]
+    values = weight[:5] * 3
+    torch.testing.assert_close(int8.Int8Map(weight)(values), values @ weight.T)
+
+
 def test_a_product_and_its_gradient_are_close_to_exact_ones():
     torch.manual_seed(0)
     exact = torch.nn.Linear(64, 48)
@@ -25,7 +38,7 @@ def test_a_product_and_its_gradient_are_close_to_exact_ones():
 
 def test_outliers_do_not_coarsen_the_rest_of_their_row():
     torch.manual_seed(0)
-    weight, values = torch.randint(-127, 128, (16, 512)) / 127, torch.randn(8, 512)
+    weight, values = torch.randint(-1, 2, (16, 512)).float(), torch.randn(8, 512)
     weight[:, 0] = 1  # so that the weights round exactly
     values[:, 7], values[:, 300], values[0], values[1, 8:] = 60, -45, 0, 0
     coarse, fine = (
@@ -47,7 +60,6 @@ def encoder(monkeypatch):
     monkeypatch.setattr(
         transformer, "_pretrained", lambda _: (tokenizer, transformers.BertModel(config))
     )
-    monkeypatch.setattr(int8, "is_quick", lambda: True)
     made = transformer.TransformerEncoder(
         TransformerSettings(kind="transformer", rank=2, frozen_layers=1)
     )
@@ -57,7 +69,17 @@ def encoder(monkeypatch):
     return made.eval()
 
 
-@pytest.mark.parametrize("training", [False, True])
+@pytest.mark.parametrize("kernel", ["avx"], indirect=True)
+def test_without_vnni_a_model_that_trained_in_integers_explains_in_floats(encoder):
+    exact = encoder(SENTENCES)
+    encoder.use_int8(training=True)
+    encoder.use_int8(training=False)
+    assert torch.equal(encoder(SENTENCES).top, exact.top)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "training"), [("vnni", False), ("vnni", True), ("avx", True)], indirect=["kernel"]
+)
 def test_packed_layers_match_the_librarys_and_ignore_the_batch(encoder, training):
     exact = encoder(SENTENCES)
     encoder.use_int8(training=training)

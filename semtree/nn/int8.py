@@ -79,10 +79,14 @@ def has_vnni() -> bool:
     return bool(getattr(torch.cpu, "_is_vnni_supported", bool)())
 
 
-def is_quick() -> bool:
-    """Whether this processor multiplies integers faster than floats."""
+def has_avx() -> bool:
     wide = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
-    return has_vnni() or (wide and torch.backends.mkldnn.is_available())
+    return wide and torch.backends.mkldnn.is_available()
+
+
+def suits(*, training: bool) -> bool:
+    """Without VNNI the weights get 7 bits, which moves too many trees to explain with."""
+    return has_vnni() or (training and has_avx())
 
 
 class _VnniWeight:

@@ -87,8 +87,8 @@ class TransformerEncoder(Encoder):
     def use_int8(self, *, training: bool) -> None:
         config = self.model.config
         known = config.model_type == "bert" and config.hidden_act == "gelu"
-        if known and self.model.device.type == "cpu" and int8.is_quick():
-            self._packed = PackedBert(self.model, merged=not training)
+        usable = known and self.model.device.type == "cpu" and int8.suits(training=training)
+        self._packed = PackedBert(self.model, merged=not training) if usable else None
 
     def _split(self, form: str) -> list[int]:
         with self._lock:
