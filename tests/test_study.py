@@ -47,7 +47,7 @@ def runner(toy_corpus, tmp_path):
 def test_the_declared_runs_cover_the_tables():
     assert len({run.name for run in declared()}) == len(declared())
     assert len(runs("bilstm.sst2-s.full")) == 3
-    assert (len(runs("bilstm.mr")), len(runs("bert.mr-*"))) == (20, 4)
+    assert (len(runs("bilstm.mr-*.full")), len(runs("bert.mr-*"))) == (10, 4)
     assert len(matching(declared(seeds=2, folds=10), ["bert.mr-*"])) == 40
     weights = [{r.recipe.losses.structure for r in runs(f"{e}.sst2-s")} for e in ("bilstm", "bert")]
     assert list(map(len, weights)) == [7, 4]
@@ -109,6 +109,20 @@ def test_a_run_that_another_process_holds_is_skipped(runner):
     changed = run.model_copy(update={"recipe": run.recipe.model_copy(update={"epochs": 1})})
     assert is_finished(run, runner.results)
     assert not is_finished(changed, runner.results)
+
+
+def test_a_probe_differs_from_its_baseline_only_in_its_changes():
+    (usual,), (probe,) = runs("bilstm.mr-1.plain"), runs("bilstm.mr-1.long-plain")
+    changed = {name for name, value in probe.settings.items() if value != usual.settings[name]}
+    assert (changed, probe.plain) == ({"name", "epochs", "network"}, True)
+
+
+def test_a_probe_is_compared_on_its_own_folds():
+    found = [result("plain", [True, False], dataset="mr-0")]
+    found += [result("plain", [False, False], dataset="mr-1")]
+    assert semantic_exhibits.probes(Evidence(found)) is None
+    found += [result("long-plain", [True, True], dataset="mr-0")]
+    assert "+50.0 points for BiLSTM on MR" in semantic_exhibits.probes(Evidence(found)).sentence
 
 
 def test_loss_weights_decay_exponentially():

@@ -36,6 +36,6 @@ def recipe_of(name: str) -> Recipe | SyntaxRecipe | None:
     run = next((run for run in declared(folds=10) if run.name in names), None)
     if not run:
         return None
-    if run.variant == "plain" or isinstance(run.recipe, FaithfulnessRecipe):
+    if run.plain or isinstance(run.recipe, FaithfulnessRecipe):
         raise SemtreeError(f"{run.name} makes no model; run it with semtree study")
     return run.recipe

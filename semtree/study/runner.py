@@ -74,8 +74,9 @@ class Runner:
             return faithfulness.measure(run.recipe, self.corpora, self.device, self.base)
         if isinstance(run.recipe, SyntaxRecipe):
             return syntax.measure(run.recipe, self.corpora, work, self.device)
-        plain = run.variant == "plain"
-        return semantic.measure(run.recipe, self.corpora, work, self.device, self.base, plain=plain)
+        return semantic.measure(
+            run.recipe, self.corpora, work, self.device, self.base, plain=run.plain
+        )
 
 
 def _commit() -> str:

@@ -26,6 +26,11 @@ class Run(Key):
     recipe: Recipe | SyntaxRecipe | FaithfulnessRecipe
 
     @property
+    def plain(self) -> bool:
+        """Whether this trains an encoder without the composition module."""
+        return self.variant.endswith("plain")
+
+    @property
     def settings(self) -> dict[str, Any]:
         unused = {"sources"} if isinstance(self.recipe, Recipe) and self.recipe.dataset else set()
         return self.recipe.model_dump(mode="json", exclude={"description"} | unused)

@@ -21,7 +21,7 @@ from semtree.study.exhibit import (
     scored,
     significance,
 )
-from semtree.study.semantic_runs import LEFT_OUT
+from semtree.study.semantic_runs import LEFT_OUT, PROBES
 from semtree.training.recipe import AMAZON_DOMAINS
 
 ENCODERS = {"bilstm": "BiLSTM", "bert": "BERT"}
@@ -132,6 +132,24 @@ def benchmarks(evidence: Evidence) -> Exhibit:
     return Exhibit(
         "Benchmarks (Table 2)", table, sentence, partial(plots.dots, label="Model", panel="Data")
     )
+
+
+def probes(evidence: Evidence) -> Exhibit | None:
+    table = frame(
+        {"Data": _DATASETS[p.dataset], "Encoder": ENCODERS[p.encoder], "Change": p.title}
+        | scored(group, usual := evidence.group(p.encoder, p.dataset, "plain"))
+        | {"Published": usual.published()}
+        for p in PROBES
+        if (group := evidence.group(p.encoder, p.dataset, p.variant)).runs
+    )
+    if table.empty:
+        return None
+    gains = (
+        f"by {row.Gain:+.1f} points for {row.Encoder} on {row.Data} with {row.Change}"
+        for row in table.dropna(subset="Gain").itertuples()
+    )
+    sentence = f"A step towards the paper's set-up changes the plain encoder {listed(gains)}."
+    return Exhibit("Looking for the cause of the gaps to the paper", table, sentence)
 
 
 def domains(evidence: Evidence) -> Exhibit:
@@ -306,7 +324,7 @@ def _faithfulness_chart(table: pd.DataFrame) -> go.Figure:
 SECTIONS: dict[str, tuple[Callable[[Evidence], Exhibit | None], ...]] = {
     "Accuracy and trees": (curve,),
     "Ablations": (ablations, grammars, ingredients),
-    "Benchmarks": (benchmarks, learning),
+    "Benchmarks": (benchmarks, probes, learning),
     "Domains": (domains,),
     "Rules": (rules,),
     "Faithfulness": (faithfulness,),

@@ -1,6 +1,7 @@
 """The runs for the semantic-tree models."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from semtree import storage
 from semtree.study.results import Key
@@ -74,6 +75,37 @@ _VARIANTS: dict[str, Changes] = {
     "glue": {"network": {"grammar": "glue"}},
 }
 
+
+class Probe(NamedTuple):
+    """A plain encoder, moved towards the paper's set-up to see if that closes a gap."""
+
+    encoder: str
+    dataset: str
+    variant: str
+    title: str
+    changes: Changes
+    repeats: int = 1  # seeds, or MR's folds
+
+
+PROBES = (
+    Probe(
+        "bilstm",
+        "sst2-s",
+        "long-plain",
+        "the paper's steps and dropout",
+        {"epochs": 74, "network": {"encoder": {"vector_dropout": 0.7}}},
+        repeats=3,
+    ),
+    Probe(
+        "bilstm",
+        "mr",
+        "long-plain",
+        "the paper's steps and dropout",
+        {"epochs": 49, "network": {"dropout": 0.2, "encoder": {"vector_dropout": 0.6}}},
+        repeats=3,
+    ),
+)
+
 _GUIDED: Changes = {
     "lexicon": "guided",
     "binarise": False,
@@ -134,6 +166,8 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
                     key = Key(model=encoder, dataset=dataset, variant=variant, seed=seed)
                     steady = {"final_losses": None} if variant == "plain" else {}
                     yield run_of(key, base, {"dataset": dataset}, own, _VARIANTS[variant], steady)
+    for probe in PROBES:
+        yield from _probe_runs(probe)
     for seed in range(1, seeds + 1):
         for variant, changes in LEFT_OUT.items():
             yield run_of(
@@ -146,3 +180,12 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
             "fingerprint": storage.fingerprint(storage.locate(model)),
         }
         yield run_of(Key(model=model, dataset="sst2", variant="faithfulness"), own)
+
+
+def _probe_runs(probe: Probe) -> Iterator[Run]:
+    usual = _ENCODERS[probe.encoder], _DATASETS.get((probe.encoder, probe.dataset), {})
+    for at in range(probe.repeats):
+        dataset, seed = (f"mr-{at}", 1) if probe.dataset == "mr" else (probe.dataset, at + 1)
+        key = Key(model=probe.encoder, dataset=dataset, variant=probe.variant, seed=seed)
+        own = {"dataset": dataset, "final_losses": None}
+        yield run_of(key, *usual, own, _VARIANTS["plain"], probe.changes)
