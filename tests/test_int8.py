@@ -97,3 +97,9 @@ def test_packed_layers_match_the_librarys_and_ignore_the_batch(encoder, training
         )
     else:
         assert torch.equal(encoder(SENTENCES[:1]).top[0], rough.top[0, :2])
+
+
+def test_training_stays_in_floats_if_pytorch_lacks_the_kernel(monkeypatch):
+    monkeypatch.setattr(int8, "has_vnni", lambda: False)
+    monkeypatch.setattr(torch.ops, "onednn", object())
+    assert not int8.suits(training=True)

@@ -80,8 +80,14 @@ def has_vnni() -> bool:
 
 
 def has_avx() -> bool:
-    wide = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
-    return wide and torch.backends.mkldnn.is_available()
+    """Its kernel is private to PyTorch, so it is tried on a known product first."""
+    if torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
+        return False
+    values = torch.full((8, 64), _AvxWeight.LIMIT, dtype=torch.int8)
+    try:
+        return bool((_AvxWeight(values).sums(values) == 64 * _AvxWeight.LIMIT**2).all())
+    except (AttributeError, RuntimeError):
+        return False
 
 
 def suits(*, training: bool) -> bool:
@@ -112,7 +118,8 @@ class _AvxWeight:
     def sums(self, values: Tensor) -> Tensor:
         padded = pad(values, (0, 0, 0, -len(values) % 8))  # each new shape is compiled anew
         unsigned = padded.view(torch.uint8) ^ 128, 1.0, 128  # with its scale and its zero
-        plain = None, 1.0, 0, torch.float32, "none", [], ""  # no bias, rounding or activation
+        # No bias, rounding or activation.
+        plain: tuple[object, ...] = None, 1.0, 0, torch.float32, "none", [], ""
         found = torch.ops.onednn.qlinear_pointwise(*unsigned, self._packed, *self._unscaled, *plain)
         return found[: len(values)].int()
 
