@@ -145,7 +145,7 @@ def probes(evidence: Evidence) -> Exhibit | None:
     if table.empty:
         return None
     gains = (
-        f"by {row.Gain:+.1f} points for {row.Encoder} on {row.Data} with {row.Change}"
+        f"by {row.Gain:+.1f} points for {row.Encoder} on {row.Data}"
         for row in table.dropna(subset="Gain").itertuples()
     )
     sentence = f"A step towards the paper's set-up changes the plain encoder {listed(gains)}."
