@@ -47,7 +47,8 @@ def runner(toy_corpus, tmp_path):
 def test_the_declared_runs_cover_the_tables():
     assert len({run.name for run in declared()}) == len(declared())
     assert len(runs("bilstm.sst2-s.full")) == 3
-    assert (len(runs("bilstm.mr-*.full")), len(runs("bert.mr-*"))) == (10, 4)
+    assert [len(runs(f"bilstm.mr-*.{v}")) for v in ("plain", "full", "long-plain")] == [10, 10, 3]
+    assert (len(runs("bilstm.mr")), len(runs("bert.mr-*"))) == (23, 4)
     assert len(matching(declared(seeds=2, folds=10), ["bert.mr-*"])) == 40
     weights = [{r.recipe.losses.structure for r in runs(f"{e}.sst2-s")} for e in ("bilstm", "bert")]
     assert list(map(len, weights)) == [7, 4]
