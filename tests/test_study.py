@@ -12,6 +12,7 @@ from semtree import SemtreeError, paths
 from semtree.cli import main
 from semtree.study import faithfulness, report, semantic_exhibits, syntax_exhibits
 from semtree.study.evidence import Evidence, paired
+from semtree.study.exhibit import number
 from semtree.study.experiments import declared, matching
 from semtree.study.results import Answers, Result, read_result, read_results
 from semtree.study.runner import Runner, is_finished
@@ -118,12 +119,20 @@ def test_a_probe_differs_from_its_baseline_only_in_its_changes():
     assert (changed, probe.plain) == ({"name", "epochs", "network"}, True)
 
 
+def test_a_sentence_and_its_table_write_a_loss_alike():
+    found = [result("glue", [True, True]), result("full", [True, False])]
+    exhibit = semantic_exhibits.grammars(Evidence(found))
+    assert exhibit.shown["Gain"][1] == "−50.0"
+    assert "by −50.0 points for BiLSTM" in exhibit.sentence
+    assert number(-0.04, signed=True) == "+0.0"
+
+
 def test_a_probe_is_compared_on_its_own_folds():
     found = [result("plain", [True, False], dataset="mr-0")]
     found += [result("plain", [False, False], dataset="mr-1")]
     assert semantic_exhibits.probes(Evidence(found)) is None
     found += [result("long-plain", [True, True], dataset="mr-0")]
-    assert "+50.0 points for BiLSTM on MR" in semantic_exhibits.probes(Evidence(found)).sentence
+    assert list(semantic_exhibits.probes(Evidence(found)).table["Gain"]) == [50]
 
 
 def test_loss_weights_decay_exponentially():

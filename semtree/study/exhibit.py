@@ -22,6 +22,15 @@ _FINE = {
 _WHOLE = {"Runs", "Value", "Parameters", "Published parameters"}
 
 
+def number(value: float, decimals: int = 1, *, signed: bool = False) -> str:
+    """Write a figure with a true minus sign, and without one if it rounds to zero."""
+    return f"{value:{'+' * signed}z,.{decimals}f}".replace("-", "−")
+
+
+def by_points(gain: float) -> str:
+    return f"by {number(gain, signed=True)} points"
+
+
 @dataclass(frozen=True)
 class Exhibit:
     title: str
@@ -39,11 +48,7 @@ class Exhibit:
             decimals = 0 if column in _WHOLE else _FINE.get(column.removesuffix(" ±"), 1)
             if column == "p" and value < 0.001:
                 return "< 0.001"
-            return (
-                f"{round(value, decimals) + 0.0:{'+' * (column == 'Gain')},.{decimals}f}".replace(
-                    "-", "−"
-                )
-            )
+            return number(value, decimals, signed=column == "Gain")
 
         return pd.DataFrame(
             {name: [cell(name, v) for v in self.table[name]] for name in self.table}

@@ -15,9 +15,11 @@ from semtree.study.exhibit import (
     SIGNIFICANT,
     Exhibit,
     Row,
+    by_points,
     closeness,
     frame,
     listed,
+    number,
     scored,
     significance,
 )
@@ -108,7 +110,7 @@ def grammars(evidence: Evidence) -> Exhibit:
         for variant, title in (("glue", "Glue"), ("full", "Sentiment"))
     )
     gains = (
-        f"by {row.Gain:+.1f} points for {row.Encoder} "
+        f"{by_points(row.Gain)} for {row.Encoder} "
         f"({'' if row.p < SIGNIFICANT else 'not '}significant)"
         for row in table.dropna(subset="p").itertuples()
     )
@@ -144,11 +146,8 @@ def probes(evidence: Evidence) -> Exhibit | None:
     )
     if table.empty:
         return None
-    gains = (
-        f"by {row.Gain:+.1f} points for {row.Encoder} on {row.Data}"
-        for row in table.dropna(subset="Gain").itertuples()
-    )
-    sentence = f"A step towards the paper's set-up changes the plain encoder {listed(gains)}."
+    tested = significance(table, "the usual plain encoder")
+    sentence = f"After a step towards the paper's set-up, {tested}, and {closeness(table, 1)}."
     return Exhibit("Looking for the cause of the gaps to the paper", table, sentence)
 
 
@@ -178,8 +177,8 @@ def domains(evidence: Evidence) -> Exhibit:
         if pairs:
             published = fmean(row["Published"] - row["Published plain"] for row in rows[-12:])
             summaries.append(
-                f"by {paired(pairs)[0]:+.1f} points over {len(pairs)} pairs for {name} "
-                f"(published: {published:+.1f})"
+                f"{by_points(paired(pairs)[0])} over {len(pairs)} pairs for {name} "
+                f"(published: {number(published, signed=True)})"
             )
     sentence = f"Across domains, the composition module changes accuracy {listed(summaries)}."
     return Exhibit(
@@ -271,7 +270,7 @@ def learning(evidence: Evidence) -> Exhibit | None:
     table = frame(rows)
     means = table.groupby(["Encoder", "Epoch"], sort=False)["Development accuracy"].mean()
     gains = (
-        f"by {part.iloc[-1] - part.iloc[-2]:+.1f} points for {name}"
+        f"{by_points(part.iloc[-1] - part.iloc[-2])} for {name}"
         for name, part in means.groupby("Encoder", sort=False)
         if len(part) > 1
     )

@@ -104,6 +104,14 @@ PROBES = (
         {"epochs": 49, "network": {"dropout": 0.2, "encoder": {"vector_dropout": 0.6}}},
         repeats=3,
     ),
+    Probe("bert", "sst2-s", "float-plain", "floats and BERT's own dropout", {"int8": False}),
+    Probe(
+        "bert",
+        "sst2-s",
+        "deep-plain",
+        "rank 64 in every layer and twice the epochs",
+        {"epochs": 4, "network": {"encoder": {"rank": 64, "frozen_layers": 0}}},
+    ),
 )
 
 _GUIDED: Changes = {

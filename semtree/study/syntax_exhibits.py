@@ -8,7 +8,17 @@ from typing import Any
 
 from semtree.study import plots
 from semtree.study.evidence import PUBLISHED, Evidence, Group
-from semtree.study.exhibit import Exhibit, Row, closeness, frame, listed, scored, significance
+from semtree.study.exhibit import (
+    Exhibit,
+    Row,
+    by_points,
+    closeness,
+    frame,
+    listed,
+    number,
+    scored,
+    significance,
+)
 from semtree.study.syntax_runs import MODELS, PROBES, SWEEPS
 from semtree.syntax.settings import REGULARISERS
 
@@ -62,7 +72,7 @@ def probes(evidence: Evidence) -> Exhibit:
         for model, variant in PROBES
     )
     gains = (
-        f"by {row.Gain:+.1f} points for {row.Model} with {row.Change}"
+        f"{by_points(row.Gain)} for {row.Model} with {row.Change}"
         for row in table.dropna().itertuples()
     )
     sentence = f"A step towards the published set-up changes SST-5 accuracy {listed(gains)}."
@@ -79,10 +89,9 @@ def levels(evidence: Evidence) -> Exhibit | None:
     means = table.groupby("Labels", sort=False)["Accuracy"].mean()
     if means.isna().any():
         return None
-    sentence = (
-        f"On SST-5, phrase labels are worth {means.iloc[0] - means.iloc[1]:+.1f} points on "
-        f"average, and {significance(table, 'the unregularised LSTM')}."
-    )
+    worth = number(means.iloc[0] - means.iloc[1], signed=True)
+    tested = significance(table, "the unregularised LSTM")
+    sentence = f"On SST-5, phrase labels are worth {worth} points on average, and {tested}."
     return Exhibit(
         "Phrase and sentence level",
         table,
@@ -204,7 +213,7 @@ def tag_importance(evidence: Evidence) -> Exhibit:
         for tag, gates in PUBLISHED["tag_importance"].items()
     )
     agreement = (
-        f"at {part['Gate'].rank().corr(part['Published gate'].rank()):.2f} for {model}"
+        f"at {number(part['Gate'].rank().corr(part['Published gate'].rank()), 2)} for {model}"
         for model, part in table.dropna().groupby("Model", sort=False)
     )
     sentence = (
