@@ -11,6 +11,7 @@ from plotly.subplots import make_subplots
 from semtree.render.palette import LINE
 
 _COLOURS = ("#0e8fd6", "#e07b00", "#009e73", "#b3578c", "#a855f7", "#a39200")
+_SIDES = ("middle left", "middle right")  # labels of neighbouring accuracies take turns
 _PUBLISHED = {"symbol": "diamond-open", "size": 11, "color": LINE, "line": {"width": 2}}
 
 
@@ -203,7 +204,7 @@ def sizes(table: pd.DataFrame) -> go.Figure:
             text=table["Model"],
             name=name,
             mode="markers+text",
-            textposition=["middle right" if at % 2 else "middle left" for at in range(len(table))],
+            textposition=[_SIDES[rank % 2] for rank in table[y].fillna(0).argsort().argsort()],
             textfont={"size": 11, "color": marker["color"]},
             marker=marker,
             hovertemplate="%{text}: %{y:.1f} with %{x:,}",
