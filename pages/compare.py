@@ -1,25 +1,26 @@
 """One sentence under several grammars and recipes, beside its syntax."""
 
+from dataclasses import replace
+from itertools import count
+
 import streamlit as st
 
 import semtree
-from semtree import Parse, SemtreeError
-from semtree.limits import MAX_SENTENCE_WORDS, checked_text
-from semtree.quoting import in_markdown, shortened
-from semtree.render import tables
-from semtree.web import treebank, widgets
+from semtree import Lexicon, Parse, SemtreeError, store
+from semtree.core.parse import looks_labelled
+from semtree.render import html, tables
+from semtree.text import segment
+from semtree.text.language import warnings_for
+from semtree.util.limits import MAX_SENTENCE_WORDS, checked_text
+from semtree.util.quoting import in_markdown, shortened
+from semtree.web import model_choice, terms, treebank, visitor, widgets
 
 TYPED, PASTED, STORED = "Type a sentence", "Paste a parse", "Browse SST"
-SETS = {
-    "BiLSTM": ["bilstm", "bilstm-paper", "bilstm-glue"],
-    "BERT": ["bert", "bert-paper", "bert-glue"],
-}
-TITLES = {
-    "": "Sentiment grammar, guided recipe",
-    "paper": "Sentiment grammar, the paper's recipe",
-    "glue": "Glue grammar, the paper's recipe",
-}
+FOLDERS = store.offered()
+ENCODERS = {"BiLSTM": "bilstm", "BERT": "bert", "RoBERTa": "roberta"}
+RECIPES = {"": "guided recipe", "-paper": "the paper's recipe", "-glue": "the paper's recipe"}
 state = st.session_state
+warnings: list[str] = []
 
 
 def typed() -> tuple[Parse, str]:
@@ -29,7 +30,8 @@ def typed() -> tuple[Parse, str]:
     parses, at = parser.parse(text), 0
     if len(parses) > 1:
         names = [f"{n}. {shortened(' '.join(p.words), 100)}" for n, p in enumerate(parses, 1)]
-        at = names.index(st.selectbox("Which sentence", names))
+        at = names.index(widgets.kept_choice("Which sentence", names, "compared_sentence"))
+    warnings.extend(warnings_for(segment(text)))
     test = parser.manifest.training["test"]
     return parses[at], (
         "From semtree's own parser. Against the Berkeley parses of the SST-2 test set, its "
@@ -40,9 +42,15 @@ def typed() -> tuple[Parse, str]:
 
 def pasted() -> tuple[Parse, str]:
     state.setdefault("pasted", "(S (NP (DT The) (NN soup)) (VP (VBD was) (RB not) (JJ bad)) (. .))")
-    parse = Parse.from_brackets(
-        checked_text(st.text_area("A bracketed parse", key="pasted", persist_state="session"))
+    text = checked_text(st.text_area("A bracketed parse", key="pasted", persist_state="session"))
+    guess = looks_labelled(text)
+    labelled = st.checkbox(
+        "Each bracket starts with a label, such as NP",
+        guess,
+        key=f"labelled_{guess}",
+        persist_state="session",
     )
+    parse = Parse.from_brackets(text, labelled=labelled)
     if len(parse.words) > MAX_SENTENCE_WORDS:
         raise SemtreeError(f"the parse has over {MAX_SENTENCE_WORDS} words")
     return parse, "As you pasted it."
@@ -50,10 +58,17 @@ def pasted() -> tuple[Parse, str]:
 
 def stored() -> tuple[Parse, Parse | None]:
     with st.container(horizontal=True):
-        split = st.selectbox("Part", ("dev", "test", "train"), width=140)
+        split = st.selectbox(
+            "Part", ("dev", "test", "train"), width=140, key="split", persist_state="session"
+        )
         sentences = treebank.sentences(split)
         number = st.number_input(
-            f"Sentence (1 to {len(sentences):,})", 1, len(sentences), width=200
+            f"Sentence (1 to {len(sentences):,})",
+            1,
+            len(sentences),
+            width=200,
+            key=f"number_{split}",
+            persist_state="session",
         )
     st.write(in_markdown(" ".join(sentences[number - 1][0].words)))
     return sentences[number - 1]
@@ -61,28 +76,50 @@ def stored() -> tuple[Parse, Parse | None]:
 
 widgets.set_up_page("Compare")
 st.subheader("How does a semantic tree differ from syntax?", anchor=False)
-sources, encoders = st.columns([3, 1])
 options = [TYPED, PASTED, *([STORED] if treebank.available() else [])]
-source = sources.radio("Sentence", options, horizontal=True, key="source", persist_state="session")
-encoder = encoders.radio(
-    "Encoder", [*SETS, "Both"], horizontal=True, key="encoder", persist_state="session"
-)
+encoders = {title: name for title, name in ENCODERS.items() if name in FOLDERS}
+with st.container(horizontal=True, gap="medium"):
+    source = st.radio("Sentence", options, horizontal=True, key="source", persist_state="session")
+    encoder = st.radio(
+        "Encoder",
+        [*encoders, "All"],
+        format_func=lambda x: (
+            model_choice.with_download(x, FOLDERS[encoders[x]]) if x in encoders else x
+        ),
+        horizontal=True,
+        key="encoder",
+        persist_state="session",
+    )
 crowd = None
 with st.container(), widgets.user_errors():
     if source == STORED:
         (parse, crowd), origin = stored(), "The stored Berkeley parse (Jiang et al. 2023)."
     else:
         parse, origin = typed() if source == TYPED else pasted()
-names = SETS.get(encoder) or [name for pair in zip(*SETS.values(), strict=True) for name in pair]
+names = {
+    name + suffix: recipe
+    for suffix, recipe in RECIPES.items()
+    for title, name in encoders.items()
+    if encoder in (title, "All") and name + suffix in FOLDERS
+}
+first = next(iter(names))
 with st.container(), widgets.user_errors():
-    found = {name: widgets.analyse(name, parse.words).explanation for name in names}
+    own = bool(visitor.lexicon()) and st.toggle(
+        "Apply my lexicon", key="compare_with_lexicon", persist_state="session"
+    )
+    entries = None if own else Lexicon()
+    found = {name: widgets.analyse(name, parse.words, entries).explanation for name in names}
 comparisons = {name: semtree.compare(e.sentences[0].tree, parse) for name, e in found.items()}
-widgets.show_html(tables.comparison_html(found, comparisons, parse), "summary")
+shared = [w for w in found[first].warnings if all(w in e.warnings for e in found.values())]
+warnings = list(dict.fromkeys(warnings + shared))
+summary = tables.comparison_html(found, comparisons, parse)
+widgets.show_html(html.warnings_html(warnings) + summary, "summary")
+terms.Glossary().explain(summary, *names.values())
 
-panels = (column for _ in range(4) for column in st.columns(2, gap="medium"))
+panels = (column for _ in count() for column in st.columns(2, gap="medium"))
 with next(panels):
-    st.markdown(f"**PTB skeleton**, marked against `{names[0]}`")
-    widgets.show_html(tables.parse_html(parse, comparisons[names[0]]), "skeleton")
+    st.markdown(f"**Syntactic parse**, marked against `{first}`")
+    widgets.show_html(tables.parse_html(parse, comparisons[first]), "skeleton")
     st.caption(origin)
 if crowd:
     with next(panels):
@@ -91,6 +128,8 @@ if crowd:
         st.caption("From the Stanford Sentiment Treebank (Socher et al. 2013), on its own tree.")
 for name, explanation in found.items():
     with next(panels):
-        st.markdown(f"**{TITLES[name.partition('-')[2]]}**: `{name}`")
+        st.markdown(f"**{explanation.grammar.name.capitalize()} grammar, {names[name]}**: `{name}`")
         tree = explanation.sentences[0].tree
-        widgets.show_html(tables.compared_html(tree, comparisons[name]), f"tree_{name}")
+        unsaid = tuple(w for w in explanation.warnings if w not in warnings)
+        notices = html.notices_html(replace(explanation, warnings=unsaid))
+        widgets.show_html(notices + tables.compared_html(tree, comparisons[name]), f"tree_{name}")

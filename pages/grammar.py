@@ -1,14 +1,10 @@
-"""The rules by kind, with their learned scores and an example of each kind."""
-
-from collections import defaultdict
+"""A model's labels, and its rules by kind with their learned scores and an example."""
 
 import streamlit as st
 
-from semtree import SwitchOff
-from semtree.grammar import GLUE, SENTIMENT
-from semtree.render import html, tables
-from semtree.web import widgets
-from semtree.web.examples import RULES
+from semtree import read_grammar
+from semtree.render import tables
+from semtree.web import grammar_views, own_grammar, terms, widgets
 
 widgets.set_up_page("Grammar")
 name = widgets.heading_with_model(
@@ -17,37 +13,26 @@ name = widgets.heading_with_model(
     "sum of its words, phrases and rules, so a rule with a low score is used only at need.",
 )
 with widgets.user_errors():
-    rules = widgets.load_model(name).rules
-widgets.show_html(tables.symbols_html(), "symbols")
+    model = widgets.load_model(name)
+own_grammar.section(name, model)
+grammar = model.grammar
+widgets.show_html(tables.symbols_html(grammar), "symbols")
+terms.Glossary().explain(*grammar.kinds)
 
-by_kind = defaultdict(list)
-for rule in rules:
-    by_kind[rule.kind].append(rule)
-published = {rule.kind for rule in SENTIMENT.rules}
-glue = GLUE.kinds[0] in by_kind
+kinds = list(dict.fromkeys(rule.kind for rule in grammar.rules))
+paper = read_grammar("sentiment")
+shared = len(paper.rules) if set(paper.rules) <= set(grammar.rules) else 0
+published = {rule.kind for rule in paper.rules} if shared else set()
+further = (
+    f"{len(grammar.rules) - shared} more rules" if shared else f"Its {len(grammar.rules)} rules"
+)
 sections = {
-    "The glue grammar's {} rules": list(by_kind) if glue else [],
-    "The paper's {} rules": [kind for kind in by_kind if kind in published and not glue],
-    "Our {} additions": [kind for kind in by_kind if kind not in published and not glue],
+    f"The paper's {shared} rules": [kind for kind in kinds if kind in published],
+    further: [kind for kind in kinds if kind not in published],
 }
-for title, kinds in sections.items():
-    if kinds:
-        st.subheader(title.format(sum(len(by_kind[kind]) for kind in kinds)), anchor=False)
-    for kind in kinds:
-        meaning, example = RULES[kind]
-        listing, drawing = st.container(border=True).columns(2, gap="medium")
-        with listing:
-            st.markdown(f"**{kind.capitalize()}.** {meaning}")
-            widgets.show_html(tables.rules_html(by_kind[kind]), f"rules_{kind}")
-            text = st.text_input(f"An example of {kind}; change it", example, max_chars=300)
-        with drawing, widgets.user_errors(stop=False):
-            analysis = widgets.analyse(name, text)
-            if kind == "irrealis" and "counterfactual" in by_kind:
-                analysis = analysis.edited(SwitchOff("counterfactual"))
-                st.caption("With our counterfactual rules off, which this model mostly prefers.")
-            tree = analysis.explanation.sentences[0].tree
-            marks = {(n.start, n.end): "this rule" for n in tree.walk() if n.rule == kind}
-            full = kind in ("propagation", "word")
-            widgets.show_html(html.tree_html(tree, full=full, marks=marks), f"example_{kind}")
-            if not marks:
-                st.caption(f"This model reads the sentence without {kind}.")
+for title, own in sections.items():
+    if own:
+        st.subheader(title, anchor=False)
+        with st.container(gap="xsmall"):
+            for kind in own:
+                grammar_views.kind_of_rule(name, model, kind, opened=kind == kinds[0])

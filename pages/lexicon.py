@@ -4,12 +4,30 @@ import pandas as pd
 import streamlit as st
 
 from semtree import Lexicon
-from semtree.grammar import NAMES
 from semtree.render import tables
 from semtree.web import lexicon_editor, visitor, widgets
 from semtree.web.examples import SAMPLES
 
 MOST_SAMPLES = 20
+
+
+@st.cache_data(max_entries=32, show_spinner="Looking the words up")
+def beliefs(name: str, query: str) -> pd.DataFrame:
+    """Return a row for each word: its plain roles, and the likeliest of its others."""
+    model = widgets.load_model(name)
+    labels, plain = model.grammar.labels, model.grammar.plain.values()
+    others = [role for role in model.grammar.roles if role not in plain]
+    rows = []
+    for word, listed, shares in model.look_up(query):
+        row: dict[str, str | float] = {"Word": word}
+        row["Built-in lexicon"] = " or ".join(labels[role].name for role in listed)
+        row |= {labels[x].name.capitalize(): p for x, p in shares.items() if x in plain}
+        if other := max(others, key=shares.__getitem__, default=None):
+            row["Other role"] = labels[other].name if shares[other] >= 0.005 else ""
+            row["Its share"] = shares[other]
+        rows.append(row)
+    return pd.DataFrame(rows).round(2)
+
 
 widgets.set_up_page("Lexicon")
 name = widgets.heading_with_model(
@@ -20,11 +38,13 @@ name = widgets.heading_with_model(
 with widgets.user_errors():
     model = widgets.load_model(name)
 
+with st.expander("What each role means"):
+    widgets.show_html(tables.symbols_html(model.grammar, model.grammar.entry_roles), "roles")
 entries, samples = st.columns([2, 3], gap="large")
 with entries:
-    lexicon_editor.editor()
+    lexicon_editor.editor(model.grammar)
     if unused := len(visitor.lexicon()) - len(visitor.lexicon_for(model)):
-        st.caption(f"This model has no operators, so it ignores {unused} of your entries.")
+        st.caption(f"This model lacks their roles, so it ignores {unused} of your entries.")
 with samples:
     st.session_state.setdefault("samples", SAMPLES)
     typed = st.text_area(
@@ -51,23 +71,16 @@ query = st.text_input(
     "Search the built-in lexicon, or type any word",
     placeholder="such as: cheap, or: negator",
     max_chars=60,
+    key="query",
+    persist_state="session",
 )
 with widgets.user_errors():
-    found = model.look_up(query)
-table = pd.DataFrame(
-    {
-        "Word": entry.word,
-        "Built-in lexicon": " or ".join(NAMES[role] for role in entry.listed),
-        **{NAMES[role].capitalize(): share for role, share in entry.roles.items()},
-    }
-    for entry in found
-)
+    table = beliefs(name, query)
 bar = st.column_config.ProgressColumn(
     min_value=0, max_value=1, format="percent", color="gray", width=118
 )
-st.dataframe(
-    table.round(2), hide_index=True, column_config=dict.fromkeys(map(str, table.columns[2:]), bar)
-)
+bars = dict.fromkeys(map(str, table.select_dtypes("number").columns), bar)
+st.dataframe(table, hide_index=True, column_config=bars)
 st.caption(
     "The probability of each role for the word by itself; a sentence around it can shift them. "
     "The built-in lexicon lists the operators, and the words that never carry sentiment."

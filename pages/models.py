@@ -1,11 +1,43 @@
-"""The card of each shipped model."""
+"""A table to choose a model by, and the card of each."""
 
 import streamlit as st
 
-from semtree import paths, storage
-from semtree.web import widgets
+from semtree import store
+from semtree.util import paths
+from semtree.web import catalogue, syntax_views, terms, widgets
+
+state = st.session_state
+
+
+def try_out(model: catalogue.Listing) -> None:
+    if model.folder == paths.PARSER:
+        st.switch_page("pages/compare.py")
+    if store.is_syntax(model.folder):
+        syntax_views.open_model(model.name)
+        st.switch_page("pages/syntax.py")
+    state.model = model.name
+    st.switch_page("pages/explain.py")
+
 
 widgets.set_up_page("Models")
-folders = storage.shipped() | {paths.PARSER.name: paths.PARSER}
-for tab, folder in zip(st.tabs(list(folders)), folders.values(), strict=True):
-    tab.markdown((folder / storage.CARD).read_text(encoding="utf-8"), anchors=False)
+listed, glossary = catalogue.listings(), terms.Glossary()
+st.subheader("Which model should I use?", anchor=False)
+markup = catalogue.table_html(listed)
+widgets.show_html(markup, "models", lambda place: state.update(trial=place[0]))
+if "trial" in state:
+    try_out(listed[state.pop("trial")])
+st.caption(
+    "Accuracy is the percentage of right verdicts on the test set. On a processor, the slower "
+    "models take about ten times as long as bilstm. A download happens once, on first use."
+)
+glossary.explain(markup)
+
+st.subheader("Each model's card", anchor=False)
+cards = {model.name: model for model in listed}
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    chosen = cards[widgets.kept_choice("Its data, figures and failures", list(cards), "card")]
+    if st.button("Try this model"):
+        try_out(chosen)
+glossary.explain(chosen.card)
+with st.container(border=True, key="card_text"):
+    st.markdown(chosen.card.replace("\n## ", "\n#### ").partition("\n")[2], anchors=False)

@@ -6,16 +6,16 @@ import streamlit as st
 
 from semtree.study import report
 from semtree.study.semantic_exhibits import SECTIONS
-from semtree.web import exhibits, widgets
+from semtree.web import exhibits, teaching_curve, widgets
 
 widgets.set_up_page("Study")
 st.subheader("Does the paper replicate?", anchor=False)
 with widgets.user_errors():
     st.write(
         "The experiments of Jiang et al. 2023, run with semtree on a shorter schedule. **Filled "
-        "dots are ours**, and hollow diamonds are the paper's. SCM is its sentiment composition "
-        "module. The loss L_pos teaches words their roles, and L_str pulls trees to the parse. "
+        "dots are ours**, and hollow diamonds are the paper's. "
         + report.progress(exhibits.evidence())
     )
 views = {title: partial(exhibits.show, makers) for title, makers in SECTIONS.items()}
-widgets.lazy_tabs({**views, "Accuracy and trees": exhibits.show_curve}, "study_view")
+views_of_ours = {"Accuracy and trees": exhibits.show_curve, "Teaching": teaching_curve.show}
+widgets.lazy_tabs({**views, **views_of_ours}, "study_view")

@@ -14,5 +14,8 @@ st.write(
     "by word, and judge every step in five classes."
 )
 views = {title: partial(exhibits.show, makers) for title, makers in SECTIONS.items()}
-live = {"Along the parse": syntax_views.along_the_parse, "Word by word": syntax_views.word_by_word}
-widgets.lazy_tabs({**live, **views}, "syntax_view")
+live = {
+    syntax_views.ALONG_THE_PARSE: syntax_views.along_the_parse,
+    syntax_views.WORD_BY_WORD: syntax_views.word_by_word,
+}
+widgets.lazy_tabs({**live, **views}, syntax_views.TABS)

@@ -4,40 +4,61 @@
 >>> model.explain("Slow, but never boring.").label
 """
 
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
-from semtree.account import Account, Contribution
-from semtree.comparison import Comparison, compare
-from semtree.errors import SemtreeError
-from semtree.explanation import Explanation, Node, SentenceExplanation, Verdict
-from semtree.grammar import LABELS
-from semtree.lexicon import Lexicon
-from semtree.parse import Parse
-from semtree.syntax.explanation import SyntaxExplanation, SyntaxNode, SyntaxSentence, SyntaxVerdict
-from semtree.whatif import PinLabel, SwitchOff
+from semtree.core.notebook import ShownInNotebooks
+from semtree.core.stored_form import ReadFromDictionaries
 
 if TYPE_CHECKING:
-    from semtree.analysis import Analysis
-    from semtree.model import Model
-    from semtree.parser import Parser
-    from semtree.syntax.model import SyntaxModel
+    from semtree.core.account import Account, Contribution
+    from semtree.core.comparison import Comparison, compare
+    from semtree.core.correction_files import read_corrections, save_corrections
+    from semtree.core.corrections import Bracket, Correction
+    from semtree.core.explanation import Explanation, Node, SentenceExplanation, Verdict
+    from semtree.core.grammar import LABELS, Grammar
+    from semtree.core.grammar_files import read_grammar
+    from semtree.core.opinions import Opinion, Target
+    from semtree.core.parse import Parse
+    from semtree.core.syntax_explanation import (
+        SyntaxExplanation,
+        SyntaxNode,
+        SyntaxSentence,
+        SyntaxVerdict,
+    )
+    from semtree.core.whatif import PinLabel, SwitchOff
+    from semtree.ecosystem.frames import to_frame
+    from semtree.lexicon import Lexicon
+    from semtree.models.semantic.analysis import Analysis
+    from semtree.models.semantic.model import Model
+    from semtree.models.syntax.model import SyntaxModel
+    from semtree.models.syntax.parser import Parser
+    from semtree.reviews.report import Report, report
+    from semtree.reviews.themes.definitions import Themes
+    from semtree.training.adapting import teach
+    from semtree.util.errors import SemtreeError
 
 __version__ = "0.1.0"
 __all__ = [
     "LABELS",
     "Account",
     "Analysis",
+    "Bracket",
     "Comparison",
     "Contribution",
+    "Correction",
     "Explanation",
+    "Grammar",
     "Lexicon",
     "Model",
     "Node",
+    "Opinion",
     "Parse",
     "Parser",
     "PinLabel",
+    "Report",
     "SemtreeError",
     "SentenceExplanation",
     "SwitchOff",
@@ -46,24 +67,55 @@ __all__ = [
     "SyntaxNode",
     "SyntaxSentence",
     "SyntaxVerdict",
+    "Target",
+    "Themes",
     "Verdict",
     "compare",
     "load",
     "load_parser",
+    "read_corrections",
+    "read_grammar",
+    "report",
+    "save_corrections",
+    "teach",
+    "to_frame",
 ]
-# Importing semtree must not import torch, which takes seconds.
-_LAZY = {
-    "Analysis": "analysis",
-    "Model": "model",
-    "Parser": "parser",
-    "SyntaxModel": "syntax.model",
+# Each name is imported on first use. PyTorch takes seconds, and until this module is imported the
+# command line cannot answer Ctrl-C cleanly.
+_NAMES_BY_MODULE = {
+    "core.account": ["Account", "Contribution"],
+    "core.comparison": ["Comparison", "compare"],
+    "core.correction_files": ["read_corrections", "save_corrections"],
+    "core.corrections": ["Bracket", "Correction"],
+    "core.explanation": ["Explanation", "Node", "SentenceExplanation", "Verdict"],
+    "core.grammar": ["LABELS", "Grammar"],
+    "core.grammar_files": ["read_grammar"],
+    "core.opinions": ["Opinion", "Target"],
+    "core.parse": ["Parse"],
+    "core.syntax_explanation": [
+        "SyntaxExplanation",
+        "SyntaxNode",
+        "SyntaxSentence",
+        "SyntaxVerdict",
+    ],
+    "core.whatif": ["PinLabel", "SwitchOff"],
+    "ecosystem.frames": ["to_frame"],
+    "lexicon": ["Lexicon"],
+    "models.semantic.analysis": ["Analysis"],
+    "models.semantic.model": ["Model"],
+    "models.syntax.model": ["SyntaxModel"],
+    "models.syntax.parser": ["Parser"],
+    "reviews.report": ["Report", "report"],
+    "reviews.themes.definitions": ["Themes"],
+    "training.adapting": ["teach"],
+    "util.errors": ["SemtreeError"],
 }
 
 
 @overload
 def load(
     model: Literal[
-        "bilstm", "bert", "bilstm-paper", "bert-paper", "bilstm-glue", "bert-glue"
+        "bilstm", "roberta", "bert", "bilstm-paper", "bert-paper", "bilstm-glue", "bert-glue"
     ] = ...,
     device: str = ...,
     *,
@@ -85,24 +137,45 @@ def load(
 ) -> "Model | SyntaxModel":
     """Load a shipped model by its name, or a model folder.
 
-    `base` is a folder that holds a BERT model's pretrained encoder, to use instead of a download.
-    With `int8`, BERT multiplies in 8 bits on a processor where that is quicker.
+    `base` is a folder that holds a model's pretrained encoder, to use instead of a download.
+    With `int8`, BERT and RoBERTa multiply in 8 bits on a processor where that is quicker.
     """
-    from semtree import storage
+    from semtree import store
 
-    if storage.is_syntax(storage.locate(model)):
+    if store.is_syntax(store.locate(model)):
         return __getattr__("SyntaxModel").load(model, device)
     return __getattr__("Model").load(model, device, base, int8=int8)
 
 
 def load_parser(folder: str | Path | None = None, device: str = "auto") -> "Parser":
     """Load the shipped constituency parser, or one trained into a folder."""
-    from semtree.parser import Parser, shared_parser
+    from semtree.models.syntax.parser import Parser, shared_parser
 
     return Parser.load(folder, device) if folder else shared_parser(device)
 
 
+def _html_fragment(explanation: "Explanation | SyntaxExplanation") -> str:
+    from semtree.render.formats import to_html_fragment
+
+    return to_html_fragment(explanation)
+
+
+def _read_result(content: Mapping[str, Any]) -> "Explanation | SyntaxExplanation":
+    from semtree.core.stored_results import read_result
+
+    return read_result(content)
+
+
+ShownInNotebooks.to_html_fragment = _html_fragment
+ReadFromDictionaries.read_result = _read_result
+
+
 def __getattr__(name: str) -> Any:
-    if name in _LAZY:
-        return getattr(import_module(f"semtree.{_LAZY[name]}"), name)
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names:
+            return getattr(import_module(f"semtree.{module}"), name)
     raise AttributeError(f"module 'semtree' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

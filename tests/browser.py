@@ -1,4 +1,4 @@
-"""Start the real app, and drive it in Chromium."""
+"""Start the real app, and drive it in a browser."""
 
 import os
 import shutil
@@ -7,6 +7,7 @@ import subprocess
 import time
 import urllib.request
 from contextlib import contextmanager
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -14,14 +15,19 @@ from playwright.sync_api import expect, sync_playwright
 expect.set_options(timeout=60_000)
 
 
-@contextmanager
-def serving(command, **options):
-    """Run `command app` on a free port of the loopback address, and yield its URL."""
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(command, *flags, port=None, **options):
+    """Run `command app` on the loopback address, and yield its URL."""
+    port = port or free_port()
     url = f"http://127.0.0.1:{port}"
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with subprocess.Popen([*command, "app", "--no-browser", f"--port={port}"], **options) as server:
+    arguments = [*command, "app", "--no-browser", f"--port={port}", *flags]
+    with subprocess.Popen(arguments, **options) as server:
         try:
             for _ in range(600):
                 assert server.poll() is None, "the app ended"
@@ -35,24 +41,40 @@ def serving(command, **options):
             server.kill()
 
 
-@contextmanager
 def chromium():
-    """Only one can run at a time."""
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    """Only one browser can run at a time. An emulated GPU would only slow it."""
+    programs = ("chromium", "chromium-browser", "google-chrome")
+    return _launched("chromium", programs, args=["--disable-gpu"])
+
+
+def firefox():
+    """The channel moz-firefox drives an ordinary Firefox, through WebDriver BiDi."""
+    return _launched("firefox", ("firefox-esr", "firefox"), channel="moz-firefox")
+
+
+@contextmanager
+def _launched(kind, programs, **options):
+    path = os.environ.get(kind.upper()) or next(filter(None, map(shutil.which, programs)), None)
     if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{kind} is not installed")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = getattr(playwright, kind).launch(executable_path=path, **options)
         try:
             yield browser
         finally:
             browser.close()
 
 
+def link(text, model="frozen", **more):
+    """Return the path that explains a text. The frozen model's opinions never change."""
+    return "/?" + urlencode({"text": text, "model": model, **more}, doseq=True)
+
+
 def type_text(page, text):
     settle(page)
     page.get_by_label("A sentence or a review").fill(text)
+    for key in ("End", "x", "Backspace"):  # in Firefox, the page does not notice `fill` alone
+        page.keyboard.press(key)
     page.get_by_role("button", name="Explain", exact=True).click()
 
 
@@ -73,7 +95,10 @@ def go_to(page, name):
 
 def choose(page, label, option):
     settle(page)
-    page.get_by_role("combobox", name=label).click()
+    box = page.get_by_role("combobox", name=label)
+    box.scroll_into_view_if_needed()
+    page.wait_for_timeout(200)  # scrolling closes an open list
+    box.click()
     page.get_by_role("option", name=option).first.click()
 
 
@@ -83,7 +108,11 @@ def press(page, name, role="button"):
 
 
 def add_entry(page, phrase, role):
-    choose(page, "Role", role)
+    settle(page)
+    page.get_by_role("combobox", name="Role").click()
+    page.keyboard.press("Control+a")
+    page.keyboard.type(role)  # a long list holds only the options that are in view
+    page.get_by_role("option", name=role).first.click()
     page.get_by_role("textbox", name="Word or phrase").fill(phrase)
     press(page, "Add")
     expect(page.get_by_role("textbox", name="Word or phrase")).to_have_value("")

@@ -7,8 +7,10 @@ from hypothesis import settings
 from playwright.sync_api import expect
 
 import semtree
+from tests.bases import write_wide_model
 from tests.browser import chromium, serving
 from tests.corpus import write_corpus
+from tests.grammars import FROZEN
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -16,9 +18,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m chooses
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser", "url"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def model():
     return semtree.load("bilstm")
+
+
+@pytest.fixture(scope="session")
+def frozen_model():
+    return semtree.load(FROZEN)
 
 
 @pytest.fixture(scope="session")
@@ -43,9 +57,27 @@ def toy_nltk(toy_corpus, monkeypatch):
     monkeypatch.setattr("nltk.data.path", [str(toy_corpus / "nltk")])
 
 
+@pytest.fixture(scope="session", autouse=True)
+def runs_folder(tmp_path_factory):
+    """No test touches the user's own runs of the Reviews page."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEMTREE_RUNS", str(folder := tmp_path_factory.mktemp("runs")))
+        yield folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def opening_model():
+    """The app opens on the same model, whichever bases this machine has downloaded."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEMTREE_APP_MODEL", "bilstm")
+        yield
+
+
 @pytest.fixture(scope="session")
-def url():
-    with serving([sys.executable, "-m", "semtree"]) as address:
+def url(tmp_path_factory):
+    wide = write_wide_model(tmp_path_factory.mktemp("models") / "wide")
+    models = f"--model={FROZEN}", f"--model={wide}"
+    with serving([sys.executable, "-m", "semtree"], *models) as address:
         yield address
 
 
@@ -63,6 +95,7 @@ def visit(browser, url):
     def opened(path="", **options):
         context = contexts.enter_context(browser.new_context(**options))
         pages.append(page := context.new_page())
+        page.set_default_timeout(60_000)
         page.goto(url + path)
         return page
 

@@ -3,6 +3,9 @@
 import json
 from itertools import product
 
+from semtree.corpora.opinions import TRAINING_FILES
+from semtree.training.teacher_trees import DOMAINS
+
 ADJECTIVES = {"good": 3, "lovely": 4, "funny": 3, "bad": 1, "awful": 0, "dull": 1}
 NOUNS = ("film", "plot", "cast", "score")
 FILES = [
@@ -11,6 +14,13 @@ FILES = [
     "extra/imdb_counterfactual_train",
     *(f"amazon/{domain}" for domain in ("books", "dvd", "electronics", "kitchen")),
 ]
+
+
+def _marked(row):
+    text = row["text"].partition(". ")[2]
+    opinion, target = [text.index("very"), len(text) - 1], [4, text.index(" was")]
+    marks = [{"label": row["label"], "opinion": opinion, "target": target}]
+    return json.dumps({"text": text, "opinions": marks})
 
 
 def write_corpus(folder):
@@ -35,8 +45,14 @@ def write_corpus(folder):
             f"parses/mr_fold{fold}.tsv",
             [row.replace("(. .)", f"(CD {fold}) (. .)") for row in parses[fold::5]],
         )
-    for name in FILES:
+    for name in (*FILES, *DOMAINS):
         write(f"{name}.jsonl", rows)
+    marked = [_marked(row) for row in map(json.loads, rows)]
+    for name in TRAINING_FILES:
+        for split in ("train", "dev"):
+            write(f"opinions/{name}_{split}.jsonl", marked)
+    for name in ("tweets_train", "tweets_dev", "restaurants", "tackstrom"):
+        write(f"sentences/{name}.jsonl", rows)
     sides = {w: "positive" if label > 2 else "negative" for w, label in ADJECTIVES.items()}
     for side in ("positive", "negative"):
         write(f"lexicons/hu_liu/{side}-words.txt", [w for w in sides if sides[w] == side])

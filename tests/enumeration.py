@@ -8,7 +8,6 @@ import torch
 
 from semtree.chart import Potentials
 from semtree.chart.potentials import PARTS
-from semtree.grammar import INDEX
 
 
 def random_potentials(grammar, lengths, seed, scale=1.0, forbidden=0.0):
@@ -37,20 +36,20 @@ class Enumeration:
         return sum(float(self.scores[name][tuple(index)]) for name, *index in parts)
 
     def _trees(self, i, j):
-        found = []
+        found, index = [], self.grammar.index
         if i == j:
             for u, rule in enumerate(self.grammar.unary):
                 parts = (
-                    ("word", i, INDEX[rule.role]),
+                    ("word", i, self.grammar.role_index[rule.role]),
                     ("unary", u),
-                    ("node", i, i, INDEX[rule.parent]),
+                    ("node", i, i, index[rule.parent]),
                 )
                 found.append((rule.parent, self._score(parts), parts))
         for k in range(i, j):
             for r, rule in enumerate(self.grammar.binary):
-                own = (("binary", r), ("node", i, j, INDEX[rule.parent]))
-                own += (("side", i, 0, INDEX[rule.left]),) if i == k else ()
-                own += (("side", j, 1, INDEX[rule.right]),) if j == k + 1 else ()
+                own = (("binary", r), ("node", i, j, index[rule.parent]))
+                own += (("side", i, 0, index[rule.left]),) if i == k else ()
+                own += (("side", j, 1, index[rule.right]),) if j == k + 1 else ()
                 score = self._score(own)
                 lefts = [tree for tree in self.trees(i, k) if tree[0] == rule.left]
                 rights = [tree for tree in self.trees(k + 1, j) if tree[0] == rule.right]

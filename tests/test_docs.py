@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from semtree import paths
+from semtree.util import paths
 
 PAGES = [paths.ROOT / "README.md", *sorted(paths.ROOT.glob("docs/*.md"))]
 EXAMPLES = [

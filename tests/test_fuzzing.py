@@ -1,6 +1,8 @@
 """Our parsers on damaged input: each gives a result or a `SemtreeError`, and nothing else."""
 
 import io
+import json
+import tomllib
 from contextlib import suppress
 
 import openpyxl
@@ -9,13 +11,14 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from semtree import Lexicon, Parse, SemtreeError, paths, storage
-from semtree.links import Link
+from semtree import Lexicon, Parse, SemtreeError, store
 from semtree.study.results import read_result
 from semtree.tables import columns
 from semtree.tables.reading import open_table
 from semtree.tables.table import Layout
 from semtree.training.recipe import read_recipe
+from semtree.util import paths
+from semtree.web.links import Link
 
 many = settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture])
 PIECES = [
@@ -104,13 +107,23 @@ def test_links(changes):
 @given(changes=edits)
 def test_settings_results_and_recipes(tmp_path, changes):
     readers = {
-        storage.locate("te-rnn") / storage.SETTINGS: lambda _: storage.read_manifest(
-            tmp_path, storage.SyntaxManifest
+        store.locate("te-rnn") / store.SETTINGS: lambda _: store.read_manifest(
+            tmp_path, store.SyntaxManifest
         ),
         paths.STUDY / "bilstm.sst2-s.plain.1.json": read_result,
         paths.RECIPES / "bilstm.toml": read_recipe,
     }
     for source, read in readers.items():
         (path := tmp_path / source.name).write_bytes(damaged(source.read_bytes(), changes))
-        with suppress(SemtreeError):
-            assert isinstance(read(path).name, str)
+        try:
+            found, message = read(path), ""
+        except SemtreeError as error:
+            found, message = None, str(error)
+        if found is None:
+            assert str(tmp_path) in message
+            assert message.count("\n") == 0
+        else:  # what is accepted has the file's own name, and can be stored again
+            load = tomllib.loads if path.suffix == ".toml" else json.loads
+            written = load(path.read_text("utf-8-sig"))
+            assert written.get("name", written.get("model")) in found.name
+            assert type(found).model_validate_json(found.model_dump_json()) == found

@@ -7,8 +7,10 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from semtree import paths
+from semtree.util import paths
 from tests.browser import chromium, go_to, serving
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +24,7 @@ def installed(tmp_path_factory):
 
 
 def test_the_wheel_carries_its_own_files(installed):
-    script = "from semtree import paths; print(paths.APP, paths.VECTORS, paths.RECIPES, sep='\\n')"
+    script = "from semtree.util.paths import *; print(APP, VECTORS, RECIPES, sep='\\n')"
     found = subprocess.check_output([sys.executable, "-c", script], text=True, **installed)
     assert all(line.startswith(installed["env"]["PYTHONPATH"]) for line in found.splitlines())
 
@@ -32,10 +34,19 @@ def test_the_installed_command_explains(installed):
     assert subprocess.check_output(command, text=True, **installed) == "(P (D Not) (N bad))\n"
 
 
+def test_spacy_finds_the_component_without_an_import(installed):
+    script = (
+        "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('semtree'); "
+        "print(nlp('Not bad')._.semtree.text)"
+    )
+    found = subprocess.check_output([sys.executable, "-c", script], text=True, **installed)
+    assert found == "Not bad\n"
+
+
 def test_the_installed_app_draws_a_tree(installed):
     with chromium() as browser, serving([sys.executable, "-m", "semtree"], **installed) as url:
         page = browser.new_page()
         page.goto(f"{url}/reviews")  # a cold link, as the server's first visit
         expect(page.get_by_role("button", name="Or open a sample")).to_be_visible()
         go_to(page, "Explain")
-        expect(page.locator(".tree svg").first).to_contain_text("negation")
+        expect(page.locator(".tree svg").first).to_contain_text("helpful")

@@ -13,8 +13,8 @@ from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise, logsumexp
 from semtree.chart.potentials import Derivation, Potentials
 from semtree.chart.problem import Backend, Inside, Problem, RuleTable
 from semtree.chart.ranking import Ranking
-from semtree.grammar import CLASSES, INDEX, LABELS, ROLES, Grammar, polarity
-from semtree.parse import Span
+from semtree.core.grammar import CLASSES, Grammar
+from semtree.core.parse import Span
 
 
 def backend_for(device: torch.device) -> Backend:
@@ -35,13 +35,14 @@ def _tables(grammar: Grammar, device: torch.device) -> _Tables:
     def mask(rows: Sequence[Sequence[bool]] | Sequence[bool]) -> Tensor:
         return allow(torch.tensor(rows, device=device))
 
-    rules = tuple((INDEX[r.left], INDEX[r.right], INDEX[r.parent]) for r in grammar.binary)
+    index, labels = grammar.index, grammar.symbols
+    rules = tuple((index[r.left], index[r.right], index[r.parent]) for r in grammar.binary)
     return _Tables(
-        binary=RuleTable(rules, len(LABELS)),
-        unary_role=torch.tensor([INDEX[rule.role] for rule in grammar.unary], device=device),
-        unary_parent=torch.tensor([INDEX[rule.parent] for rule in grammar.unary], device=device),
-        roots=mask([label in grammar.roots for label in LABELS]),
-        classes=mask([[polarity(label) == name for label in LABELS] for name in CLASSES]),
+        binary=RuleTable(rules, len(labels)),
+        unary_role=torch.tensor([grammar.role_index[r.role] for r in grammar.unary], device=device),
+        unary_parent=torch.tensor([index[r.parent] for r in grammar.unary], device=device),
+        roots=mask([label in grammar.roots for label in labels]),
+        classes=mask([[grammar.polarity(label) == name for label in labels] for name in CLASSES]),
     )
 
 
@@ -133,14 +134,15 @@ class TreeDistribution:
     def best_trees(self, root: Tensor | None = None) -> list[Derivation | None]:
         """Return each sentence's best tree, or None where there is none."""
         labels, roles = (found.cpu().numpy() for found in self.viterbi(root))
+        grammar = self.potentials.grammar
         spans: list[dict[Span, str]] = [{} for _ in labels]
         used = (labels >= 0).nonzero()
         for row, i, j, label in zip(
             *(axis.tolist() for axis in (*used, labels[used])), strict=True
         ):
-            spans[row][i, j + 1] = LABELS[label]
+            spans[row][i, j + 1] = grammar.symbols[label]
         return [
-            Derivation(found, tuple(ROLES[role] for role in row if role >= 0)) if found else None
+            Derivation(found, tuple(grammar.roles[at] for at in row if at >= 0)) if found else None
             for found, row in zip(spans, roles.tolist(), strict=True)
         ]
 
@@ -167,7 +169,7 @@ class TreeDistribution:
         scores = (
             p.word.gather(2, tables.unary_role.expand(*p.word.shape[:2], -1)) + p.unary[:, None]
         )
-        best = scores.new_full((*scores.shape[:2], len(LABELS)), IMPOSSIBLE)
+        best = scores.new_full((*scores.shape[:2], len(p.grammar.labels)), IMPOSSIBLE)
         parent = tables.unary_parent.expand_as(scores)
         return scores, best.scatter_reduce_(2, parent, scores.detach(), "amax")
 

@@ -20,10 +20,12 @@ from numba import float32, njit
 from numba.extending import overload
 from numpy.typing import NDArray
 
+from semtree.util.compiling import cached_njit
+
 Array = NDArray[Any]
 Totals = tuple[Array, Array]  # the floats and the powers
 ZERO = -(2**28)  # the power of a total of 0
-compiled = njit(cache=True, nogil=True, error_model="numpy")
+compiled = cached_njit(nogil=True, error_model="numpy")
 stepwise = njit(forceinline=True, no_cpython_wrapper=True, error_model="numpy")
 
 
@@ -172,8 +174,13 @@ def _raise_to_sums(into: Array, a: Array, b: Array, count: int) -> None:
 
 
 @compiled
-def maxima(rules: Array, starts: Array, batch: int, chart: Array, scores: Array) -> None:
-    """Turn the cells' own log scores in `chart` into those of their best subtrees."""
+def maxima(
+    rules: Array, starts: Array, batch: int, chart: Array, scores: Array, live: Array
+) -> None:
+    """Turn the cells' own log scores in `chart` into those of their best subtrees.
+
+    `live` is as in `inside`.
+    """
     labels, words = len(chart), starts.shape[1]
     best = np.empty((labels + 1, words * batch), chart.dtype)
     for width in range(1, words):
@@ -183,11 +190,16 @@ def maxima(rules: Array, starts: Array, batch: int, chart: Array, scores: Array)
             b, c, a = rules[r, 0], rules[r, 1], rules[r, 2]
             best[labels].fill(-np.inf)
             for k in range(width):
-                right = chart[c, starts[1, width - k - 1] + (k + 1) * batch :]
-                _raise_to_sums(best[labels], chart[b, starts[0, k] :], right, count)
+                if live[0, k, b] and live[1, width - k - 1, c]:
+                    right = chart[c, starts[1, width - k - 1] + (k + 1) * batch :]
+                    _raise_to_sums(best[labels], chart[b, starts[0, k] :], right, count)
             _raise_to_sums(best[a], best[labels], scores[r], count)
         for a in range(labels):
-            _add(chart[a, starts[0, width] :], best[a], count)
+            cells, found = chart[a, starts[0, width] :], False
+            _add(cells, best[a], count)
+            for at in range(count):
+                found |= cells[at] > -np.inf
+            live[0, width, a] = live[1, width, a] = found
 
 
 @compiled

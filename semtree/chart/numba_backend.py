@@ -10,7 +10,7 @@ from torch.autograd.function import once_differentiable
 
 from semtree.chart import kernels
 from semtree.chart.kernels import Array, Totals
-from semtree.chart.layout import layout_of
+from semtree.chart.layout import Layout, layout_of
 from semtree.chart.logspace import IMPOSSIBLE
 from semtree.chart.problem import Inside, Problem
 
@@ -33,7 +33,8 @@ def viterbi(problem: Problem, root: Tensor) -> Tensor:
     layout = layout_of(problem)
     chart = layout.cells(problem)
     scores = np.tile(problem.binary.detach().numpy().T, layout.words).copy(order="C")
-    kernels.maxima(layout.rules, layout.starts, layout.batch, chart, scores)
+    live = _live_words(layout, chart[:, : layout.children] > IMPOSSIBLE)
+    kernels.maxima(layout.rules, layout.starts, layout.batch, chart, scores, live)
     rooted = chart[:, layout.roots].T + root.numpy()
     trees = np.full(problem.node.shape[:3], -1)
     best = np.where(rooted.max(1) > IMPOSSIBLE, rooted.argmax(1), -1)
@@ -53,8 +54,7 @@ class _Inside(torch.autograd.Function):
         values, powers = chart = ctx.own[0].copy(), ctx.own[1].copy()
         binary = _totals(problem.binary.detach().numpy().T.copy())
         factors = tuple(np.tile(part, layout.words) for part in binary)
-        live = np.zeros((2, layout.words, len(values)), bool)
-        live[:, 0] = values[:, : layout.children].reshape(len(values), 2, -1).any(2).T
+        live = _live_words(layout, values[:, : layout.children] > 0)
         ctx.arguments = layout.rules, layout.starts, layout.batch, chart, factors, live
         kernels.inside(*ctx.arguments)
         roots = _logs(*(torch.from_numpy(part.T[layout.roots]) for part in chart))
@@ -74,6 +74,13 @@ class _Inside(torch.autograd.Function):
         kernels.inside_backward(*ctx.arguments, ctx.own, flow, by_rule)
         by_sentence = by_rule.reshape(len(factors), -1, batch).sum(1).T
         return None, *map(torch.from_numpy, (*ctx.layout.gradients(flow), by_sentence))
+
+
+def _live_words(layout: Layout, possible: Array) -> Array:
+    """Begin the kernels' `live` from which words [label, cell] can be children."""
+    live = np.zeros((2, layout.words, len(possible)), bool)
+    live[:, 0] = possible.reshape(len(possible), 2, -1).any(2).T
+    return live
 
 
 def _logs(values: Tensor, powers: Tensor) -> Tensor:

@@ -6,8 +6,8 @@ from typing import Self
 import torch
 from torch import Tensor
 
-from semtree.grammar import LABELS, ROLES, Grammar
-from semtree.parse import Span
+from semtree.core.grammar import Grammar
+from semtree.core.parse import Span
 
 PARTS = ("word", "unary", "node", "side", "binary")
 
@@ -45,10 +45,10 @@ class Potentials:
         return cls(
             grammar,
             lengths,
-            word=part(words, len(ROLES)),
+            word=part(words, len(grammar.roles)),
             unary=part(len(grammar.unary)),
-            node=part(words, words, len(LABELS)),
-            side=part(words, 2, len(LABELS)),
+            node=part(words, words, len(grammar.labels)),
+            side=part(words, 2, len(grammar.labels)),
             binary=part(len(grammar.binary)),
         )
 
@@ -67,7 +67,11 @@ class Potentials:
         return replace(chosen, lengths=self.lengths[rows])
 
     def sentence(self, row: int) -> Self:
-        """Return one sentence as a batch, without padding and in double precision."""
+        """Return one sentence as a batch, without padding and in double precision.
+
+        It is on the processor: Apple's GPU has no doubles, and one sentence is little work.
+        """
         one, n = self.select([row]), int(self.lengths[row])
         parts = one.word[:, :n], one.unary, one.node[:, :n, :n], one.side[:, :n], one.binary
-        return one.with_parts(*(part.double() for part in parts))
+        one = replace(one, lengths=one.lengths.cpu())
+        return one.with_parts(*(part.cpu().double() for part in parts))

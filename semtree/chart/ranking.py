@@ -7,8 +7,7 @@ import numpy as np
 
 from semtree.chart.logspace import IMPOSSIBLE
 from semtree.chart.potentials import Derivation, Potentials
-from semtree.grammar import INDEX, LABELS
-from semtree.parse import Span
+from semtree.core.parse import Span
 
 Item = tuple[int, int, int]  # first word, last word, label
 
@@ -29,7 +28,8 @@ class Ranking:
         self.word, self.unary, self.node, side, self.binary = (
             part[0].cpu().numpy() for part in sentence.parts
         )
-        self.rules = np.array([[INDEX[x] for x in rule.symbols] for rule in self.grammar.binary])
+        index = self.grammar.index
+        self.rules = np.array([[index[x] for x in rule.symbols] for rule in self.grammar.binary])
         self.as_left, self.as_right = maxima.copy(), maxima.copy()
         words = np.arange(len(maxima))
         self.as_left[words, words] += side[:, 0]
@@ -59,10 +59,11 @@ class Ranking:
     def _first_ways(self, item: Item) -> list[_Way]:
         i, j, label = item
         if i == j:
+            roles = self.grammar.role_index
             ways = [
-                _Way(-(self.word[i, INDEX[rule.role]] + self.unary[at] + self.node[item]), at)
+                _Way(-(self.word[i, roles[rule.role]] + self.unary[at] + self.node[item]), at)
                 for at, rule in enumerate(self.grammar.unary)
-                if rule.parent == LABELS[label]
+                if rule.parent == self.grammar.symbols[label]
             ]
         else:
             rules = np.flatnonzero(self.rules[:, 2] == label)
@@ -102,7 +103,7 @@ class Ranking:
         """Add the item's nodes to `labels`, and return its words' roles."""
         self._way(item, rank)
         way = self._found[item][rank]
-        labels[item[0], item[1] + 1] = LABELS[item[2]]
+        labels[item[0], item[1] + 1] = self.grammar.symbols[item[2]]
         if item[0] == item[1]:
             return (self.grammar.unary[way.rule].role,)
         left, right = self._children(item, way)

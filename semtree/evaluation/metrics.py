@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from semtree.comparison import span_f1
-from semtree.explanation import Verdict
-from semtree.parse import Parse, Span
+from semtree.core.comparison import span_f1
+from semtree.core.explanation import Verdict
+from semtree.core.parse import Parse, Span
 
 
 def percent(hits: Iterable[float]) -> float:

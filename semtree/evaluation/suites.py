@@ -7,15 +7,15 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any
 
-from semtree.comparison import right_branching
+from semtree.core.comparison import right_branching
+from semtree.core.explanation import Explanation, Node, Verdict
+from semtree.core.grammar import CLASSES, LABELS
+from semtree.core.syntax_explanation import FIVE_CLASSES, likeliest
+from semtree.corpora.reading import Corpora, sst_class
 from semtree.evaluation import metrics
 from semtree.evaluation.metrics import percent
-from semtree.explanation import Explanation, Node, Verdict
-from semtree.grammar import CLASSES, polarity
-from semtree.model import Model
-from semtree.syntax.explanation import FIVE_CLASSES, likeliest
-from semtree.syntax.model import SyntaxModel
-from semtree.training.corpora import Corpora, sst_class
+from semtree.models.semantic.model import Model
+from semtree.models.syntax.model import SyntaxModel
 
 Figures = dict[str, float]
 _OPERATOR = {"negation": "D", "contrast_but": "+", "concession_although": "-", "irrealis": "I"}
@@ -30,7 +30,7 @@ def sst(model: Model, corpora: Corpora, split: str) -> Figures:
         for (i, j), node in explanation.sentences[0].tree.by_words().items():
             if (i, j) in tree.spans and j - i < len(tree.words):
                 human = CLASSES[sst_class(tree.spans[i, j])]
-                pairs["word" if j - i == 1 else "phrase"].append((polarity(node.label), human))
+                pairs["word" if j - i == 1 else "phrase"].append((node.polarity, human))
     return figures | {f"{size}_agreement": metrics.mean_recall(p) for size, p in pairs.items()}
 
 
@@ -144,9 +144,10 @@ def _log_odds(verdict: Verdict, label: str) -> float:
 
 
 def _acting(explanation: Explanation, cue: str, operator: str) -> Node | None:
-    """Return the leaf in which the cue word ends, if it has the operator's label."""
+    """Return the leaf in which the cue word ends, if it is that operator or a newer one."""
     text = explanation.text.replace("’", "'")
     ends = [match.end() for match in re.finditer(rf"{re.escape(cue)}\b", text, re.IGNORECASE)]
     leaves = (leaf for s in explanation.sentences for leaf in s.tree.leaves())
     at_cue = (leaf for leaf in leaves if any(leaf.start < end <= leaf.end for end in ends))
-    return next((leaf for leaf in at_cue if leaf.label == operator), None)
+    acting = (leaf for leaf in at_cue if leaf.label == operator or leaf.label not in LABELS)
+    return next(acting, None)

@@ -3,10 +3,11 @@
 import torch
 from torch import Tensor, nn
 
+from semtree.core.settings import BiLSTMSettings
 from semtree.nn.dropout import Dropout
 from semtree.nn.encoding import Encoder, Encoding, Sentences, pad_rows, pool_pieces
+from semtree.nn.spelling import Spelling
 from semtree.nn.vectors import UNKNOWN, shared_vectors
-from semtree.settings import BiLSTMSettings
 
 
 class BiLSTMLayer(nn.Module):
@@ -33,7 +34,8 @@ class BiLSTMEncoder(Encoder):
         super().__init__()
         self.settings = settings
         self.vectors = shared_vectors()
-        sizes = [self.vectors.size] + [2 * settings.hidden] * settings.layers
+        sizes = [self.vectors.size + settings.spelling] + [2 * settings.hidden] * settings.layers
+        self.spelling = Spelling(settings.spelling) if settings.spelling else None
         self.role_layer = min(settings.role_layer, settings.layers)
         self.low_size, self.top_size = sizes[self.role_layer], sizes[-1]
         self.layers = nn.ModuleList(BiLSTMLayer(size, settings.hidden) for size in sizes[:-1])
@@ -51,6 +53,10 @@ class BiLSTMEncoder(Encoder):
         top = states[0]
         if self.training and self.settings.word_dropout:
             top = top * (torch.rand_like(top[..., :1]) >= self.settings.word_dropout)
+        if self.spelling:
+            sentence = torch.arange(len(rows), device=device)[:, None]
+            spelled = self.spelling(sentences)[sentence, pad_rows(owners, 0).to(device)]
+            states[0], top = torch.cat([states[0], spelled], -1), torch.cat([top, spelled], -1)
         lengths = torch.tensor([len(row) for row in owners], device=device)
         mirror = mirrored(lengths, rows.shape[1])
         for layer, dropout in zip(self.layers, self.dropouts, strict=True):

@@ -7,6 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from semtree.store import BaseIdentity
+
 Sentences = Sequence[Sequence[str]]
 
 
@@ -22,6 +24,7 @@ class Encoder(nn.Module):
 
     low_size: int
     top_size: int
+    base: BaseIdentity | None = None  # the pretrained encoder under it, if any
 
     def use_int8(self, *, training: bool) -> None:
         """Multiply in 8 bits where that is quicker. Unless training, weights must not change."""

@@ -1,12 +1,12 @@
 """Heads: from word representations to the scores of word roles, labels and spans."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from semtree.grammar import LABELS, ROLES
 from semtree.nn.encoding import Encoding
 
 
@@ -27,10 +27,15 @@ def span_means(values: Tensor) -> Tensor:
 class LinearHeads(nn.Module):
     """Equations 10 and 11 of the paper. A linear map commutes with the mean, so it comes first."""
 
-    def __init__(self, low_size: int, top_size: int) -> None:
+    def __init__(self, low_size: int, top_size: int, roles: int, labels: int) -> None:
         super().__init__()
-        self.word = nn.Linear(low_size, len(ROLES))
-        self.phrase = nn.Linear(top_size, len(LABELS) + 1)
+        self.word = nn.Linear(low_size, roles)
+        self.phrase = nn.Linear(top_size, labels + 1)
+
+    @staticmethod
+    def named_rows(roles: Sequence[str], labels: Sequence[str]) -> dict[str, Sequence[str]]:
+        """Say what each output of a layer stands for."""
+        return {"word": roles, "phrase": (*labels, "any span")}
 
     def forward(self, encoding: Encoding) -> Scores:
         phrase = span_means(self.phrase(encoding.top))
@@ -40,24 +45,32 @@ class LinearHeads(nn.Module):
 class DeepHeads(nn.Module):
     """Heads with a hidden layer, which score a span by the words on both sides of its ends."""
 
-    def __init__(self, low_size: int, top_size: int, width: int) -> None:
+    def __init__(self, low_size: int, top_size: int, roles: int, labels: int, width: int) -> None:
         super().__init__()
 
         def perceptron(size: int, outputs: int) -> nn.Module:
             return nn.Sequential(nn.Linear(size, width), nn.GELU(), nn.Linear(width, outputs))
 
-        self.word = perceptron(low_size, len(ROLES))
-        self.label = perceptron(top_size, 2 * len(LABELS))
-        self.narrow = nn.Linear(top_size, width)
+        self.word = perceptron(low_size, roles)
+        self.label = perceptron(top_size, 2 * labels)
+        self.projection = nn.Linear(top_size, width)
         self.first = perceptron(2 * width, width // 2)
         self.last = perceptron(2 * width, width // 2)
+
+    @staticmethod
+    def named_rows(roles: Sequence[str], labels: Sequence[str]) -> dict[str, Sequence[str]]:
+        """Say what each output of a layer stands for."""
+        return {
+            "word.2": roles,
+            "label.2": [f"{x} {y}" for x in ("leaf", "phrase") for y in labels],
+        }
 
     def forward(self, encoding: Encoding) -> Scores:
         leaf, phrase = self.label(encoding.top).chunk(2, -1)
         alone = torch.eye(leaf.shape[1], dtype=torch.bool, device=leaf.device)[..., None]
         label = torch.where(alone, leaf[:, :, None], span_means(phrase))
         # Padding is zero before the map, so a sentence's end looks the same in any batch.
-        around = self.narrow(pad(encoding.top, (0, 0, 1, 1)))
+        around = self.projection(pad(encoding.top, (0, 0, 1, 1)))
         first = self.first(torch.cat([around[:, :-2], around[:, 1:-1]], -1))
         last = self.last(torch.cat([around[:, 1:-1], around[:, 2:]], -1))
         span = first @ last.transpose(1, 2) / first.shape[-1] ** 0.25

@@ -12,13 +12,14 @@ from typing import Any
 
 import numpy as np
 import torch
-from numba import njit
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.autograd.function import once_differentiable
 from torch.nn.functional import pad
 
-compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+from semtree.util.compiling import cached_njit
+
+compiled = cached_njit(nogil=True, fastmath=True, error_model="numpy")
 
 
 _OUTLIERS = 128  # at most one value of a row in this many

@@ -6,22 +6,21 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import pad
 
-from semtree import storage
+from semtree import store
 from semtree.chart import Potentials
-from semtree.chart.logspace import allow
-from semtree.function_words import FunctionWords
-from semtree.grammar import GRAMMARS, OPERATORS, ROLES, BinaryRule
+from semtree.core.grammar import Grammar
+from semtree.core.settings import BiLSTMSettings, NetworkSettings
 from semtree.nn.bilstm import BiLSTMEncoder
 from semtree.nn.constraints import Constraints
 from semtree.nn.dropout import Dropout
 from semtree.nn.encoding import Encoder, Encoding, Sentences
 from semtree.nn.heads import DeepHeads, LinearHeads, Scores
-from semtree.nn.pooling import Pooling
+from semtree.nn.pooling import DiscoursePooling, Pooling
 from semtree.nn.prior import WordPrior
-from semtree.nn.weights import StoredModule, load_weights
-from semtree.settings import BiLSTMSettings, NetworkSettings
+from semtree.nn.targets import TargetHead
+from semtree.nn.weights import Rows, StoredModule, Weights, by_rows, load_weights, read_weights
+from semtree.store import format1
 
 
 class Reading(NamedTuple):
@@ -30,50 +29,59 @@ class Reading(NamedTuple):
     potentials: Potentials
     spans: Tensor  # [batch, first, last]: the part of the node scores that ignores the label
     summaries: Tensor  # [batch, size]
+    targets: Tensor | None = None  # [batch, opinion word, target word], if there is such a head
 
 
 class Network(StoredModule):
     def __init__(
-        self, settings: NetworkSettings, function_words: FunctionWords, base: str | None = None
+        self,
+        settings: NetworkSettings,
+        grammar: Grammar,
+        base: str | None = None,
+        expected_base: store.BaseIdentity | None = None,
     ) -> None:
+        """`base` stands in for a transformer's own pretrained encoder."""
         super().__init__()
         self.settings = settings
-        self.function_words = function_words
-        self.grammar = GRAMMARS[settings.grammar]
-        self.constraints = Constraints(function_words)
+        self.grammar = grammar
+        self.constraints = Constraints(grammar)
         if isinstance(settings.encoder, BiLSTMSettings):
             self.encoder: Encoder = BiLSTMEncoder(settings.encoder, settings.dropout)
         else:
             from semtree.nn.transformer import TransformerEncoder  # slow to import
 
-            self.encoder = TransformerEncoder(settings.encoder, base)
-        low, top = self.encoder.low_size, self.encoder.top_size
+            self.encoder = TransformerEncoder(settings.encoder, base, expected_base)
+        sizes = (
+            self.encoder.low_size,
+            self.encoder.top_size,
+            len(grammar.roles),
+            len(grammar.labels),
+        )
         self.dropout = Dropout(settings.dropout)
         self.heads = (
-            DeepHeads(low, top, settings.head_width)
-            if settings.head_width
-            else LinearHeads(low, top)
+            DeepHeads(*sizes, settings.head_width) if settings.head_width else LinearHeads(*sizes)
         )
         self.prior = WordPrior() if settings.word_prior else None
-        self.binary = nn.Parameter(torch.tensor(list(map(self._first_score, self.grammar.binary))))
-        self.unary = nn.Parameter(torch.zeros(len(self.grammar.unary)))
-        self.pooling = Pooling(top)
-
-    def _first_score(self, rule: BinaryRule) -> float:
-        """Start so that an operator wins where there is one, and acts on what follows it."""
-        backwards = self.settings.scoped and rule.right in ("D", "I")
-        return -3.0 if backwards else -2.0 if rule.kind == "outweighing" else 0.0
+        self._prior_roles = [grammar.role_index[grammar.plain[name]] for name in WordPrior.CLASSES]
+        self.binary, self.unary = (
+            nn.Parameter(
+                torch.tensor([grammar.starting_score(r, scoped=settings.scoped) for r in rules])
+            )
+            for rules in (grammar.binary, grammar.unary)
+        )
+        size = self.encoder.top_size
+        self.pooling = DiscoursePooling(size) if settings.discourse else Pooling(size)
+        self.targets = TargetHead(size, settings.target_width) if settings.target_width else None
 
     def forward(self, sentences: Sentences) -> Reading:
         device = self.binary.device
         low, top = self.encoder(sentences)
         scores: Scores = self.heads(Encoding(self.dropout(low), self.dropout(top)))
         lengths = torch.tensor([len(forms) for forms in sentences], device=device)
-        word = scores.word + allow(torch.tensor([r in self.grammar.roles for r in ROLES])).to(
-            device
-        )
+        word = scores.word
         if self.prior:
-            word = word + pad(self.prior(sentences), (0, len(OPERATORS)))
+            columns = torch.tensor(self._prior_roles, device=device)
+            word = word.index_add(-1, columns, self.prior(sentences))
         side = word.new_zeros(*word.shape[:2], 2, scores.label.shape[-1])
         if self.settings.closed_classes:
             word = word + self.constraints.roles(sentences).to(device)
@@ -84,11 +92,21 @@ class Network(StoredModule):
             lengths,
             word=word.log_softmax(-1),
             unary=self.unary.expand(len(sentences), -1),
-            node=scores.label + scores.span.unsqueeze(-1),
+            node=self.constraints.limit_widths(scores.label + scores.span[..., None], sentences),
             side=side,
             binary=self.binary.expand(len(sentences), -1),
         )
-        return Reading(potentials, scores.span, top.sum(1) / lengths[:, None])
+        summaries = top.sum(1) / lengths[:, None]
+        if self.settings.discourse:
+            turns = summaries.new_tensor([self.constraints.opens_a_turn(s) for s in sentences])
+            summaries = torch.cat([summaries, turns[:, None]], -1)
+        targets = self.targets(self.dropout(top)) if self.targets else None
+        return Reading(potentials, scores.span, summaries, targets)
+
+    def named_rows(self) -> Rows:
+        grammar = self.grammar
+        binary, unary = (tuple(map(str, rules)) for rules in (grammar.binary, grammar.unary))
+        return _rows(self.settings, format1.RowNames(grammar.roles, grammar.symbols, binary, unary))
 
     def own_weights(self) -> dict[str, Tensor]:
         """Return what a model folder stores: everything but a pretrained encoder's weights."""
@@ -116,8 +134,27 @@ class PlainNetwork(Network):
         )
 
 
-def load_network(folder: Path, base: str | Path | None) -> tuple[storage.Manifest, Network]:
-    manifest = storage.read_manifest(folder, storage.Manifest)
-    network = Network(manifest.network, manifest.function_words, str(base) if base else None)
-    load_weights(folder, manifest, network)
+def load_network(folder: Path, base: str | Path | None) -> tuple[store.Manifest, Network]:
+    manifest = store.read_manifest(folder, store.Manifest)
+    weights = stored_weights(folder, manifest)
+    network = Network(
+        manifest.network, manifest.grammar, str(base) if base else None, manifest.base
+    )
+    load_weights(folder, manifest, network, weights)
     return manifest, network
+
+
+def stored_weights(folder: Path, manifest: store.Manifest) -> Weights:
+    """Read a folder of any format, with the rows of labels and rules under their own names."""
+    weights = read_weights(folder, manifest)
+    if manifest.format > 1:
+        return weights
+    renamed = {format1.RENAMED_WEIGHTS.get(name, name): w for name, w in weights.items()}
+    return by_rows(renamed, _rows(manifest.network, format1.row_names(manifest.network.grammar)))
+
+
+def _rows(settings: NetworkSettings, names: format1.RowNames) -> Rows:
+    heads = DeepHeads if settings.head_width else LinearHeads
+    layers = heads.named_rows(names.roles, names.labels)
+    rows = {f"heads.{name}.{part}": layers[name] for name in layers for part in ("weight", "bias")}
+    return rows | {"binary": names.binary, "unary": names.unary}

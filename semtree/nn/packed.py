@@ -1,10 +1,11 @@
-"""BERT's layers in 8-bit arithmetic, on tokens packed without padding, and without dropout.
+"""BERT's or RoBERTa's layers in 8-bit arithmetic, on tokens without padding, and without dropout.
 
 No step mixes sentences or depends on their number, so a sentence gets the same bits in any batch.
 That matters here: rounding would turn the least difference into a visible one.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -19,7 +20,7 @@ from semtree.nn.int8 import Int8Map
 class _Projection:
     """Linear maps of one input, side by side. Their adapters are merged in, or else added."""
 
-    def __init__(self, *modules: Any, merged: bool) -> None:
+    def __init__(self, *modules: Any, merged: bool, fine: bool) -> None:
         self.adapted = [] if merged else [m for m in modules if hasattr(m, "lora_A")]
         weights = [
             m.weight + m.get_delta_weight("default")
@@ -27,7 +28,7 @@ class _Projection:
             else m.weight
             for m in modules
         ]
-        self.frozen = Int8Map(torch.cat(weights), torch.cat([m.bias for m in modules]), fine=merged)
+        self.frozen = Int8Map(torch.cat(weights), torch.cat([m.bias for m in modules]), fine=fine)
 
     def __call__(self, values: Tensor) -> Tensor:
         result = self.frozen(values)
@@ -39,33 +40,40 @@ class _Projection:
 
 
 class _Layer:
-    def __init__(self, layer: Any, merged: bool) -> None:
+    def __init__(self, layer: Any, merged: bool, fine: bool) -> None:
+        projection = partial(_Projection, merged=merged, fine=fine)
         attention = layer.attention.self
         self.heads = attention.num_attention_heads
-        self.ask = _Projection(attention.query, attention.key, attention.value, merged=merged)
-        self.mix = _Projection(layer.attention.output.dense, merged=merged)
-        self.widen = _Projection(layer.intermediate.dense, merged=merged)
-        self.narrow = _Projection(layer.output.dense, merged=merged)
+        self.query_key_value = projection(
+            attention.query, attention.key, attention.value, merged=merged
+        )
+        self.attention_output = projection(layer.attention.output.dense)
+        self.intermediate = projection(layer.intermediate.dense)
+        self.output = projection(layer.output.dense)
         self.norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
 
     def __call__(self, states: Tensor, groups: Sequence[tuple[int, int]]) -> Tensor:
         """`groups` has the number and the length of each run of equally long sentences."""
         attended = []
-        parts = self.ask(states).split([count * length for count, length in groups])
+        parts = self.query_key_value(states).split([count * length for count, length in groups])
         for part, shape in zip(parts, groups, strict=True):
             three = part.view(*shape, 3, self.heads, -1).unbind(2)
             query, key, value = (values.transpose(1, 2) for values in three)
             found = scaled_dot_product_attention(query, key, value)
             attended.append(found.transpose(1, 2).reshape(len(part), -1))
-        states = self.norms[0](self.mix(torch.cat(attended)).add_(states))
-        return self.norms[1](self.narrow(gelu(self.widen(states))).add_(states))
+        states = self.norms[0](self.attention_output(torch.cat(attended)).add_(states))
+        return self.norms[1](self.output(gelu(self.intermediate(states))).add_(states))
 
 
 class PackedBert:
     def __init__(self, model: Any, *, merged: bool) -> None:
         self.embeddings = model.embeddings
+        roberta = model.config.model_type == "roberta"
+        self.first_position = model.config.pad_token_id + 1 if roberta else 0
         with torch.no_grad():
-            self.layers = [_Layer(layer, merged) for layer in model.encoder.layer]
+            self.layers = [
+                _Layer(layer, merged, merged or roberta) for layer in model.encoder.layer
+            ]
 
     def __call__(self, rows: Sequence[Sequence[int]], low: int) -> tuple[Tensor, Tensor]:
         """Return the padded states [sentence, token, size] after `low` layers, and after all."""
@@ -73,7 +81,7 @@ class PackedBert:
         lengths = [len(rows[row]) for row in order]
         groups = [(len(list(run)), length) for length, run in groupby(lengths)]
         ids = torch.tensor([token for row in order for token in rows[row]])
-        positions = torch.cat([torch.arange(length) for length in lengths])
+        positions = torch.cat([torch.arange(length) for length in lengths]) + self.first_position
         tables = self.embeddings
         states = tables.word_embeddings(ids) + tables.token_type_embeddings.weight[0]
         states = kept = tables.LayerNorm(states + tables.position_embeddings(positions))

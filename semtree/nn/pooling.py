@@ -31,8 +31,17 @@ class Pooling(nn.Module):
         """Return log probabilities [sentence, class]."""
         possible = class_scores > IMPOSSIBLE
         neutral = torch.tensor([0.0, 1.0, 0.0], device=class_scores.device)
-        scaled = class_scores.masked_fill(~possible, 0.0) * self.calibration[0].exp()
-        return log_normalise(scaled + self.calibration[1] * neutral + allow(possible))
+        calibration = self.calibration.to(class_scores.device)
+        scaled = class_scores.masked_fill(~possible, 0.0) * calibration[0].exp()
+        return log_normalise(scaled + calibration[1] * neutral + allow(possible))
+
+    def _by_content(self, summaries: Tensor, sizes: Tensor) -> Tensor:
+        """Return the attention [sentence] that does not depend on the verdicts."""
+        return summaries @ self.by_summary / len(self.by_summary) ** 0.5
+
+    def _by_company(self, neutral: Tensor, in_document: Tensor) -> Tensor:
+        """Return the attention from how neutral a sentence is, and the sum over its document."""
+        return torch.zeros_like(neutral)
 
     def forward(self, log_probabilities: Tensor, summaries: Tensor, sizes: Tensor) -> Pooled:
         """Pool consecutive sentences into documents that hold `sizes` [document] of them."""
@@ -45,15 +54,41 @@ class Pooling(nn.Module):
             return values.new_zeros(len(sizes), *values.shape[1:]).index_add(0, owner, values)
 
         probabilities = log_probabilities.exp()
-        negative, _, positive = probabilities.detach().unbind(-1)
+        negative, neutral, positive = probabilities.detach().unbind(-1)
         polar = (negative + positive + FLOOR).log()
         closes = torch.zeros_like(polar).index_fill(0, last, 1.0)
         features = torch.stack([polar, (positive - negative).abs(), negative, closes], -1)
         attention = 2 * polar + features @ self.by_verdict
-        attention = attention + summaries @ self.by_summary / len(self.by_summary) ** 0.5
+        attention = attention + self._by_content(summaries, sizes)
+        attention = attention + self._by_company(neutral, total(neutral)[owner])
         weights = attention.clamp(-30, 30).exp()
         weights = weights / total(weights)[owner]
         pooled = total(weights[:, None] * (probabilities + FLOOR).log())
         pooled = pooled * (self.log_sharpness + self.calibration[2]).exp()
         pooled = log_normalise(pooled + allow(total((log_probabilities > IMPOSSIBLE).float()) > 0))
         return Pooled(torch.where(sizes[:, None] == 1, log_probabilities[last], pooled), weights)
+
+
+class DiscoursePooling(Pooling):
+    """Also heeds a sentence's place, and turns such as "However, …".
+
+    The last value of a summary says whether its sentence opens with a turn.
+    """
+
+    def __init__(self, size: int) -> None:
+        super().__init__(size + 1)
+        # Opens with a turn; is just before one; is before one at all; is first; how late it comes.
+        self.by_discourse = nn.Parameter(torch.tensor([0.4, -0.4, 0.0, 0.0, 0.2]))
+
+    def _by_content(self, summaries: Tensor, sizes: Tensor) -> Tensor:
+        owner, ends = torch.repeat_interleave(sizes), sizes.cumsum(0)
+        place = torch.arange(len(owner), device=owner.device) - (ends - sizes)[owner]
+        turns, closes = summaries[:, -1], place == sizes[owner] - 1
+        later = turns.cumsum(0)[ends - 1][owner] - turns.cumsum(0)
+        features = turns, turns.roll(-1) * ~closes, later > 0, place == 0, place / sizes[owner]
+        by_place = torch.stack([f.to(turns.dtype) for f in features], -1) @ self.by_discourse
+        return super()._by_content(summaries, sizes) + by_place
+
+    def _by_company(self, neutral: Tensor, in_document: Tensor) -> Tensor:
+        """Facts share about one sentence's weight, so that no number of them drowns an opinion."""
+        return -neutral * in_document.log1p()

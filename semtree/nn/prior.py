@@ -12,11 +12,13 @@ _WIDTH = 256
 
 
 class WordPrior(nn.Module):
-    """Scores the roles P, N and O. It is fitted to a lexicon before training, and then frozen.
+    """Scores a word's class. It is fitted to a lexicon before training, and then frozen.
 
     Sentences show a rare word too seldom to teach its polarity, and a tree that leaves
     "magnificent" neutral is wrong even when its verdict is right.
     """
+
+    CLASSES = ("positive", "negative", "neutral")  # the order of its outputs
 
     def __init__(self) -> None:
         super().__init__()

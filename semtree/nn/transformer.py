@@ -1,52 +1,24 @@
 """A Hugging Face encoder with LoRA adapters. Only the adapters are trained and stored."""
 
-import os
 import re
 import threading
 from functools import lru_cache
 from typing import Any
 
 import peft
-import transformers
 from torch import nn
 
-from semtree.errors import SemtreeError
+from semtree.core.settings import TransformerSettings
 from semtree.nn import int8
 from semtree.nn.encoding import Encoder, Encoding, Sentences, pad_rows, pool_pieces
 from semtree.nn.packed import PackedBert
-from semtree.settings import TransformerSettings
+from semtree.nn.pretrained import load_base
+from semtree.store import BaseIdentity
 from semtree.text.emoji import spell_out
+from semtree.util.errors import SemtreeError
 
 _MOST_PIECES = 12  # to a word
-
-
-def _pretrained(base: str) -> tuple[Any, Any]:
-    """Load from the cache if possible, so that a model once used needs no network."""
-    logging = transformers.utils.logging
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()  # the report of unused pre-training heads is only noise
-    try:
-        try:
-            return _load(base, local_files_only=True)
-        except (OSError, ValueError):
-            return _load(base, local_files_only=False)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise SemtreeError(
-            f"cannot load the encoder {base}: connect to the network to download it once, or name "
-            "a folder that holds it and its tokenizer with --base or SEMTREE_BASE; "
-            "the bilstm models need neither"
-        ) from error
-    finally:
-        logging.set_verbosity(verbosity)
-
-
-def _load(base: str, *, local_files_only: bool) -> tuple[Any, Any]:
-    options = {"local_files_only": local_files_only, "trust_remote_code": False}
-    model = transformers.AutoModel.from_pretrained(base, use_safetensors=True, **options)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(base, **options)
-    if 2 * len(tokenizer) < model.config.vocab_size:  # transformers makes up an empty one
-        raise OSError("the tokenizer's files are missing")
-    return tokenizer, model.float()
+_ATTACHED = re.compile(r"n't|'(?:s|re|ve|ll|d|m)|[.,;:!?)%]+")
 
 
 def _adapted_modules(model: nn.Module, frozen_layers: int) -> list[str]:
@@ -61,14 +33,24 @@ def _adapted_modules(model: nn.Module, frozen_layers: int) -> list[str]:
 
 
 class TransformerEncoder(Encoder):
-    def __init__(self, settings: TransformerSettings, base: str | None = None) -> None:
+    def __init__(
+        self,
+        settings: TransformerSettings,
+        base: str | None = None,
+        expected: BaseIdentity | None = None,
+    ) -> None:
         super().__init__()
-        self.role_layer = settings.role_layer
-        base = base or os.environ.get("SEMTREE_BASE") or settings.base
-        self.tokenizer, model = _pretrained(base)
-        depth = model.config.num_hidden_layers
+        self.role_layer, self._natural_spacing = settings.role_layer, settings.natural_spacing
+        self._made_from = settings, base
+        source, self.tokenizer, model, self.base = load_base(settings.base, base, expected)
+        depth = getattr(model.config, "num_hidden_layers", 0)
+        if model.config.is_encoder_decoder or not _adapted_modules(model, depth - 1):
+            raise SemtreeError(
+                f"{source} ({model.config.model_type}) is not supported: semtree needs an encoder "
+                "whose layers each have weights of their own, such as BERT or RoBERTa"
+            )
         if settings.frozen_layers >= depth or settings.role_layer > depth:
-            raise SemtreeError(f"{base} has only {depth} layers")
+            raise SemtreeError(f"{source} has only {depth} layers")
         adapters = peft.LoraConfig(
             r=settings.rank,
             lora_alpha=2 * settings.rank,
@@ -84,16 +66,30 @@ class TransformerEncoder(Encoder):
         first, last = marked["special_tokens_mask"].index(0), len(self._split("a"))
         self._opening, self._closing = marked.input_ids[:first], marked.input_ids[first + last :]
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle or a copy holds the adapters, and loads the pretrained encoder again."""
+        adapters = {name: w.detach() for name, w in self.named_parameters() if w.requires_grad}
+        state = adapters, self.model.device, self.training, self._packed is not None
+        return type(self), (*self._made_from, self.base), state
+
+    def __setstate__(self, state: Any) -> None:
+        adapters, device, training, packed = state
+        self.load_state_dict(adapters, strict=False)
+        self.to(device).train(training)
+        if packed:
+            self.use_int8(training=training)
+
     def use_int8(self, *, training: bool) -> None:
         config = self.model.config
-        known = config.model_type == "bert" and config.hidden_act == "gelu"
+        known = config.model_type in ("bert", "roberta") and config.hidden_act == "gelu"
         usable = known and self.model.device.type == "cpu" and int8.suits(training=training)
         self._packed = PackedBert(self.model, merged=not training) if usable else None
 
     def _split(self, form: str) -> list[int]:
+        space = "" if self._natural_spacing and _ATTACHED.fullmatch(form) else " "
         with self._lock:
             ids = self.tokenizer.encode(
-                f" {spell_out(form)}", add_special_tokens=False, split_special_tokens=True
+                space + spell_out(form), add_special_tokens=False, split_special_tokens=True
             )
         return ids or [self.tokenizer.unk_token_id]
 

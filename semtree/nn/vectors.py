@@ -12,10 +12,10 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from semtree import paths
-from semtree.errors import SemtreeError
-from semtree.files import write_atomically
 from semtree.text.emoji import spell_out
+from semtree.util import paths
+from semtree.util.errors import SemtreeError
+from semtree.util.files import write_atomically
 
 FORMAT = 1
 UNKNOWN = 0
@@ -43,6 +43,10 @@ class WordVectors:
         """Identifies the table, so that no model is run on vectors it was not trained on."""
         content = self.codes.numpy().tobytes() + self.codebook.numpy().tobytes()
         return hashlib.sha256(content).hexdigest()[:16]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle or a copy names the shared table, and does not hold it."""
+        return _shared_if_same, (self.fingerprint,)
 
     def lookup(self, rows: Tensor) -> Tensor:
         """Return the vectors [..., size] of rows [...]."""
@@ -107,3 +111,9 @@ def shared_vectors() -> WordVectors:
         raise SemtreeError(f"cannot read {paths.VECTORS}; install semtree again") from error
     words = tensors["words"].numpy().tobytes().decode().split("\n")
     return WordVectors(words, tensors["codes"], tensors["codebook"])
+
+
+def _shared_if_same(fingerprint: str) -> WordVectors:
+    if shared_vectors().fingerprint != fingerprint:
+        raise SemtreeError("the model was pickled with other word vectors than this semtree has")
+    return shared_vectors()

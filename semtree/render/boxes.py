@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from semtree.explanation import Node
-from semtree.grammar import NAMES
-from semtree.parse import Parse, Span
-from semtree.render.folding import fold
-from semtree.syntax.explanation import FIVE_CLASSES
+from semtree.core.explanation import Explanation, Node
+from semtree.core.grammar import CANCELLED
+from semtree.core.parse import Parse, Span
+from semtree.core.syntax_explanation import FIVE_CLASSES
+from semtree.core.whatif import PinLabel
+from semtree.render.folding import fold, is_flattened
+from semtree.render.palette import LINE, Colour, class_colour, label_colour
 
 Marks = Mapping[tuple[int, int], str]  # a note for some nodes, by their start and end
 CHANGED = "changed"
-SHADES = dict(zip(FIVE_CLASSES, ("NN", "N", "O", "P", "PP"), strict=True))
 
 
 @dataclass(frozen=True)
@@ -20,12 +21,13 @@ class Box:
     end: int
     title: str  # a leaf's words, or a phrase's label
     note: str
-    label: str  # which gives its colour
+    colour: Colour
     children: tuple["Box", ...] = ()
     tip: str = ""  # never holds a user's text
     mark: str = ""
     dashed: bool = False
     edge: float | None = None  # a share, to show on the line to its parent
+    lines: str = LINE  # the colour of the lines to its children
 
     def walk(self) -> Iterator["Box"]:
         yield self
@@ -40,18 +42,33 @@ def tree_boxes(tree: Node, *, full: bool, marks: Marks | None = None) -> Box:
         return Box(
             node.start,
             node.end,
-            title=NAMES[node.label] if node.children else node.text,
+            title=node.grammar.labels[node.label].name if node.children else node.text,
             note=node.rule if node.children else leaf_note(node),
-            label=node.label,
+            colour=label_colour(node.label, node.grammar),
             children=tuple(map(box, node.children)),
             tip=_tip(node, joined=(node.start, node.end) not in words and not node.children),
             mark=marks.get((node.start, node.end), ""),
-            dashed=node.rule == "cancelled",
+            dashed=node.rule == CANCELLED,
+            lines=kind.colour if (kind := node.grammar.kinds.get(node.rule)) else LINE,
         )
 
     words = {(leaf.start, leaf.end) for leaf in tree.leaves()}
     kept = {span for span, mark in marks.items() if mark != CHANGED or span in words}
     return box(tree if full else fold(tree, kept))
+
+
+def pin_marks(explanation: Explanation) -> Marks:
+    return {(e.start, e.end): "pinned" for e in explanation.edits if isinstance(e, PinLabel)}
+
+
+def doubt_marks(explanation: Explanation) -> Marks:
+    """Mark the words that a close rival tree reads otherwise or, if there are none, the root."""
+    marks: dict[tuple[int, int], str] = {}
+    for sentence in explanation.sentences:
+        if sentence.rival:
+            words = [n for n in sentence.tree.differences(sentence.rival) if not n.children]
+            marks |= {(node.start, node.end): "in doubt" for node in words or [sentence.tree]}
+    return marks
 
 
 def changes(tree: Node, before: Node, *, full: bool) -> Marks:
@@ -60,7 +77,7 @@ def changes(tree: Node, before: Node, *, full: bool) -> Marks:
     return {
         (node.start, node.end): CHANGED
         for node in tree.differences(before)
-        if full or node.rule != "propagation" or (node.start, node.end) in old
+        if full or not is_flattened(node) or (node.start, node.end) in old
     }
 
 
@@ -68,30 +85,31 @@ def parse_boxes(parse: Parse, marks: Marks | None = None, *, sentiment: bool = F
     """Places count words. With `sentiment`, the labels are SST's five."""
 
     def box(span: Span) -> Box:
-        name, label = " ".join(parse.labels[span]), "O"
-        if sentiment:
-            label = SHADES[name := FIVE_CLASSES[int(parse.spans[span])]]
+        name = FIVE_CLASSES[int(parse.spans[span])] if sentiment else " ".join(parse.labels[span])
+        colour = class_colour(name if sentiment else "neutral")
         children = tuple(map(box, parse.children(span)))
-        title, note = (name, "") if children else (parse.words[span[0]], name)
+        title, note = (name or "phrase", "") if children else (parse.words[span[0]], name)
         note = "" if note == "neutral" else note
-        return Box(*span, title, note, label, children, mark=(marks or {}).get(span, ""))
+        return Box(*span, title, note, colour, children, mark=(marks or {}).get(span, ""))
 
     return box(parse.root)
 
 
 def leaf_note(leaf: Node) -> str:
     """Name a word's role, unless it is plainly neutral."""
-    if leaf.rule == "cancelled" and leaf.role:
-        return f"idle {NAMES[leaf.role]}"
-    return "" if leaf.label == "O" else NAMES[leaf.label]
+    labels = leaf.grammar.labels
+    if leaf.rule == CANCELLED and leaf.role:
+        return f"idle {labels[leaf.role].name}"
+    return "" if leaf.label == leaf.grammar.neutral else labels[leaf.label].name
 
 
 def _tip(node: Node, *, joined: bool) -> str:
-    if joined:
+    neutral = node.grammar.neutral
+    if joined and node.label == neutral:
         return f"Neutral words. Probability of each: at least {node.probability:.0%}"
     if node.children:
         plain = len(node.children) > 2
-        labels = [child.label for child in node.children if not plain or child.label != "O"]
+        labels = [child.label for child in node.children if not plain or child.label != neutral]
         rule = f"{node.rule}: {' '.join(labels)} → {node.label}"
     else:
         rule = f"word: {leaf_note(node) or 'neutral'}"

@@ -1,8 +1,9 @@
 """Trees in the Penn Treebank's bracketed form."""
 
-from semtree.explanation import Explanation, Node
-from semtree.parse import bracket_word
-from semtree.quoting import printable
+from semtree.core.explanation import Explanation, Node
+from semtree.core.grammar import CANCELLED
+from semtree.core.parse import bracket_word
+from semtree.util.quoting import printable
 
 
 def to_brackets(explanation: Explanation) -> str:
@@ -14,4 +15,8 @@ def _bracketed(node: Node) -> str:
     if node.children:
         return f"({node.label} {' '.join(map(_bracketed, node.children))})"
     word = bracket_word(printable(node.text))
-    return f"(O ({node.role} {word}))" if node.rule == "cancelled" else f"({node.label} {word})"
+    return (
+        f"({node.label} ({node.role} {word}))"
+        if node.rule == CANCELLED
+        else f"({node.label} {word})"
+    )

@@ -2,21 +2,20 @@
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import numpy as np
 import plotly.graph_objects as go
 
-from semtree.account import BYPASS, Account, Contribution
-from semtree.explanation import Verdict
-from semtree.grammar import CLASSES, LABELS, NAMES
-from semtree.quoting import in_plotly, shortened
-from semtree.render.palette import LINE, PURPLES, class_colour
+from semtree.core.account import BYPASS, Account, Contribution
+from semtree.core.explanation import Verdict
+from semtree.core.grammar import Grammar
+from semtree.render.palette import INK, LINE, PURPLES, class_colour
+from semtree.util.quoting import in_plotly, shortened
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from semtree.analysis import SpanMarginals, WordEffect
+    from semtree.models.semantic.analysis import SpanMarginals, WordEffect
 
 _OWN_BARS = 10
 _SMALL = 0.05  # log-odds that get no bar of their own
@@ -51,6 +50,8 @@ def bars(account: Account) -> list[tuple[str, float]]:
 
 def waterfall(account: Account) -> go.Figure:
     names, values = zip(*bars(account), ("Total", account.log_odds), strict=True)
+    reached = [0.0, *accumulate(values[:-1])]
+    room = 0.3 * (max(reached) - min(reached)) or 1  # for the figure beside a bar
     figure = go.Figure(
         go.Waterfall(
             orientation="h",
@@ -69,28 +70,30 @@ def waterfall(account: Account) -> go.Figure:
     )
     figure.update_yaxes(ticks(list(names)), autorange="reversed", showgrid=False)
     figure.update_xaxes(title=f"← {account.against} · log-odds · {account.label} →", zeroline=True)
-    return figure.update_layout(height=90 + 27 * len(names), margin={"t": 10, "r": 45, "b": 10})
+    figure.update_xaxes(range=[min(reached) - room, max(reached) + room])
+    return figure.update_layout(height=90 + 27 * len(names), margin={"t": 10, "r": 10, "b": 10})
 
 
 def effects(words: Sequence["WordEffect"], verdict: Verdict) -> go.Figure:
     values = [word.fall for word in words]
     colours = [class_colour(verdict.label if v > 0 else verdict.opposite).border for v in values]
-    figure = go.Figure(
-        go.Bar(y=values, marker_color=colours, hovertemplate="%{y:+.1%}<extra></extra>")
-    )
-    figure.update_xaxes(ticks([shortened(word.text, 16) for word in words]))
-    figure.update_yaxes(title="Fall in probability", tickformat=".1~%")
-    return figure.update_layout(height=340, margin={"t": 10, "b": 10})
+    tip = "%{x:+.1%}<extra></extra>"
+    figure = go.Figure(go.Bar(x=values, orientation="h", marker_color=colours, hovertemplate=tip))
+    names = ticks([shortened(word.text, 16) for word in words])
+    figure.update_yaxes(names, range=[len(words) - 0.5, -0.5], showgrid=False)
+    figure.update_xaxes(title="Fall in probability", tickformat=".1~%", side="top", showgrid=True)
+    return figure.update_layout(height=90 + 24 * len(words), margin={"t": 10, "b": 10})
 
 
-def heat_map(marginals: "SpanMarginals") -> go.Figure:
+def heat_map(marginals: "SpanMarginals", grammar: Grammar) -> go.Figure:
+    """`marginals` has a column for each of the grammar's labels."""
     words, shares = marginals
     count, total = len(words), shares.sum(-1)
 
     def tip(i: int, j: int) -> str:
         phrase = in_plotly(shortened(" ".join(words[i : j + 1]), 60))
         likely = (
-            f"<br>{NAMES[LABELS[at]]}: {shares[i, j, at]:.0%}"
+            f"<br>{grammar.labels[grammar.symbols[at]].name}: {shares[i, j, at]:.0%}"
             for at in np.argsort(-shares[i, j])
             if shares[i, j, at] >= 0.005
         )
@@ -102,11 +105,11 @@ def heat_map(marginals: "SpanMarginals") -> go.Figure:
             z=[[total[cell] if cell else None for cell in row] for row in cells],
             hovertext=[[tip(*cell) if cell else "" for cell in row] for row in cells],
             text=[
-                [LABELS[shares[c].argmax()] if c and total[c] >= 0.4 else "" for c in row]
+                [grammar.symbols[shares[c].argmax()] if c and total[c] >= 0.4 else "" for c in row]
                 for row in cells
             ],
             texttemplate="%{text}",
-            textfont_color="white",
+            textfont={"color": INK, "size": 12},
             hoverinfo="text",
             hoverongaps=False,
             colorscale=PURPLES,
@@ -118,26 +121,10 @@ def heat_map(marginals: "SpanMarginals") -> go.Figure:
         )
     )
     axis = ticks([shortened(word, 16) for word in words]) | {"showgrid": False, "zeroline": False}
-    figure.update_xaxes(axis, title="Last word", side="top")
+    figure.update_xaxes(axis, title="Last word", side="top", tickangle=-90)
     figure.update_yaxes(axis, title="First word", autorange="reversed")
     return figure.update_layout(
-        height=160 + max(16, min(32, 560 // count)) * count, margin={"b": 10}
-    )
-
-
-def timeline(counts: "pd.DataFrame") -> go.Figure:
-    """Draw counts [date, class] as stacked bars."""
-    figure = go.Figure(
-        [
-            go.Bar(
-                x=counts.index, y=counts[name], name=name, marker_color=class_colour(name).border
-            )
-            for name in CLASSES
-        ]
-    ).update_yaxes(title="Reviews")
-    legend = {"orientation": "h", "y": 1.12, "traceorder": "reversed"}
-    return figure.update_layout(
-        barmode="stack", height=340, margin={"t": 10, "b": 10}, legend=legend
+        height=160 + max(20, min(32, 560 // count)) * count, margin={"b": 10}
     )
 
 

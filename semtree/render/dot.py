@@ -4,9 +4,9 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from semtree.quoting import in_html, shortened
 from semtree.render.boxes import Box
-from semtree.render.palette import FAINT_INK, INK, LINE, colour, mark_colour
+from semtree.render.palette import FAINT_INK, INK, LINE, mark_colour
+from semtree.util.quoting import in_html, shortened
 
 _WIDEST = 100  # characters in the row of leaves
 _LINE_LENGTH = {"TB": 18, "LR": 36}
@@ -36,7 +36,7 @@ def _name(box: Box) -> str:
 
 def _statements(tree: Box, direction: str) -> Iterator[str]:
     for box in tree.walk():
-        fill, border = colour(box.label)
+        fill, border = box.colour
         style = ', style="rounded,filled,dashed"' if box.dashed else ""
         kind = "phrase" if box.children else "leaf"
         if box.mark:
@@ -47,12 +47,14 @@ def _statements(tree: Box, direction: str) -> Iterator[str]:
         )
     # With all nodes declared first, an SVG lists the words in reading order.
     for box in tree.walk():
-        yield from (f"{_name(box)} -> {_name(child)}{_edge(child)}" for child in box.children)
+        yield from (
+            f"{_name(box)} -> {_name(child)}{_edge(child, box.lines)}" for child in box.children
+        )
 
 
-def _edge(child: Box) -> str:
+def _edge(child: Box, colour: str) -> str:
     if child.edge is None:
-        return ""
+        return "" if colour == LINE else f' [color="{colour}", penwidth=1.8]'
     return (
         f' [penwidth={0.4 + 5 * child.edge**2:.1f}, label=" {child.edge:.2f}", fontsize=10,'
         f' fontname="Helvetica,Arial,sans-serif", fontcolor="{LINE}"]'

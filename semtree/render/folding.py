@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import replace
 from itertools import groupby
 
-from semtree.explanation import Node
+from semtree.core.explanation import Node
 
 
 def fold(node: Node, kept: Container[tuple[int, int]] = ()) -> Node:
@@ -15,15 +15,18 @@ def fold(node: Node, kept: Container[tuple[int, int]] = ()) -> Node:
     """
     if not node.children:
         return node
-    if node.rule != "propagation":
+    if _drawn(node) == "as one word" and not any(_is_kept(x, kept) for x in list(node.walk())[1:]):
+        return replace(node, children=(), role=node.label)
+    if not is_flattened(node):
         return replace(node, children=tuple(fold(child, kept) for child in node.children))
     children: list[Node] = []
     flat = [part for child in node.children for part in _parts(child, kept)]
-    for plain, group in groupby(flat, key=lambda p: p.role == "O" and (p.start, p.end) not in kept):
+    neutral = node.grammar.neutral
+    for plain, group in groupby(flat, key=lambda p: p.role == neutral and not _is_kept(p, kept)):
         parts = list(group)
         children += [_joined(node, parts)] if plain else (fold(part, kept) for part in parts)
-    worded = [child for child in children if child.label != "O" or _has_word(child.text)]
-    if len(worded) == 1 and worded[0].children and (worded[0].start, worded[0].end) not in kept:
+    worded = [child for child in children if child.label != neutral or _has_word(child.text)]
+    if len(worded) == 1 and worded[0].children and not _is_kept(worded[0], kept):
         # A step that only adds punctuation is not worth a level of its own.
         at = children.index(worded[0])
         children[at : at + 1] = worded[0].children
@@ -31,12 +34,25 @@ def fold(node: Node, kept: Container[tuple[int, int]] = ()) -> Node:
     return children[0] if len(children) == 1 else replace(node, children=tuple(children))
 
 
+def is_flattened(node: Node) -> bool:
+    """Whether a node only passes a label up, so that a folded tree hides its bracket."""
+    return _drawn(node) == "flattened"
+
+
+def _drawn(node: Node) -> str:
+    return node.grammar.kinds[node.rule].drawn if node.children else ""
+
+
+def _is_kept(node: Node, kept: Container[tuple[int, int]]) -> bool:
+    return (node.start, node.end) in kept
+
+
 def _has_word(text: str) -> bool:
     return any(map(str.isalnum, text))
 
 
 def _parts(node: Node, kept: Container[tuple[int, int]]) -> list[Node]:
-    if node.rule != "propagation" or (node.start, node.end) in kept:
+    if not is_flattened(node) or _is_kept(node, kept):
         return [node]
     return [part for child in node.children for part in _parts(child, kept)]
 

@@ -2,14 +2,15 @@
 
 import json
 
-from semtree.errors import SemtreeError
-from semtree.explanation import Explanation
+from semtree.core.explanation import Explanation
+from semtree.core.syntax_explanation import SyntaxExplanation
 from semtree.render import brackets, html, syntax, terminal
-from semtree.render.boxes import tree_boxes
+from semtree.render.boxes import doubt_marks, pin_marks, tree_boxes
 from semtree.render.dot import boxes_dot
 from semtree.render.graphviz import dot_png, dot_svg
 from semtree.render.reasoning import deciding_step
-from semtree.syntax.explanation import SyntaxExplanation
+from semtree.util.errors import SemtreeError
+from semtree.util.quoting import shortened
 
 AnyExplanation = Explanation | SyntaxExplanation
 FORMATS = ("text", "json", "ptb", "dot", "svg", "png", "html")
@@ -37,9 +38,18 @@ def to_brackets(explanation: AnyExplanation) -> str:
 
 def to_html(explanation: AnyExplanation, *, full: bool = False) -> str:
     """Return a page that needs no other file and runs no script."""
+    return html.page(shortened(explanation.text, 60), _body(explanation, full))
+
+
+def to_html_fragment(explanation: AnyExplanation) -> str:
+    """Return the body of `to_html`, as a notebook shows it."""
+    return html.styled(_body(explanation, full=False))
+
+
+def _body(explanation: AnyExplanation, full: bool) -> str:
     if isinstance(explanation, SyntaxExplanation):
-        return syntax.to_html(explanation)
-    return html.to_html(explanation, full=full)
+        return syntax.body(explanation)
+    return html.body(explanation, full=full)
 
 
 def to_json(explanation: AnyExplanation) -> str:
@@ -53,9 +63,9 @@ def to_dot(explanation: AnyExplanation, *, full: bool = False, sentence: int | N
     if isinstance(explanation, SyntaxExplanation):
         trees = [explanation.sentences[at].tree for at in chosen]
         return boxes_dot(list(map(syntax.boxes, trees)), deep=bool(trees[0].tag))
-    return boxes_dot(
-        [tree_boxes(explanation.sentences[at].tree, full=full) for at in chosen], deep=full
-    )
+    marks = {**doubt_marks(explanation), **pin_marks(explanation)}
+    boxes = [tree_boxes(explanation.sentences[at].tree, full=full, marks=marks) for at in chosen]
+    return boxes_dot(boxes, deep=full)
 
 
 def to_svg(explanation: AnyExplanation, *, full: bool = False, sentence: int | None = None) -> str:

@@ -1,33 +1,25 @@
 """An explanation as HTML: the pieces that the app shows, and a page that stands alone."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib.resources import files
+from itertools import zip_longest
+from typing import Any
 
-from semtree.explanation import Explanation, Node, Verdict
-from semtree.grammar import NAMES
-from semtree.quoting import in_html, shortened
-from semtree.render.boxes import Box, Marks, leaf_note, tree_boxes
+from semtree.core.explanation import Explanation, Node, SentenceExplanation, TextResult, Verdict
+from semtree.core.grammar import CANCELLED, WORD, Grammar
+from semtree.render.boxes import Box, Marks, doubt_marks, leaf_note, pin_marks, tree_boxes
 from semtree.render.dot import boxes_dot
 from semtree.render.graphviz import dot_svg
-from semtree.render.palette import INK, LABEL_OF, colour
-from semtree.render.reasoning import reasoning
+from semtree.render.palette import INK, Colour, class_colour, label_colour
+from semtree.render.reasoning import doubt, opinion_lines, reasoning
+from semtree.util.quoting import in_html
 
 STYLE = (files("semtree.render") / "style.css").read_text("utf-8")
-_MEANINGS = {
-    "P": "praise",
-    "N": "complaint",
-    "O": "neither",
-    "D": "reverses: not, never",
-    "I": "did not happen: would, if",
-    "+": "counts more: but",
-    "-": "counts less: although",
-}
 
 
-def _colours(label: str) -> str:
-    fill, border = colour(label)
-    return f"--ink:{INK};--fill:{fill};--border:{border}"
+def _colours(colour: Colour) -> str:
+    return f"--ink:{INK};--fill:{colour.fill};--border:{colour.border}"
 
 
 def percent(share: float, decimals: int = 0) -> str:
@@ -38,24 +30,25 @@ def percent(share: float, decimals: int = 0) -> str:
     return f"{share:.{decimals}%}"
 
 
-def chip(label: str, markup: str) -> str:
-    return f'<span class="chip" style="{_colours(label)}">{markup}</span>'
+def chip(colour: Colour, markup: str) -> str:
+    return f'<span class="chip" style="{_colours(colour)}">{markup}</span>'
 
 
 def verdict_chip(verdict: Verdict) -> str:
     share = verdict.probabilities[verdict.label]
-    return chip(LABEL_OF[verdict.label], f"<b>{verdict.label.capitalize()}</b> {share:.0%}")
+    return chip(class_colour(verdict.label), f"<b>{verdict.label.capitalize()}</b> {share:.0%}")
 
 
 def verdict_html(verdict: Verdict) -> str:
     shares = "".join(
-        f'<span>{name}</span><div class="bar" style="{_colours(LABEL_OF[name])}">'
+        f'<span>{name}</span><div class="bar" style="{_colours(class_colour(name))}">'
         f'<div style="width:{share:.1%}"></div></div><span>'
-        f"{f'{share:.0%}' if share else 'no tree'}</span>"
+        f"{f'{share:.0%}' if share else 'ruled out'}</span>"
         for name, share in reversed(verdict.probabilities.items())
     )
+    colours = _colours(class_colour(verdict.label))
     return (
-        f'<div class="verdict"><strong class="chip" style="{_colours(LABEL_OF[verdict.label])}">'
+        f'<div class="verdict"><strong class="chip" style="{colours}">'
         f'{verdict.label.capitalize()}</strong><div class="shares">{shares}</div></div>'
     )
 
@@ -72,12 +65,13 @@ def warnings_html(warnings: Iterable[str]) -> str:
     return "".join(f'<p class="warning">{in_html(warning)}</p>' for warning in warnings)
 
 
-def sentences_html(explanation: Explanation) -> str:
+def sentences_html(explanation: TextResult[Any]) -> str:
     """Return the text with each sentence in its verdict's colour, as strong as its weight."""
     heaviest = max(s.weight for s in explanation.sentences)
     parts = (
         f'<span class="sentence" data-start="{s.start}" data-end="{s.end}" '
-        f'style="{_colours(s.tree.label)};--weight:{10 + 40 * s.weight / heaviest:.0f}%">'
+        f'style="{_colours(class_colour(s.label))};'
+        f'--weight:{10 + 40 * s.weight / heaviest:.0f}%">'
         f"{in_html(s.tree.text)} <small>{s.label}, weight {s.weight:.0%}</small></span>"
         for s in explanation.sentences
     )
@@ -87,14 +81,15 @@ def sentences_html(explanation: Explanation) -> str:
 def words_html(tree: Node) -> str:
     """Return the sentence as it was written, with each word that has a role coloured and named."""
     parts, position = [], 0
-    for leaf in tree.leaves():
+    leaves = tree.leaves()
+    for leaf, following in zip_longest(leaves, leaves[1:]):
         look, note = 'class="word"', leaf_note(leaf)
         if note:
-            idle = " idle" if leaf.rule == "cancelled" else ""
-            look, note = (
-                f'class="word chip{idle}" style="{_colours(leaf.label)}"',
-                f"<small>{note}</small>",
-            )
+            idle = " idle" if leaf.rule == CANCELLED else ""
+            colours = _colours(label_colour(leaf.label, leaf.grammar))
+            look = f'class="word chip{idle}" style="{colours}"'
+            runs_on = following and following.label == leaf.label in leaf.grammar.parts
+            note = "" if runs_on else f"<small>{note}</small>"  # a run of parts is named once
         parts.append(
             f"{in_html(tree.text[position : leaf.start - tree.start])}<span {look} "
             f'data-start="{leaf.start}" data-end="{leaf.end}">{in_html(leaf.text)}{note}</span>'
@@ -111,7 +106,9 @@ def figure(boxes: Box, title: str, *, deep: bool) -> str:
     """The drawing shrinks to fit only while its words stay legible; after that it scrolls."""
     svg = dot_svg(boxes_dot([boxes], deep=deep))
     points = float(re.split('width="|pt"', svg, maxsplit=2)[1])
-    size = f"min-width:{points * 0.8:.0f}px;max-width:{points * 1.33:.0f}px"
+    # To show a whole tree, a phone's screen may shrink it further than a desk's.
+    least = f"clamp({points * 0.55:.0f}px,{points * 0.1:.0f}vw,{points * 0.8:.0f}px)"
+    size = f"min-width:{least};max-width:{points * 1.33:.0f}px"
     return (
         f'<figure class="tree" tabindex="0" aria-label="{title}">'
         f'<div style="{size}">{svg}</div></figure>'
@@ -123,12 +120,34 @@ def reasoning_html(tree: Node) -> str:
     return f'<ol class="reasoning">{steps}</ol>'
 
 
-def legend_html() -> str:
-    items = "".join(
-        f"<li>{chip(role, NAMES[role])} {meaning}</li>" for role, meaning in _MEANINGS.items()
-    )
-    idle = f'<li><span class="chip idle" style="{_colours("O")}">idle</span> does not act here</li>'
-    return f'<ul class="legend">{items}{idle}</ul>'
+def doubt_html(sentence: SentenceExplanation) -> str:
+    return f'<p class="warning">{in_html(said)}</p>' if (said := doubt(sentence)) else ""
+
+
+def opinions_html(explanation: Explanation) -> str:
+    items = "".join(f"<li>{in_html(line)}</li>" for line in opinion_lines(explanation))
+    return f'<h3>Opinions</h3><ul class="reasoning">{items}</ul>' if items else ""
+
+
+def legend_html(grammar: Grammar, trees: Iterable[Node] | None = None) -> str:
+    """Say what the roles and the kinds of rule in some trees mean; by default, every role."""
+    nodes = [node for tree in trees or () for node in tree.walk()]
+    roles = {*grammar.plain.values(), *(node.role for node in nodes)} if nodes else grammar.roles
+    items = [
+        f"{chip(label_colour(role, grammar), label.name)} {in_html(label.meaning)}"
+        for role in grammar.roles
+        if (label := grammar.labels[role]).meaning and role in roles
+    ]
+    used = {node.rule for node in nodes}
+    if CANCELLED in used or (grammar.operators and not nodes):
+        grey = _colours(class_colour("neutral"))
+        items.append(f'<span class="chip idle" style="{grey}">idle</span> does not act here')
+    items += [
+        f'<b class="kind" style="--border:{kind.colour}">{name}</b> {in_html(kind.about)}'
+        for name, kind in grammar.kinds.items()
+        if name in used and kind.about and name not in (WORD, CANCELLED)
+    ]
+    return f'<ul class="legend">{"".join(f"<li>{item}</li>" for item in items)}</ul>'
 
 
 def styled(markup: str) -> str:
@@ -136,27 +155,36 @@ def styled(markup: str) -> str:
     return f'<style>{STYLE}</style><div class="semtree">{markup}</div>'
 
 
-def fragment(explanation: Explanation) -> str:
-    return styled(_body(explanation, full=False))
+def body(explanation: Explanation, *, full: bool) -> str:
+    marks = {**doubt_marks(explanation), **pin_marks(explanation)}
+    doubts = {sentence.start: doubt_html(sentence) for sentence in explanation.sentences}
+
+    def drawn(tree: Node) -> str:
+        drawing = tree_html(tree, full=full, marks=marks)
+        return words_html(tree) + drawing + reasoning_html(tree) + doubts[tree.start]
+
+    heading = verdict_html(explanation) + notices_html(explanation)
+    edits = [edit.describe(explanation.text, explanation.grammar) for edit in explanation.edits]
+    if edits:
+        heading += f"<p><b>What-if:</b> {in_html('; '.join(edits))}.</p>"
+    legend = legend_html(explanation.grammar, [s.tree for s in explanation.sentences])
+    return sections(
+        explanation, heading, drawn, f"{opinions_html(explanation)}<h3>Legend</h3>{legend}"
+    )
 
 
-def to_html(explanation: Explanation, *, full: bool = False) -> str:
-    return page(shortened(explanation.text, 60), _body(explanation, full=full))
-
-
-def _body(explanation: Explanation, *, full: bool) -> str:
-    parts = [verdict_html(explanation), notices_html(explanation)]
-    if edits := "; ".join(edit.describe(explanation.text) for edit in explanation.edits):
-        parts.append(f"<p><b>What-if:</b> {in_html(edits)}.</p>")
-    for at, sentence in enumerate(explanation.sentences):
-        if len(explanation.sentences) > 1:
+def sections(
+    result: TextResult[Any], heading: str, drawn: Callable[[Any], str], ending: str = ""
+) -> str:
+    """Lay out a result of any kind of model. `drawn` gives the markup of a sentence's tree."""
+    parts = [heading]
+    for number, sentence in enumerate(result.sentences, 1):
+        if len(result.sentences) > 1:
             parts.append(
-                f"<h3>Sentence {at + 1}: {sentence.label}, weight {sentence.weight:.0%}</h3>"
+                f"<h3>Sentence {number}: {sentence.label}, weight {sentence.weight:.0%}</h3>"
             )
-        tree = sentence.tree
-        parts += [words_html(tree), tree_html(tree, full=full), reasoning_html(tree)]
-    parts += ["<h3>Legend</h3>", legend_html(), f"<p>Model: {in_html(explanation.model)}</p>"]
-    return "".join(parts)
+        parts.append(drawn(sentence.tree))
+    return "".join([*parts, ending, f"<p>Model: {in_html(result.model)}</p>"])
 
 
 def page(title: str, body: str) -> str:

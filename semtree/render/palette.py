@@ -6,11 +6,12 @@ never the only cue: each shape also names its label.
 
 from typing import NamedTuple
 
+from semtree.core.grammar import Grammar
+
 INK = "#1a1d21"
 FAINT_INK = "#454b54"
 LINE = "#8a919c"
-PURPLES = ("rgba(138,145,156,0.1)", "rgba(168,85,247,0.55)", "rgb(126,34,206)")  # for shares
-LABEL_OF = {"negative": "N", "neutral": "O", "positive": "P"}
+PURPLES = ("#f1f2f4", "#dcc0f8", "#bb83f2")  # for shares, under text in INK
 
 
 class Colour(NamedTuple):
@@ -18,25 +19,22 @@ class Colour(NamedTuple):
     border: str
 
 
-_COLOURS = {
-    "P": Colour("#c5e2f7", "#0072b2"),
-    "N": Colour("#fbcfae", "#d55e00"),
-    "PP": Colour("#86c3ee", "#004f7c"),
-    "NN": Colour("#f5a26a", "#9c4400"),
-    "O": Colour("#f1f2f4", "#a5abb4"),
-    "D": Colour("#f1d2e5", "#b3578c"),
-    "I": Colour("#c3ecdd", "#009e73"),
-    "+": Colour("#f9f0a0", "#a39200"),
-    "-": Colour("#fdfadf", "#a39200"),
+_CLASS_COLOURS = {
+    "very negative": Colour("#f5a26a", "#9c4400"),
+    "negative": Colour("#fbcfae", "#d55e00"),
+    "neutral": Colour("#f1f2f4", "#a5abb4"),
+    "positive": Colour("#c5e2f7", "#0072b2"),
+    "very positive": Colour("#86c3ee", "#004f7c"),
 }
 
 
-def colour(label: str) -> Colour:
-    return _COLOURS.get(label) or _COLOURS[label[0]]
-
-
 def class_colour(name: str) -> Colour:
-    return _COLOURS[LABEL_OF[name]]
+    """Return the colour of one of the three classes, or of the five."""
+    return _CLASS_COLOURS[name]
+
+
+def label_colour(symbol: str, grammar: Grammar) -> Colour:
+    return Colour(grammar.labels[symbol].fill, grammar.labels[symbol].border)
 
 
 def mark_colour(mark: str) -> str:

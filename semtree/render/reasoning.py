@@ -1,12 +1,14 @@
-"""A tree's reasoning in plain English."""
+"""A tree's reasoning in plain English. Each kind of rule has its sentence in the grammar."""
 
 from collections.abc import Iterator
 
-from semtree.explanation import Explanation, Node
-from semtree.grammar import NAMES, OPERATORS, polarity
-from semtree.quoting import shortened
+from semtree.core.explanation import Explanation, Node, SentenceExplanation
+from semtree.core.grammar import CANCELLED, OPPOSITE
+from semtree.core.grammar_faults import PLACEHOLDER
+from semtree.util.quoting import shortened
 
-_RULE_WORDS = {"conflict": "contrast", "priority": "contrast", "outweighing": "mixed"}
+_LEANING = 0.15  # the probability of a polarity from which a neutral verdict mentions it
+_NO_SENTIMENT = "No word carries sentiment."
 
 
 class _Quoter:
@@ -14,49 +16,93 @@ class _Quoter:
 
     def __init__(self, tree: Node) -> None:
         self.tree = tree
-        # A contraction, or the words that one entry matched, is quoted whole.
+        # A contraction, an operator of several words or an entry's match is quoted whole.
         units: list[list[Node]] = []
+        joined = {
+            leaf.start
+            for node in tree.walk()
+            if node.children and node.is_operator
+            for leaf in node.leaves()[1:]
+        }
         for leaf in tree.leaves():
-            if units and _continues(units[-1], leaf):
+            if units and (leaf.start in joined or _continues(units[-1], leaf)):
                 units[-1].append(leaf)
             else:
                 units.append([leaf])
         self.units = {leaf.start: unit for unit in units for leaf in unit}
 
     def __call__(self, node: Node) -> str:
-        core = [leaf for leaf in node.leaves() if leaf.label != "O"] or node.leaves()
-        start, end = self.units[core[0].start][0].start, self.units[core[-1].start][-1].end
-        return f"“{shortened(self.tree.text[start - self.tree.start : end - self.tree.start], 60)}”"
+        core = [x for x in node.leaves() if x.label != x.grammar.neutral] or node.leaves()
+        return self._quoted(self.units[core[0].start][0], self.units[core[-1].start][-1])
+
+    def idle(self, leaf: Node) -> str:
+        """Of "couldn't", one half may act while the other is idle. Then only that is quoted."""
+        acting = any(other.is_operator for other in self.units[leaf.start])
+        return self._quoted(leaf, leaf) if acting else self(leaf)
+
+    def _quoted(self, first: Node, last: Node) -> str:
+        text = self.tree.text[first.start - self.tree.start : last.end - self.tree.start]
+        return f"“{shortened(text, 60)}”"
 
 
 def _continues(unit: list[Node], leaf: Node) -> bool:
     if leaf.entry and leaf.entry == unit[-1].entry:
         return leaf.end - unit[0].start <= len(leaf.entry)
-    return leaf.label in OPERATORS and leaf.start == unit[-1].end and unit[-1].text.isalpha()
+    both_act = leaf.is_operator and unit[-1].is_operator
+    attached = leaf.start == unit[-1].end and unit[-1].text.isalpha()
+    return leaf.is_operator and attached and not both_act
 
 
 def reasoning(tree: Node) -> list[str]:
     """Return the steps from the words to the sentence's label, each after those it rests on."""
     quote = _Quoter(tree)
     steps = [*_polar_words(tree, quote), *_steps(tree, quote)]
-    if all(leaf.label == "O" for leaf in tree.leaves()):
-        steps.append("No word carries sentiment.")
-    return [*dict.fromkeys(steps), f"So the sentence is {polarity(tree.label)}."]
+    if all(node.label == tree.grammar.neutral for node in tree.walk()):
+        steps.append(_NO_SENTIMENT)
+    return [*dict.fromkeys(steps), f"So the sentence is {tree.polarity}."]
+
+
+def doubt(sentence: SentenceExplanation) -> str | None:
+    """Say what else the sentence might mean, if its score leans or a rival tree is close."""
+    label, share = sentence.runner_up, sentence.probabilities[sentence.runner_up]
+    if sentence.rival:
+        return f"A close rival tree makes it {label} ({share:.0%}). {_decision(sentence.rival)}"
+    if sentence.label == "neutral" and share >= _LEANING:
+        return f"It leans {label}: other trees with that verdict have {share:.0%} together."
+    return None
+
+
+def opinion_lines(explanation: Explanation) -> list[str]:
+    """Say who or what is praised or blamed, and in which words."""
+    words: dict[tuple[str, str], list[str]] = {}
+    for opinion in explanation.opinions:
+        about = f" of “{shortened(opinion.target.text, 60)}”" if opinion.target else ""
+        words.setdefault((opinion.label, about), []).append(f"“{shortened(opinion.text, 60)}”")
+    names = {"positive": "Praise", "negative": "Criticism"}
+    return [f"{names[x]}{of}: {', '.join(dict.fromkeys(own))}" for (x, of), own in words.items()]
 
 
 def deciding_step(explanation: Explanation) -> str:
     """Return the rule and the words that decide the leading sentence, in one line."""
-    tree = explanation.leading_sentence.tree
+    sentence = explanation.leading_sentence
+    line = _decision(sentence.tree)
+    if sentence.label == "neutral":
+        return f"{line} {doubt(sentence) or ''}".strip()
+    if len(explanation.sentences) > 1:
+        return f"{line.removesuffix('.')}, in “{shortened(sentence.tree.text, 100)}”"
+    return line
+
+
+def _decision(tree: Node) -> str:
+    """Name the highest rule that changes a polarity or settles a contest, or else the words."""
     quote, deciding = _Quoter(tree), list(_deciding(tree))
     for node in deciding:
-        if node.children and node.rule != "reinforcement" and (step := _composition(node, quote)):
-            return f"{_RULE_WORDS.get(node.rule, node.rule).capitalize()}: {step}"
-    words = list(dict.fromkeys(quote(n) for n in deciding if n.role in ("P", "N")))
-    if not words:
-        return "No word carries sentiment."
-    kind = f"{polarity(tree.label).capitalize()} word{'s' * (len(words) > 1)}"
-    place = f", in “{shortened(tree.text, 100)}”" if len(explanation.sentences) > 1 else "."
-    return f"{kind}: {', '.join(words[:4])}{place}"
+        if node.children and not _only_agrees(node) and (step := _composition(node, quote)):
+            return f"{(tree.grammar.kinds[node.rule].title or node.rule).capitalize()}: {step}"
+    polar = (node for node in deciding if not node.children and node.polarity != "neutral")
+    if not (words := list(dict.fromkeys(map(quote, polar)))):
+        return _NO_SENTIMENT
+    return f"{tree.polarity.capitalize()} word{'s' * (len(words) > 1)}: {', '.join(words[:4])}."
 
 
 def deciding_rules(tree: Node) -> frozenset[str]:
@@ -64,52 +110,57 @@ def deciding_rules(tree: Node) -> frozenset[str]:
     return frozenset(node.rule for node in _deciding(tree))
 
 
+def _only_agrees(node: Node) -> bool:
+    """Whether the rule changes nothing: its polar children have the node's own class."""
+    polar = [child for child in node.children if child.polarity != "neutral"]
+    return bool(polar) and all(child.polarity == node.polarity for child in polar)
+
+
 def _deciding(node: Node) -> Iterator[Node]:
     """Yield a node and those below it, parents first, but for the losing side of any contest."""
     yield node
-    for child in node.children:
-        contest = node.rule in ("conflict", "outweighing", "propagation")
-        if not contest or polarity(child.label) == polarity(node.label):
-            yield from _deciding(child)
+    agreeing = [child for child in node.children if child.polarity == node.polarity]
+    contest = agreeing and not any(child.is_operator for child in node.children)
+    for child in agreeing if contest else node.children:
+        yield from _deciding(child)
 
 
 def _polar_words(tree: Node, quote: _Quoter) -> Iterator[str]:
-    for label in "PN":
-        words = list(dict.fromkeys(quote(leaf) for leaf in tree.leaves() if leaf.label == label))
-        if len(words) == 1:
-            yield f"{words[0]} is {NAMES[label]}."
-        elif words:
-            yield f"{', '.join(words[:-1])} and {words[-1]} are {NAMES[label]}."
+    for role in tree.grammar.roles:
+        label = tree.grammar.labels[role]
+        words = list(dict.fromkeys(quote(leaf) for leaf in tree.leaves() if leaf.label == role))
+        if words and label.polarity != "neutral":
+            listed = (
+                f"{', '.join(words[:-1])} and {words[-1]} are" if words[1:] else f"{words[0]} is"
+            )
+            yield f"{listed} {label.name}."
 
 
 def _steps(node: Node, quote: _Quoter) -> Iterator[str]:
     for child in node.children:
         yield from _steps(child, quote)
-    if node.rule == "cancelled" and node.role:
-        article = "an" if node.role == "I" else "a"
-        yield f"{quote(node)} can be {article} {NAMES[node.role]}, but does not act here."
+    if node.rule == CANCELLED and node.role:
+        name = node.grammar.labels[node.role].name
+        article = "an" if name[0] in "aeiou" else "a"
+        yield f"{quote.idle(node)} can be {article} {name}, but does not act here."
     elif node.children and (step := _composition(node, quote)):
         yield step
 
 
 def _composition(node: Node, quote: _Quoter) -> str | None:
+    """Fill in the rule's sentence, unless it only passes a label up past neutral words."""
     left, right = node.children
-    result = polarity(node.label)
-    if left.label in OPERATORS or right.label in OPERATORS:
-        operator, operand = (left, right) if left.label in OPERATORS else (right, left)
-        a, b = quote(operator), quote(operand)
-        return {
-            "negation": f"{a} reverses {b}, which makes it {result}.",
-            "priority": f"{a} gives {'more' if operator.label == '+' else 'less'} weight to {b}.",
-            "irrealis": f"{a} makes {b} a mere possibility, so it does not count.",
-            "counterfactual": f"{a} says that {b} is not how things are, which is {result}.",
-        }[node.rule]
-    sides = [polarity(left.label), polarity(right.label)]
-    if node.rule == "reinforcement":
-        return f"{quote(left)} and {quote(right)} agree: both are {result}."
-    if {*sides} == {"positive", "negative"} and result in sides:
-        winner, loser = (left, right) if sides[0] == result else (right, left)
-        return f"{quote(winner)} ({result}) outweighs {quote(loser)} ({polarity(loser.label)})."
-    if node.rule == "glue" and {*sides} - {"neutral"} != {result} - {"neutral"}:
-        return f"{quote(left)} and {quote(right)} are {result} together."
-    return None
+    kind = node.grammar.kinds.get(node.rule)
+    passes_up = {left.label, right.label} == {node.label, node.grammar.neutral}
+    if not kind or not kind.says or passes_up:
+        return None
+    operator, operand = (right, left) if right.is_operator else (left, right)
+    winner, loser = (right, left) if right.polarity == node.polarity else (left, right)
+    phrases = {"operator": operator, "operand": operand, "winner": winner, "loser": loser}
+    phrases |= {"left": left, "right": right, "phrase": node}
+    words = {
+        "result": node.polarity,
+        "opposite": OPPOSITE[node.polarity],
+        "more_or_less": "less" if node.grammar.labels[node.label].strength == "reduced" else "more",
+    }
+    return PLACEHOLDER.sub(lambda name: words.get(name[1]) or quote(phrases[name[1]]), kind.says)

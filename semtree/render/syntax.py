@@ -2,12 +2,8 @@
 
 from collections.abc import Iterator
 
-from semtree.parse import bracket_word
-from semtree.quoting import in_html, printable, shortened
-from semtree.render import html
-from semtree.render.boxes import SHADES, Box
-from semtree.render.terminal import branches, sections
-from semtree.syntax.explanation import (
+from semtree.core.parse import bracket_word
+from semtree.core.syntax_explanation import (
     FIVE_CLASSES,
     Classes,
     SyntaxExplanation,
@@ -16,6 +12,11 @@ from semtree.syntax.explanation import (
     likeliest,
     three_way,
 )
+from semtree.render import html
+from semtree.render.boxes import Box
+from semtree.render.palette import class_colour
+from semtree.render.terminal import branches, sections
+from semtree.util.quoting import in_html, printable, shortened
 
 _CLEAR = 0.6  # the probability at which a phrase is taken to have the verdict's class
 
@@ -32,7 +33,7 @@ def boxes(node: SyntaxNode) -> Box:
         node.end,
         title=name if node.children else node.text,
         note=node.tag if node.children else " · ".join(filter(None, (node.tag, shown))),
-        label=SHADES[name],
+        colour=class_colour(name),
         children=tuple(map(boxes, _below(node))),
         tip=_shares(node.classes).capitalize(),
         edge=node.gate,
@@ -50,16 +51,18 @@ def tree_html(tree: SyntaxNode) -> str:
 
 def classes_html(verdict: SyntaxVerdict) -> str:
     items = "".join(
-        f"<li>{html.chip(SHADES[name], name)} {share:.0%}</li>"
+        f"<li>{html.chip(class_colour(name), name)} {share:.0%}</li>"
         for name, share in verdict.classes.items()
     )
-    return f'<p>{html.verdict_chip(verdict)}</p><ul class="legend">{items}</ul>'
+    is_sum = len(verdict.classes) > 3 and verdict.label != "neutral"
+    summed = f" is the sum of {verdict.label} and very {verdict.label}:" if is_sum else ""
+    return f'<p>{html.verdict_chip(verdict)}{summed}</p><ul class="legend">{items}</ul>'
 
 
 def reason(explanation: SyntaxExplanation) -> str:
     """Name the shortest phrase that clearly has the verdict's class, or the most telling word."""
     label = explanation.label
-    tree = max(explanation.sentences, key=lambda s: (s.label == label, s.weight)).tree
+    tree = explanation.leading_sentence.tree
     if label == "neutral":
         return "No clear sentiment."
     if not tree.tag:
@@ -100,20 +103,9 @@ def to_brackets(explanation: SyntaxExplanation) -> str:
     return "\n".join(bracketed(sentence.tree) for sentence in explanation.sentences)
 
 
-def _body(explanation: SyntaxExplanation) -> str:
-    parts = [classes_html(explanation), html.warnings_html(explanation.warnings)]
-    for at, sentence in enumerate(explanation.sentences):
-        if len(explanation.sentences) > 1:
-            parts.append(
-                f"<h3>Sentence {at + 1}: {sentence.label}, weight {sentence.weight:.0%}</h3>"
-            )
-        parts += [f'<p class="words">{in_html(sentence.tree.text)}</p>', tree_html(sentence.tree)]
-    return "".join([*parts, f"<p>Model: {in_html(explanation.model)}</p>"])
+def body(explanation: SyntaxExplanation) -> str:
+    def drawn(tree: SyntaxNode) -> str:
+        return f'<p class="words">{in_html(tree.text)}</p>{tree_html(tree)}'
 
-
-def fragment(explanation: SyntaxExplanation) -> str:
-    return html.styled(_body(explanation))
-
-
-def to_html(explanation: SyntaxExplanation) -> str:
-    return html.page(shortened(explanation.text, 60), _body(explanation))
+    heading = classes_html(explanation) + html.warnings_html(explanation.warnings)
+    return html.sections(explanation, heading, drawn)

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
-from semtree.quoting import shortened
+from semtree.core.syntax_explanation import FIVE_CLASSES, Classes, SyntaxNode
 from semtree.render.charts import ticks
-from semtree.render.palette import PURPLES
-from semtree.syntax.explanation import FIVE_CLASSES, Classes, SyntaxNode
+from semtree.render.palette import INK, PURPLES
+from semtree.util.quoting import shortened
 
 
 def mean_class(classes: Classes) -> float:
@@ -35,28 +34,28 @@ def steps(sentence: SyntaxNode) -> go.Figure:
     figure.update_xaxes(ticks([shortened(word.text, 16) for word in words]), zeroline=False)
     figure.update_yaxes(ticks(list(FIVE_CLASSES)), range=[-0.2, 4.2], zeroline=False)
     return figure.update_layout(
-        height=340, margin={"t": 10, "b": 10}, legend={"orientation": "h", "y": 1.12}
+        height=340,
+        margin={"t": 10, "b": 10},
+        legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"},
     )
 
 
-def matrices(transitions: Mapping[str, Mapping[str, Classes]]) -> go.Figure:
-    titles = [f"“{word}”" for word in transitions]
-    figure = make_subplots(1, max(2, len(titles)), shared_yaxes=True, subplot_titles=titles)
-    for at, rows in enumerate(transitions.values(), 1):
-        figure.add_heatmap(
-            z=[list(row.values()) for row in rows.values()],
-            x=list(rows),
-            y=list(rows),
-            texttemplate="%{z:.0%}",
-            hovertemplate="%{y} → %{x}: %{z:.0%}<extra></extra>",
-            colorscale=PURPLES,
-            showscale=False,
-            zmin=0,
-            zmax=1,
-            xgap=1,
-            ygap=1,
-            row=1,
-            col=at,
-        )
-    figure.update_yaxes(showgrid=False).update_yaxes(title="Before", col=1)
-    return figure.update_xaxes(title="After").update_layout(height=360, margin={"t": 30, "b": 10})
+def matrix(rows: Mapping[str, Classes]) -> go.Figure:
+    """What one word makes of each class."""
+    heat_map = go.Heatmap(
+        z=[list(row.values()) for row in rows.values()],
+        x=list(rows),
+        y=list(rows),
+        texttemplate="%{z:.0%}",
+        textfont={"color": INK, "size": 12},
+        hovertemplate="From %{y} to %{x}: %{z:.0%}<extra></extra>",
+        colorscale=PURPLES,
+        showscale=False,
+        zmin=0,
+        zmax=1,
+        xgap=1,
+        ygap=1,
+    )
+    figure = go.Figure(heat_map).update_yaxes(title="Before", showgrid=False)
+    figure.update_xaxes(title="After", tickangle=-90)
+    return figure.update_layout(height=340, margin={"t": 10, "b": 10, "r": 10})

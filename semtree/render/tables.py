@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from semtree.comparison import Comparison, right_branching, span_f1
-from semtree.explanation import Explanation, Node
-from semtree.grammar import LABELS, NAMES
-from semtree.parse import Parse
+from semtree.core.comparison import Comparison, baseline_f1
+from semtree.core.explanation import Explanation, Node
+from semtree.core.grammar import Grammar
+from semtree.core.parse import Parse
 from semtree.render.boxes import parse_boxes
 from semtree.render.html import chip, figure, tree_html, verdict_chip, warnings_html, words_html
+from semtree.render.palette import label_colour
+from semtree.util.quoting import in_html
 
 if TYPE_CHECKING:
-    from semtree.model import Rule
+    from semtree.models.semantic.model import Rule
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "") -> str:
@@ -41,12 +43,10 @@ def comparison_html(
         (name, verdict_chip(found[name]), f"{c.f1:.0f}", str(len(c.shared)), str(len(c.crossing)))
         for name, c in comparisons.items()
     ]
-    baseline = 100 * span_f1(right_branching(len(parse.words)), parse.spans)
-    rows.append(("Right-branching baseline", "", f"{baseline:.0f}", "", ""))
-    return table(("Model", "Verdict", "Tree F1", "Shared spans", "Crossing spans"), rows) + (
+    rows.append(("Right-branching baseline", "", f"{baseline_f1(parse):.0f}", "", ""))
+    return table(("Model", "Verdict", "Tree F1", "Shared", "Crossing"), rows) + (
         "<p><small>A phrase is <i>shared</i> if the parse has it too, and <i>crosses</i> if it "
-        "cuts through one of the parse's. Tree F1 is 100 when both have the same phrases."
-        "</small></p>"
+        "cuts through one of the parse's.</small></p>"
     )
 
 
@@ -68,14 +68,25 @@ def crowd_html(tree: Parse) -> str:
     return figure(parse_boxes(tree, sentiment=True), "Human phrase labels", deep=True)
 
 
-def symbols_html() -> str:
-    items = "".join(f"<li>{chip(label, label)} {NAMES[label]}</li>" for label in LABELS)
-    return f'<ul class="legend">{items}</ul>'
+def _symbol(symbol: str, grammar: Grammar) -> str:
+    return chip(label_colour(symbol, grammar), symbol)
 
 
-def rules_html(rules: Iterable["Rule"]) -> str:
+def symbols_html(grammar: Grammar, symbols: Iterable[str] | None = None) -> str:
+    """List labels with their names and meanings; by default, all of them."""
     items = "".join(
-        f"<li>{' '.join(chip(x, x) for x in rule.children)} → {chip(rule.parent, rule.parent)} "
+        f"<li>{_symbol(symbol, grammar)}<div><b>{label.name}</b> "
+        f"<small>{in_html(label.meaning)}</small></div></li>"
+        for symbol in symbols or grammar.symbols
+        for label in [grammar.labels[symbol]]
+    )
+    return f'<ul class="symbols">{items}</ul>'
+
+
+def rules_html(rules: Iterable["Rule"], grammar: Grammar) -> str:
+    items = "".join(
+        f"<li>{' '.join(_symbol(x, grammar) for x in rule.children)} → "
+        f"{_symbol(rule.parent, grammar)} "
         f"<span>{f'{round(rule.score, 1) + 0.0:+.1f}'.replace('-', '−')}</span></li>"
         for rule in rules
     )

@@ -2,22 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from semtree.explanation import Explanation, Node
-from semtree.grammar import NAMES
-from semtree.quoting import printable
+from semtree.core.explanation import Explanation, Node, SentenceExplanation
 from semtree.render.boxes import leaf_note
 from semtree.render.folding import fold
-from semtree.render.reasoning import reasoning
+from semtree.render.reasoning import doubt, opinion_lines, reasoning
+from semtree.util.quoting import printable
 
 
 def to_text(explanation: Explanation, *, full: bool = False) -> str:
     shares = ", ".join(f"{name} {p:.0%}" for name, p in explanation.probabilities.items())
 
-    def lines(tree: Node) -> list[str]:
-        return [*_outline(tree if full else fold(tree)), "", *reasoning(tree)]
+    def lines(sentence: SentenceExplanation) -> list[str]:
+        tree, doubts = sentence.tree, filter(None, [doubt(sentence)])
+        return [*_outline(tree if full else fold(tree)), "", *reasoning(tree), *doubts]
 
     heading = f"{explanation.label.capitalize()} ({shares})"
-    return sections(heading, [(s.weight, lines(s.tree)) for s in explanation.sentences])
+    trees = sections(heading, [(s.weight, lines(s)) for s in explanation.sentences])
+    return (
+        f"{trees}\n\n{opinions}" if (opinions := "\n".join(opinion_lines(explanation))) else trees
+    )
 
 
 def sections(heading: str, sentences: Sequence[tuple[float, Iterable[str]]]) -> str:
@@ -37,7 +40,7 @@ def branches(outlines: Sequence[Iterable[str]]) -> Iterator[str]:
 
 def _outline(node: Node) -> Iterator[str]:
     if node.children:
-        yield f"{NAMES[node.label]}, by {node.rule}"
+        yield f"{node.grammar.labels[node.label].name}, by {node.rule}"
     else:
         yield f"“{printable(node.text)}” {leaf_note(node)}".rstrip()
     yield from branches(list(map(_outline, node.children)))

@@ -1,62 +1,127 @@
-"""The results of an unfinished run, one JSON line each, below a line that identifies the run."""
+"""The results of a run so far, in an SQLite file, so that the run can resume."""
 
+import hashlib
 import json
-import os
-from collections.abc import Iterator, Sequence
+import sqlite3
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
 
 import filelock
 
-from semtree.errors import SemtreeError
 from semtree.reviews.scoring import Result
+from semtree.util.errors import SemtreeError
+from semtree.util.warning import SemtreeWarning
+
+FORMAT = 2  # format 1 was lines of JSON, which did not say which rows they belonged to
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE run (identity TEXT NOT NULL);
+CREATE TABLE results (row INTEGER PRIMARY KEY, result BLOB NOT NULL, checksum BLOB NOT NULL);
+PRAGMA user_version = {FORMAT};
+"""
 
 
 class Journal:
-    def __init__(self, file: IO[bytes], run: str) -> None:
-        """Keep the whole lines of the same run, and drop all else."""
-        self._file, self.done = file, 0
-        heading = run.encode() + b"\n"
-        file.seek(0)
-        end = len(heading) if file.readline() == heading else 0
-        for line in file if end else ():
-            if not line.endswith(b"]\n") or b"\0" in line:
-                break
-            end, self.done = end + len(line), self.done + 1
-        file.truncate(end)
-        file.write(b"" if end else heading)
+    """Results by row, counted from 0.
 
-    def add(self, results: Sequence[Result]) -> None:
-        self.done += len(results)
-        self._file.write("".join(json.dumps(result) + "\n" for result in results).encode())
-        self._file.flush()
-        os.fsync(self._file.fileno())
+    A result's checksum covers the run, the row, its text and the result itself. One that is
+    damaged, or was made for anything else, counts as missing.
+    """
 
-    def results(self) -> Iterator[Result]:
-        self._file.seek(0)
-        self._file.readline()
-        return (Result(*json.loads(line)) for line in self._file)
+    def __init__(self, path: Path, identity: str) -> None:
+        """`identity` stands for all that a result depends on, apart from its text."""
+        self._path, self._identity = path, identity
+        if path.exists() and not self._is_of_this_run():
+            self._remove_files()
+        is_new = not path.exists()
+        self._database = sqlite3.connect(path, timeout=60)
+        if is_new:
+            with self._database:
+                self._database.executescript(_SCHEMA)
+                self._database.execute("INSERT INTO run VALUES (?)", (identity,))
+
+    def __len__(self) -> int:
+        return self._database.execute("SELECT count(*) FROM results").fetchone()[0]
+
+    def find(self, first_row: int, texts: Sequence[str]) -> list[Result | None]:
+        """Return the results of consecutive rows, with None for those that are yet to be scored."""
+        found: list[Result | None] = [None] * len(texts)
+        for row, content, checksum in self._database.execute(
+            "SELECT row, CAST(result AS BLOB), CAST(checksum AS BLOB) FROM results "
+            "WHERE row >= ? AND row < ?",
+            (first_row, first_row + len(texts)),
+        ):
+            if checksum == self._checksum(row, texts[row - first_row], content):
+                found[row - first_row] = Result.from_json(json.loads(content))
+        return found
+
+    def add(self, scored: Iterable[tuple[int, str, Result]]) -> None:
+        """Keep the results of rows, given with their texts: all of them, or after a crash none."""
+        contents = ((row, text, json.dumps(result).encode()) for row, text, result in scored)
+        with self._database:
+            self._database.executemany(
+                "INSERT OR REPLACE INTO results VALUES (?, ?, ?)",
+                ((row, c, self._checksum(row, text, c)) for row, text, c in contents),
+            )
+
+    def forget(self, rows: Iterable[int]) -> None:
+        """Drop the results of some rows, so that they are scored again."""
+        with self._database:
+            self._database.executemany("DELETE FROM results WHERE row = ?", ((r,) for r in rows))
+
+    def close(self) -> None:
+        self._database.close()
+
+    def delete(self) -> None:
+        self.close()
+        self._remove_files()
+
+    def _checksum(self, row: int, text: str, content: bytes) -> bytes:
+        subject = f"{self._identity} {row} {len(text)} {text}".encode(errors="surrogatepass")
+        return hashlib.sha256(subject + content).digest()[:12]
+
+    def _is_of_this_run(self) -> bool:
+        database = sqlite3.connect(self._path, timeout=60)
+        try:
+            if database.execute("PRAGMA user_version").fetchone() != (FORMAT,):
+                return False
+            database.execute("SELECT row, result, checksum FROM results LIMIT 1").fetchall()
+            if database.execute("PRAGMA quick_check").fetchall() == [("ok",)]:
+                return database.execute("SELECT * FROM run").fetchall() == [(self._identity,)]
+        except (sqlite3.DatabaseError, UnicodeError):
+            pass
+        finally:
+            database.close()
+        message = f"{self._path} is damaged or of an older kind, so the run starts afresh"
+        warnings.warn(message, SemtreeWarning, stacklevel=1)
+        return False
+
+    def _remove_files(self) -> None:
+        for path in (self._path, Path(f"{self._path}-journal")):  # SQLite's own, after a crash
+            path.unlink(missing_ok=True)
 
 
 @contextmanager
-def journal_for(output: Path, run: str) -> Iterator[Journal]:
-    """The journal stays if the block fails after some work was done."""
+def journal_beside(output: Path, identity: str) -> Iterator[Journal]:
+    """Yield the journal for an output. It stays if the block fails after some work was done."""
     path = output.with_name(f".{output.name}.journal")
-    lock, spent = path.with_suffix(".lock"), False
+    lock = path.with_suffix(".lock")
     try:
-        with filelock.FileLock(lock, blocking=False), path.open("a+b") as file:
-            journal = Journal(file, run)
+        with filelock.FileLock(lock, blocking=False):
+            journal, finished = Journal(path, identity), False
             try:
                 yield journal
-                spent = True
+                finished = True
             finally:
-                spent = spent or not journal.done
+                (journal.delete if finished or not len(journal) else journal.close)()
     except filelock.Timeout as error:
         raise SemtreeError(f"another run is writing {output}") from error
     except OSError as error:
         raise SemtreeError(f"cannot write {output}: {error.strerror}") from error
+    except sqlite3.DatabaseError as error:
+        raise SemtreeError(f"cannot keep the results for {output} in {path}: {error}") from error
     finally:
-        if spent:
-            path.unlink()
+        if not path.exists() and lock.exists():
             lock.unlink(missing_ok=True)

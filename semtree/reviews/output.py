@@ -1,42 +1,106 @@
-"""A table with its results, as a file."""
+"""A table with its results, or a table of its opinions, as a file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import IO, Any
 
 from semtree.reviews.scoring import Result
 from semtree.tables import writing
-from semtree.tables.table import Table
+from semtree.tables.reading import suffix_format
+from semtree.tables.table import Row, Table, as_text, keys_of
+
+ScoredRows = Iterable[tuple[Row, Result]]
+
+DROPPED_FROM_WORKBOOKS = (
+    "The new file has the values of the sheet that was read. It does not have the workbook's other "
+    "sheets, links, formats, formulas, comments or charts, so keep your original."
+)
+RESULT_COLUMNS = {"sentiment": str, "score": float, "reason": str, "status": str}
+OPINION_COLUMNS = {
+    "row": int,
+    "opinion": str,
+    "label": str,
+    "start": int,
+    "end": int,
+    "target": str,
+    "target_start": int,
+    "target_end": int,
+    "sentence": str,
+}
 
 
-def added_columns(columns: Sequence[str], *, trees: bool = False) -> list[str]:
-    taken, names = {name.strip().lower() for name in columns}, []
-    for name in Result._fields[: None if trees else -1]:
+def is_workbook(table: Table) -> bool:
+    return suffix_format(table.name) in ("xlsx", "xls", "ods")
+
+
+def header_with(table: Table, added: Iterable[str]) -> list[str]:
+    """Return a table's columns and some more, renamed where the table has their names already."""
+    taken, header = {keys_of(name)[0].strip().lower() for name in table.columns}, [*table.columns]
+    for name in added:
         while name in taken:
             name = f"semtree_{name}"
-        names.append(name)
-    return names
+        header.append(name)
+    return header
 
 
 def write_results(
     file: IO[bytes],
     format: str,
     table: Table,
-    results: Iterable[Result],
+    scored_rows: ScoredRows,
     *,
     trees: bool = False,
     raw: bool = False,
     mark: bool = True,
 ) -> None:
-    added = added_columns(table.columns, trees=trees)
-    rows = ([*row, *found[: len(added)]] for row, found in zip(table.rows(), results, strict=True))
-    header = [*table.columns, *added]
-    # Keys must be distinct.
-    keys = header if len(set(header)) == len(header) else [*table.titles, *added]
+    """Write each row, followed by its result."""
+    added = RESULT_COLUMNS | ({"explanation": dict} if trees else {})
+    rows = ([*row, *result[: len(added)]] for row, result in scored_rows)
+    _write(file, format, table, added, rows, raw=raw, mark=mark)
+
+
+def write_opinions(
+    file: IO[bytes],
+    format: str,
+    table: Table,
+    column: int,
+    scored_rows: ScoredRows,
+    *,
+    raw: bool = False,
+    mark: bool = True,
+) -> None:
+    """Write a row once for each of its opinions, followed by that opinion."""
+
+    def rows() -> Iterator[Row]:
+        for number, (row, result) in zip(table.row_numbers, scored_rows, strict=True):
+            text = as_text(row[column])
+            for o in result.opinions:
+                target = o.target(text), o.target_start, o.target_end
+                opinion = o.words(text), o.label, o.start, o.end
+                yield [*row, number, *opinion, *target, o.sentence(text)]
+
+    _write(file, format, table, OPINION_COLUMNS, rows(), raw=raw, mark=mark)
+
+
+def _write(
+    file: IO[bytes],
+    format: str,
+    table: Table,
+    added: Mapping[str, type],
+    rows: Iterator[Row],
+    *,
+    raw: bool,
+    mark: bool,
+) -> None:
+    header = header_with(table, added)
+    distinct = len(set(header)) == len(header)
+    keys = header if distinct else [*table.titles, *header[len(table.columns) :]]
     if format == "jsonl":
         writing.write_json_lines(file, keys, rows)
+    elif format == "json":
+        writing.write_json(file, keys, rows)
     elif format == "parquet":
-        writing.write_parquet(file, _schema(table, keys), rows)
+        writing.write_parquet(file, _schema(table, keys, added.values()), rows)
     elif format == "xlsx":
         writing.write_workbook(file, chain([header], rows))
     else:
@@ -44,11 +108,16 @@ def write_results(
         writing.write_delimited(file, chain([header], rows), delimiter, raw=raw, mark=mark)
 
 
-def _schema(table: Table, names: Sequence[str]) -> Any:
+def _schema(table: Table, names: Iterable[str], added: Iterable[type]) -> Any:
     """A Parquet file keeps its types, and so does a column of plain numbers from another format."""
     import pyarrow
 
-    text = pyarrow.string()
+    plain: dict[tuple[type, ...], Any] = {(int,): pyarrow.int64(), (bool,): pyarrow.bool_()}
+    plain |= dict.fromkeys([(float,), (float, int)], pyarrow.float64())
+
+    def arrow_type(kinds: Iterable[type]) -> Any:
+        return plain.get(tuple(sorted(kinds, key=str)), pyarrow.string())
+
     if table.schema is not None:
         types = table.schema.types
     else:
@@ -57,7 +126,5 @@ def _schema(table: Table, names: Sequence[str]) -> Any:
             for kinds, value in zip(seen, row, strict=True):
                 large = isinstance(value, int) and abs(value) >= 2**53
                 kinds.update([] if value is None else [str if large else type(value)])
-        plain: dict[tuple[type, ...], Any] = {(int,): pyarrow.int64(), (bool,): pyarrow.bool_()}
-        plain |= dict.fromkeys([(float,), (float, int)], pyarrow.float64())
-        types = [plain.get(tuple(sorted(kinds, key=str)), text) for kinds in seen]
-    return pyarrow.schema(zip(names, [*types, text, pyarrow.float64(), text, text], strict=True))
+        types = list(map(arrow_type, seen))
+    return pyarrow.schema(zip(names, [*types, *(arrow_type([k]) for k in added)], strict=True))

@@ -1,115 +1,105 @@
-"""`semtree predict`: a file in, and the same file out with a verdict on each row."""
+"""A table in, and the same table out with a verdict on each row."""
 
-import hashlib
 import os
 import stat
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
-from dataclasses import dataclass
-from functools import partial
-from itertools import chain, islice
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from itertools import chain, tee
 from pathlib import Path
 from typing import IO
 
 from tqdm import tqdm
 
-import semtree
-from semtree.errors import SemtreeError
-from semtree.files import replacing
-from semtree.reviews.journal import journal_for
-from semtree.reviews.output import write_results
-from semtree.reviews.scoring import OK, Result, chunks
-from semtree.reviews.workers import Scorer, on_cluster
+from semtree.reviews.journal import Journal, journal_beside
+from semtree.reviews.output import write_opinions, write_results
+from semtree.reviews.pipeline import results_of
+from semtree.reviews.scoring import OK, Result
+from semtree.reviews.workers import Scorer
 from semtree.tables import writing
-from semtree.tables.reading import suffix_format
-from semtree.tables.table import Table, as_text
+from semtree.tables.table import Row, Table, as_text
+from semtree.util.files import replacing
+
+ScoredRows = Iterator[tuple[Row, Result]]
 
 
 @dataclass(frozen=True)
 class Job:
+    """The texts in a column of a table, and how and where to score them."""
+
     table: Table
     column: int
     scorer: Scorer
-    format: str
-    raw: bool = False
     scheduler: str | None = None
 
-    def texts(self) -> Iterator[str]:
-        return (as_text(row[self.column]) for row in self.table.rows())
+    def scored_rows(self, journal: Journal | None = None) -> ScoredRows:
+        """Pair each row with its result. Both come from one reading, so they cannot part."""
+        rows, ahead = tee(self.table.rows())
+        texts = (as_text(row[self.column]) for row in ahead)
+        return zip(rows, results_of(texts, self.scorer, journal, self.scheduler), strict=True)
 
-    def identity(self) -> str:
-        """The results depend on the texts and the scorer alone."""
-        digest = hashlib.sha256(ascii((semtree.__version__, self.scorer)).encode())
-        for text in self.texts():
-            digest.update(ascii(text).encode())
-        return digest.hexdigest()
-
-    def scored(self, start: int = 0) -> Iterator[list[Result]]:
-        work = chunks(islice(self.texts(), start, None))
-        found = (
-            on_cluster(self.scorer, work, self.scheduler)
-            if self.scheduler
-            else map(self.scorer, work)
-        )
-        with tqdm(total=self.table.length, initial=start, unit=" rows", mininterval=0.5) as bar:
-            for results in found:
-                bar.update(len(results))
-                yield results
+    def with_progress(self, journal: Journal | None = None) -> ScoredRows:
+        """The same, with a progress bar on standard error."""
+        with tqdm(total=self.table.length, unit=" rows", mininterval=0.5, miniters=1) as bar:
+            for scored_row in self.scored_rows(journal):
+                bar.update()
+                yield scored_row
 
 
-def output_format(output: Path | None, given: str | None, *, trees: bool) -> str:
-    format = given or (suffix_format(output.name) if output else "jsonl" if trees else "csv")
-    if format not in writing.FORMATS:
-        known = ", ".join(writing.FORMATS)
-        raise SemtreeError(f"cannot tell the format of {output}; add --format with one of {known}")
-    if trees and format != "jsonl":
-        raise SemtreeError("--trees needs JSON Lines; end the output's name in .jsonl")
-    if not output and format in ("xlsx", "parquet"):
-        raise SemtreeError(f"the format {format} needs a file; add -o FILE")
-    return format
+@contextmanager
+def scoring_for(job: Job, output: Path | None) -> Iterator[ScoredRows]:
+    """Yield the scored rows from which to write an output.
+
+    For a file, all rows are scored first, and a run that was cut off resumes. Standard output,
+    which None stands for, and devices get the rows as they come.
+    """
+    if output is None or _is_device(output):
+        scored = job.with_progress()
+        yield chain([next(scored)], scored)  # so that a model that cannot load leaves no output
+        return
+    with journal_beside(output, job.scorer.identity) as journal:
+        if done := len(journal):
+            print(f"Resuming after row {done:,}.", file=sys.stderr)
+        for _ in job.with_progress(journal):
+            pass
+        yield replace(job, scheduler=None).scored_rows(journal)
 
 
-def check_output(output: Path, inputs: Iterable[Path]) -> None:
-    if output.is_dir():
-        raise SemtreeError(f"{output} is a folder; name a file")
-    if not output.parent.is_dir():
-        raise SemtreeError(f"cannot write {output}: there is no folder {output.parent}")
-    if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise SemtreeError(f"{output} is an input; choose another output")
+def opened_output(output: Path | None) -> AbstractContextManager[IO[bytes]]:
+    """Open standard output, a device, or a file that appears only when it is whole."""
+    if output is None:
+        return nullcontext(sys.stdout.buffer)
+    return output.open("wb") if _is_device(output) else replacing(output)
 
 
-def predict(job: Job, output: Path | None) -> Counter[str]:
-    """Write to a file, resuming if a run was cut off, or else to standard output.
+def predict(job: Job, output: Path | None, format: str, *, raw: bool = False) -> Counter[str]:
+    """Write the table with its results or, if the scorer gives details, the table of its opinions.
 
     Return how many rows got each verdict, or each status other than ok.
     """
     counts: Counter[str] = Counter()
 
-    def counted(results: Iterable[Result]) -> Iterator[Result]:
-        for result in results:
+    def counted(scored_rows: Iterable[tuple[Row, Result]]) -> ScoredRows:
+        for row, result in scored_rows:
             counts[result.sentiment or "" if result.status == OK else result.status] += 1
-            yield result
+            yield row, result
 
-    write = partial(write_results, trees=job.scorer.trees, raw=job.raw)
-    if job.format == "xlsx":
-        writing.check_fits_workbook(job.table.rows())
-    if output is None or (output.exists() and not output.is_file()):
-        scored = job.scored()
-        first = next(scored)  # so that a model that cannot load leaves no output
-        results = counted(chain(first, chain.from_iterable(scored)))
-        with output.open("wb") if output else nullcontext(sys.stdout.buffer) as stream:
-            write(stream, job.format, job.table, results, mark=_is_file(stream))
-        return counts
-    with journal_for(output, job.identity()) as journal:
-        if journal.done:
-            print(f"Resuming after row {journal.done:,}.", file=sys.stderr)
-        for chunk in job.scored(journal.done):
-            journal.add(chunk)
-        with replacing(output) as file:
-            write(file, job.format, job.table, counted(journal.results()))
+    table, scorer = job.table, job.scorer
+    if format == "xlsx":
+        writing.check_fits_workbook(table.rows())
+    with scoring_for(job, output) as scored_rows, opened_output(output) as file:
+        rows, mark = counted(scored_rows), _is_file(file)
+        if scorer.details:
+            write_opinions(file, format, table, job.column, rows, raw=raw, mark=mark)
+        else:
+            write_results(file, format, table, rows, trees=scorer.trees, raw=raw, mark=mark)
     return counts
+
+
+def _is_device(path: Path) -> bool:
+    return path.exists() and not path.is_file()
 
 
 def _is_file(stream: IO[bytes]) -> bool:

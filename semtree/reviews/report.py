@@ -1,122 +1,134 @@
-"""The overview of a survey as HTML: pieces for the app, and a page that stands alone."""
+"""The library's report on many reviews, and its three formats."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Self
 
-import pandas as pd
+from semtree import store
+from semtree.lexicon import Lexicon
+from semtree.reviews import report_data, report_page
+from semtree.reviews.pipeline import results_of
+from semtree.reviews.scoring import score
+from semtree.reviews.sheet import Sheet
+from semtree.reviews.suggestions import Rescore, suggest
+from semtree.reviews.summary import Summary
+from semtree.reviews.survey import Survey
+from semtree.reviews.themes.definitions import Themes
+from semtree.tables import columns, writing
+from semtree.tables.reading import open_table
+from semtree.tables.table import Layout, Table
+from semtree.util.errors import SemtreeError
+from semtree.util.files import replacing
 
-from semtree.grammar import CLASSES, NAMES
-from semtree.quoting import in_html, shortened
-from semtree.render.html import chip, page
-from semtree.render.palette import LABEL_OF, class_colour
-from semtree.render.tables import table
-from semtree.reviews import overview
-from semtree.reviews.scoring import OK
-from semtree.reviews.survey import Review, Survey
+if TYPE_CHECKING:
+    import pandas as pd
 
-_EXAMPLES = 3  # reviews shown for each topic
+    from semtree.models.semantic.model import Model
 
-
-def split_html(counts: pd.DataFrame) -> str:
-    """Draw counts [group, class] as a bar for each group."""
-
-    def bar(row: pd.Series) -> str:
-        parts = (
-            f'<span style="flex:{row[name]};background:{class_colour(name).fill}" '
-            f'title="{row[name]:,} {name}">{f"{share:.0%}" if share >= 0.07 else ""}</span>'
-            for name in reversed(CLASSES)
-            if (share := row[name] / row.sum())
-        )
-        return f'<div class="split">{"".join(parts)}</div>'
-
-    key = " ".join(chip(LABEL_OF[name], name) for name in reversed(CLASSES))
-    rows = (
-        (in_html(shortened(str(group).removesuffix(" 00:00:00"), 40)), f"{row.sum():,}", bar(row))
-        for group, row in counts.iterrows()
-        if row.sum()
-    )
-    return table(("", "Reviews", key), rows, "splits")
+FORMATS = ("html", "xlsx", "json")
 
 
-def totals_html(reviews: Sequence[Review]) -> str:
-    counts = overview.verdicts(reviews).value_counts()
-    chips = (
-        chip(
-            LABEL_OF[name],
-            f"<b>{counts[name] / max(1, counts.sum()):.0%}</b> {name} ({counts[name]:,})",
-        )
-        for name in reversed(CLASSES)
-    )
-    others = Counter(review.result.status for review in reviews if review.result.status != OK)
-    left_out = ", ".join(f"{count:,} {status}" for status, count in others.items())
-    note = f" <small>Not counted: {left_out}.</small>" if left_out else ""
-    return f'<p class="totals">{" ".join(chips)}{note}</p>'
+class Report(Summary):
+    """What many reviews praise and criticise. Get one from `semtree.report`."""
 
-
-def agreement_html(found: overview.Agreement) -> str:
-    leaning = " No label is neutral, so a neutral verdict counts by the way it leans."
-    rows = (
-        (
-            f"Labelled {label}",
-            *(f"<b>{n:,}</b>" if c == label else f"{n:,}" for c, n in row.items()),
-        )
-        for label, row in found.confusion.iterrows()
-    )
-    return (
-        f"<p>Accuracy: <b>{found.accuracy:.1%}</b> of {found.confusion.sum().sum():,} labelled "
-        f"reviews.{leaning * found.two_way}</p>"
-    ) + table(("", *(f"Judged {name}" for name in CLASSES)), rows)
-
-
-def to_report(
-    survey: Survey,
-    title: str,
-    splits: Mapping[str, pd.DataFrame],
-    agreements: Mapping[str, overview.Agreement | None],
-) -> str:
-    """Return a page that needs no other file and runs no script."""
-    reviews = survey.reviews
-    parts = [f"<h1>{in_html(title)}</h1>", totals_html(reviews)]
-    for heading, counts in splits.items():
-        parts += [f"<h2>{in_html(heading)}</h2>", split_html(counts)]
-    for polarity, verb in (("positive", "praised"), ("negative", "criticised")):
-        for things in (True, False):
-            parts.append(f"<h2>Most {verb} {'things' if things else 'phrases'}</h2>")
-            for topic in overview.topics(reviews, polarity, things=things):
-                parts.append(_topic_html(survey, topic))
-    for column, found in agreements.items():
-        if found:
-            parts += [f"<h2>Against {in_html(column)}</h2>", agreement_html(found)]
-            parts += [
-                "<h3>The most confident mistakes</h3>",
-                _rows_html(survey, found.mistakes[:10]),
-            ]
-    entries = ", ".join(f"“{p}” {NAMES[role]}" for p, role in (survey.lexicon or {}).items())
-    parts.append(
-        f"<p>Model: {in_html(survey.model.name)}. Lexicon: {in_html(entries) or 'none'}.</p>"
-    )
-    return page(title, "".join(parts))
-
-
-def _topic_html(survey: Survey, topic: overview.Topic) -> str:
-    shortest = sorted(topic.rows, key=lambda row: len(survey.texts[row]))[:_EXAMPLES]
-    partners = f" ({in_html(', '.join(topic.partners))})" if topic.partners else ""
-    return (
-        f"<details><summary><b>{in_html(topic.name)}</b>: {len(topic.rows):,} "
-        f"review{'s' * (len(topic.rows) > 1)}{partners}</summary>"
-        f"{_rows_html(survey, shortest)}</details>"
-    )
-
-
-def _rows_html(survey: Survey, rows: Sequence[int]) -> str:
-    def cells(row: int) -> tuple[str, ...]:
-        sentiment, _, reason, *_ = survey.reviews[row].result
-        verdict = chip(LABEL_OF[sentiment], sentiment) if sentiment else ""
+    def __repr__(self) -> str:
         return (
-            str(row + 1),
-            verdict,
-            in_html(shortened(survey.texts[row], 600)),
-            in_html(reason or ""),
+            f"<semtree.Report on {len(self.survey.counted):,} reviews: {len(self.themes)} themes>"
         )
 
-    return table(("Row", "Verdict", "Review", "Reason"), map(cells, rows))
+    def with_themes(self, themes: Themes) -> Self:
+        """Count the same opinions by other themes. The model does not run again."""
+        counted = type(self)(self.survey, self.choices, themes)
+        counted.suggestions = self.suggestions
+        return counted
+
+    def look_for_suggestions(self, rescore: Rescore) -> None:
+        """Fill `suggestions`, which needs a rating and scores a few hundred reviews again."""
+        self.suggestions = suggest(self.survey, self.rating, rescore) if self.rating else []
+
+    def opinions(self) -> "pd.DataFrame":
+        """Return a row for each opinion and theme, as in the workbook."""
+        import pandas as pd
+
+        header, *rows = report_data.opinion_rows(self)
+        return pd.DataFrame(rows, columns=header)
+
+    def to_dict(self) -> dict[str, Any]:
+        return report_data.to_dict(self)
+
+    def to_html(self) -> str:
+        """Return a page that needs no other file and runs no script."""
+        return report_page.to_html(self)
+
+    def write(self, file: IO[bytes], format: str) -> None:
+        """Write one of `FORMATS` to a binary stream."""
+        if format not in FORMATS:
+            raise SemtreeError(f"a report is written as {', '.join(FORMATS)}, not as {format!r}")
+        if format == "xlsx":
+            writing.write_sheets(file, report_data.to_sheets(self))
+            return
+        as_json = partial(json.dumps, ensure_ascii=False, allow_nan=False)
+        text = self.to_html() if format == "html" else as_json(self.to_dict())
+        file.write(text.encode(errors="backslashreplace") + b"\n")
+
+    def save(self, path: str | Path) -> None:
+        """Write an HTML, XLSX or JSON file, as the path's suffix says."""
+        with replacing(Path(path)) as file:
+            self.write(file, Path(path).suffix.lower().lstrip("."))
+
+
+def report(
+    reviews: "str | Path | pd.DataFrame | Iterable[str]",
+    model: "Model | str | Path" = store.DEFAULT_MODEL,
+    *,
+    column: str | None = None,
+    sheet: str | None = None,
+    lexicon: Mapping[str, str] | None = None,
+    themes: Themes | str | Path | None = None,
+    date: str | None = None,
+    date_order: str | None = None,
+    period: str | None = None,
+    rating: str | None = None,
+    by: str | Sequence[str] | None = None,
+) -> Report:
+    """Find the themes of a file, a data frame or a list of texts.
+
+    A column that is not named is guessed; "" leaves out the date, the rating or the groups.
+    """
+    from semtree.models.semantic.model import Model
+
+    saved = Themes.read(themes) if isinstance(themes, str | Path) else themes
+    table = Sheet(_as_table(reviews, sheet))
+    text_column = (
+        columns.find_column(table.table, column) if column else columns.text_columns(table.table)[0]
+    )
+    groupings = [by] if isinstance(by, str) else by
+    choices = table.choose(text_column, date, date_order, period, rating, groupings)
+    loaded = Model.load(model) if isinstance(model, str | Path) else model
+    if not isinstance(loaded, Model):
+        raise SemtreeError(f"{loaded!r} gives no opinions; only a semantic-tree model does")
+    entries = lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon, loaded.grammar)
+    scorer = partial(score, loaded, details=True)
+    results = list(results_of(table.values(text_column), partial(scorer, lexicon=entries)))
+    found = Report(Survey(table, text_column, results, loaded.name, entries), choices, saved)
+    found.look_for_suggestions(scorer)
+    return found
+
+
+def _as_table(reviews: Any, sheet: str | None) -> Table:
+    if isinstance(reviews, str | Path):
+        return open_table(Path(reviews), Layout(sheet=sheet))
+    if hasattr(reviews, "columns"):
+        names = tuple(map(str, reviews.columns))
+        rows = reviews.astype(object).where(reviews.notna(), None).to_numpy().tolist()
+    elif isinstance(reviews, Iterable) and not isinstance(reviews, Mapping | bytes):
+        names, rows = ("text",), [[text] for text in reviews]
+        if any(isinstance(text, Mapping | list | tuple) for (text,) in rows):
+            raise SemtreeError("expected texts; for rows with several fields, pass a data frame")
+    else:
+        raise SemtreeError("expected a file's path, a data frame or a list of texts")
+    if not rows or not names:
+        raise SemtreeError("there are no reviews")
+    return Table("Reviews", names, lambda: iter(rows), len(rows))

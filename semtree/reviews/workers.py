@@ -1,25 +1,22 @@
-"""Score chunks of rows here, or on a Dask cluster. Either way, results come in order."""
+"""A description of how to score texts, which can be sent to another machine."""
 
+import hashlib
 import logging
 import threading
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import CancelledError
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import semtree
-from semtree import storage
-from semtree.errors import SemtreeError
+from semtree import store
 from semtree.reviews.scoring import Result, score
+from semtree.util.errors import SemtreeError
 
 if TYPE_CHECKING:
-    from semtree.classifier import Classifier
+    from semtree.models.classifier import Classifier
 
 _LOADING = threading.Lock()
-_CONNECT_SECONDS, _WORKER_SECONDS = 10, 120
 
 
 @dataclass(frozen=True)
@@ -33,19 +30,45 @@ class Scorer:
     int8: bool
     entries: tuple[tuple[str, str], ...]
     trees: bool
+    details: bool
+
+    @classmethod
+    def of(
+        cls,
+        model: str,
+        device: str,
+        base: str | None,
+        lexicon: Mapping[str, str],
+        *,
+        int8: bool,
+        trees: bool = False,
+        details: bool = False,
+    ) -> Self:
+        """Describe a model, given by its name or folder, without loading it."""
+        folder = store.locate(model)
+        if details and store.is_syntax(folder):
+            raise SemtreeError(f"{model} is a syntax model, and only semantic trees give opinions")
+        model = model if model in store.shipped() else str(folder.resolve())
+        entries = tuple(lexicon.items())
+        return cls(model, store.fingerprint(folder), device, base, int8, entries, trees, details)
+
+    @property
+    def identity(self) -> str:
+        """Stands for all that a result depends on, apart from its text."""
+        return hashlib.sha256(ascii((semtree.__version__, self)).encode()).hexdigest()
 
     def __call__(self, texts: list[str]) -> list[Result]:
         with _LOADING:
             model = _load(self.model, self.fingerprint, self.device, self.base, self.int8)
             lexicon = _lexicon(self.entries)
-        return score(model, texts, lexicon, trees=self.trees)
+        return score(model, texts, lexicon, trees=self.trees, details=self.details)
 
 
 @lru_cache(maxsize=2)
 def _load(
     model: str, fingerprint: str, device: str, base: str | None, int8: bool
 ) -> "Classifier[Any, Any]":
-    if storage.fingerprint(storage.locate(model)) != fingerprint:
+    if store.fingerprint(store.locate(model)) != fingerprint:
         raise SemtreeError(f"a worker has another version of the model {model}")
     logging.getLogger(__name__).info("Loading %s", model)
     return semtree.load(model, device, base=base, int8=int8)
@@ -54,37 +77,3 @@ def _load(
 @lru_cache(maxsize=2)
 def _lexicon(entries: tuple[tuple[str, str], ...]) -> semtree.Lexicon:
     return semtree.Lexicon(dict(entries))
-
-
-def on_cluster(scorer: Scorer, chunks: Iterable[list[str]], address: str) -> Iterator[list[Result]]:
-    """Only a few chunks are under way at a time. Dask repeats those of a worker that dies."""
-    try:
-        import distributed
-    except ImportError as error:
-        raise SemtreeError(
-            "--scheduler needs Dask: install semtree with its extra [dask]"
-        ) from error
-    try:
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise SemtreeError(f"cannot reach a Dask scheduler at {address}") from error
-
-    def finished(future: Any) -> list[Result]:
-        while True:
-            with suppress(TimeoutError):
-                return future.result(timeout=5)
-            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-
-    waiting: deque[Any] = deque()
-    try:
-        with client:
-            for chunk in chunks:
-                waiting.append(client.submit(scorer, chunk, pure=False))
-                while len(waiting) > 2 * max(1, sum(client.nthreads().values())):
-                    yield finished(waiting.popleft())
-            while waiting:
-                yield finished(waiting.popleft())
-    except (OSError, CancelledError, distributed.KilledWorker) as error:
-        raise SemtreeError(
-            f"the cluster at {address} has no workers, or has failed; run again to resume"
-        ) from error

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from semtree.errors import SemtreeError
 from semtree.study.experiments import declared
 from semtree.study.results import Result, read_results
+from semtree.util.errors import SemtreeError
 
 PUBLISHED: dict[str, Any] = tomllib.loads(
     (files("semtree.study") / "published.toml").read_text("utf-8")

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from semtree.study.evidence import Group, paired
 
 Row = dict[str, Any]
+Panels = dict[str, go.Figure]  # by title
 SIGNIFICANT = 0.05
 _FINE = {
     "p": 3,
@@ -36,7 +37,8 @@ class Exhibit:
     title: str
     table: pd.DataFrame  # NaN stands for a run that is not finished, or a figure not published
     sentence: str
-    chart: Callable[[pd.DataFrame], go.Figure] | None = None
+    chart: Callable[[pd.DataFrame], Panels] | None = None
+    key: str = ""  # how to read the chart
 
     @property
     def shown(self) -> pd.DataFrame:

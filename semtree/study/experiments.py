@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from semtree.errors import SemtreeError
 from semtree.study import semantic_runs, syntax_runs
 from semtree.study.runs import FaithfulnessRecipe, Run
 from semtree.training.recipe import Recipe, SyntaxRecipe
+from semtree.util.errors import SemtreeError
 
 
 def declared(seeds: int = 1, folds: int = 1) -> list[Run]:

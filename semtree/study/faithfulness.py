@@ -18,17 +18,16 @@ from numpy.typing import NDArray
 
 from semtree.chart import TreeDistribution
 from semtree.chart.logspace import allow
-from semtree.effects import odds_if_neutral
-from semtree.errors import SemtreeError
-from semtree.grammar import INDEX, ROLES
-from semtree.judging import encode
-from semtree.model import Model
+from semtree.corpora.reading import Corpora
+from semtree.models.semantic.model import Model
+from semtree.models.semantic.prediction import encode
+from semtree.models.semantic.word_effects import odds_if_neutral
 from semtree.nn.inference import inference
 from semtree.study.evidence import sign_flip_test
 from semtree.study.results import Findings
 from semtree.study.runs import FaithfulnessRecipe
 from semtree.text import segment
-from semtree.training.corpora import Corpora
+from semtree.util.errors import SemtreeError
 
 SHARES = (0.01, 0.05, 0.1, 0.2, 0.5)  # of the words, rounded up
 _NOTHING = ["."]  # a model reads no empty text
@@ -89,8 +88,9 @@ def _what_ifs(model: Model, sentences: Sequence[Words], turns: Sequence[int] = (
     Each of the `turns` first takes that many of the top words, and leaves them without a role.
     """
     network = model._network
+    neutral = torch.tensor([role == network.grammar.neutral for role in network.grammar.roles])
     found: dict[int, NDArray] = {}
-    for rows, potentials, _ in encode(network, list(map(segment, sentences))):
+    for rows, potentials, *_ in encode(network, list(map(segment, sentences))):
         with inference(network):
             verdicts = network.pooling.sentences(TreeDistribution(potentials).class_scores).argmax(
                 -1
@@ -101,7 +101,7 @@ def _what_ifs(model: Model, sentences: Sequence[Words], turns: Sequence[int] = (
                 taken = scores > 0
                 word = torch.where(
                     taken[..., None],
-                    allow(torch.arange(len(ROLES)) == INDEX["O"]).to(scores),
+                    allow(neutral).to(scores),
                     potentials.word,
                 )
                 odds = odds_if_neutral(

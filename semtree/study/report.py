@@ -10,7 +10,7 @@ from semtree.study.evidence import Evidence
 from semtree.study.exhibit import Exhibit
 from semtree.study.experiments import declared
 
-_CHART_ONLY = (semantic_exhibits.learning,)
+_ONLY_IN_THE_APP = (semantic_exhibits.learning, semantic_exhibits.probes, syntax_exhibits.probes)
 
 
 def progress(evidence: Evidence) -> str:
@@ -27,7 +27,7 @@ def markdown(evidence: Evidence) -> str:
         name: "\n".join(
             line
             for make in chain.from_iterable(module.SECTIONS.values())
-            if make not in _CHART_ONLY and (exhibit := make(evidence))
+            if make not in _ONLY_IN_THE_APP and (exhibit := make(evidence))
             for line in _lines(exhibit)
         )
         for name, module in (("semantic", semantic_exhibits), ("syntax", syntax_exhibits))

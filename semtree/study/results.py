@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import PositiveInt, ValidationError, model_validator
 
-from semtree.errors import SemtreeError
-from semtree.explanation import Node
-from semtree.files import read_bytes, write_atomically
-from semtree.grammar import LABELS
-from semtree.settings import Settings, first_problem
+from semtree.core.explanation import Node
+from semtree.core.grammar_files import vocabulary
+from semtree.core.settings import Settings, first_problem
+from semtree.util.errors import SemtreeError
+from semtree.util.files import read_bytes, write_atomically
 
 FORMAT = 1
 
@@ -60,7 +60,7 @@ class Tree(Settings):
         open_places = accumulate((-1 if node[-1] else 1 for node in self.nodes), initial=1)
         if next((at for at, count in enumerate(open_places) if not count), None) != len(self.nodes):
             raise ValueError("the nodes do not make a tree")
-        if not {node[0] for node in self.nodes} <= set(LABELS):
+        if not {node[0] for node in self.nodes} <= set(vocabulary().labels):
             raise ValueError("a node has an unknown label")
         return self
 

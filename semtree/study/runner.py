@@ -10,12 +10,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 import semtree
-from semtree import paths
-from semtree.errors import SemtreeError
+from semtree.corpora.reading import Corpora
 from semtree.study.results import Findings, Key, Result, read_result
 from semtree.study.runs import FaithfulnessRecipe, Run
-from semtree.training.corpora import Corpora
 from semtree.training.recipe import SyntaxRecipe
+from semtree.util import paths
+from semtree.util.errors import SemtreeError
 
 
 def is_finished(run: Run, results: Path) -> bool:

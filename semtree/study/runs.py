@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import PositiveInt, ValidationError
 
-from semtree.settings import Settings
+from semtree.core.settings import Settings
 from semtree.study.results import Key
 from semtree.training.recipe import Recipe, SyntaxRecipe
 

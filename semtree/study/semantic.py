@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean, stdev
 
-from semtree.comparison import span_f1
+from semtree.core.comparison import span_f1
+from semtree.core.parse import Parse
+from semtree.corpora.reading import Corpora
 from semtree.evaluation import suites
 from semtree.evaluation.metrics import percent
-from semtree.model import Model
+from semtree.models.semantic.model import Model
 from semtree.nn.network import Network, PlainNetwork
-from semtree.parse import Parse
 from semtree.study.results import Answers, Findings, Tree
 from semtree.training import datasets
-from semtree.training.corpora import Corpora
 from semtree.training.development import Development
 from semtree.training.recipe import Recipe
 from semtree.training.semantic import fit_network

@@ -7,13 +7,14 @@ from itertools import permutations, product
 from statistics import fmean
 
 import pandas as pd
-import plotly.graph_objects as go
 
+from semtree.corpora.domains import AMAZON_DOMAINS
 from semtree.study import plots
 from semtree.study.evidence import PUBLISHED, Evidence, Group, Z, paired
 from semtree.study.exhibit import (
     SIGNIFICANT,
     Exhibit,
+    Panels,
     Row,
     by_points,
     closeness,
@@ -24,7 +25,6 @@ from semtree.study.exhibit import (
     significance,
 )
 from semtree.study.semantic_runs import LEFT_OUT, PROBES
-from semtree.training.recipe import AMAZON_DOMAINS
 
 ENCODERS = {"bilstm": "BiLSTM", "bert": "BERT"}
 _ABLATIONS = {
@@ -148,7 +148,7 @@ def probes(evidence: Evidence) -> Exhibit | None:
         return None
     tested = significance(table, "the usual plain encoder")
     sentence = f"After a step towards the paper's set-up, {tested}, and {closeness(table, 1)}."
-    return Exhibit("Looking for the cause of the gaps to the paper", table, sentence)
+    return Exhibit("Closer to the paper's set-up", table, sentence)
 
 
 def domains(evidence: Evidence) -> Exhibit:
@@ -181,9 +181,12 @@ def domains(evidence: Evidence) -> Exhibit:
                 f"(published: {number(published, signed=True)})"
             )
     sentence = f"Across domains, the composition module changes accuracy {listed(summaries)}."
-    return Exhibit(
-        "Amazon domains (Table 3)", frame(rows).drop(columns="Runs"), sentence, plots.matrix
+    key = (
+        "Each cell has the points of accuracy that the composition module gains over the plain "
+        "encoder: ours in bold, and the paper's in brackets. Blue is a gain, and orange a loss."
     )
+    table = frame(rows).drop(columns="Runs")
+    return Exhibit("Amazon domains (Table 3)", table, sentence, plots.domain_gains, key)
 
 
 def rules(evidence: Evidence) -> Exhibit:
@@ -301,23 +304,35 @@ def faithfulness(evidence: Evidence) -> Exhibit | None:
                 }
                 for method, own in found.items()
             ]
-            ours, shap = found["What-ifs in turn"], found["SHAP"]
+            once, in_turn, shap = (found[name] for name in ("What-ifs", "What-ifs in turn", "SHAP"))
             summaries.append(
-                f"for `{model}` our exact what-ifs reach a comprehensiveness of "
-                f"{ours['comprehensiveness']:.2f} against SHAP's {shap['comprehensiveness']:.2f}, "
-                f"in 1/{shap['milliseconds'] / ours['milliseconds']:.0f} of its time"
+                f"For `{model}`, comprehensiveness is {shap['comprehensiveness']:.2f} for SHAP, "
+                f"{_against(once, shap)} for the exact what-ifs, and {_against(in_turn, shap)} "
+                "for the what-ifs in turn."
             )
     if not rows:
         return None
-    sentence = f"When the highest-ranked words are deleted, {', and '.join(summaries)}."
-    return Exhibit("Is the explanation faithful?", frame(rows), sentence, _faithfulness_chart)
+    key = (
+        "Each method ranks a sentence's words. Comprehensiveness is how far the verdict's "
+        "probability falls without the top words, and sufficiency how far it falls with only "
+        "those. “What-ifs” is the tab “Which words matter” on Explain; “in turn” asks again after "
+        "making the top words neutral."
+    )
+    sentence = " ".join(summaries)
+    return Exhibit("Is the explanation faithful?", frame(rows), sentence, _faithfulness_chart, key)
 
 
-def _faithfulness_chart(table: pd.DataFrame) -> go.Figure:
-    figure = plots.measures(table, "Ranking", ("Comprehensiveness", "Sufficiency", "Milliseconds"))
-    for at, title in enumerate(("higher is better", "lower is better", "for a sentence"), 1):
-        figure.update_xaxes(title=title, type="log" if at == 3 else "linear", col=at)
-    return figure
+def _against(method: dict[str, float], shap: dict[str, float]) -> str:
+    share = shap["milliseconds"] / method["milliseconds"]
+    return f"{method['comprehensiveness']:.2f} in 1/{share:,.0f} of its time"
+
+
+def _faithfulness_chart(table: pd.DataFrame) -> Panels:
+    panels = plots.measures(table, "Ranking", ("Comprehensiveness", "Sufficiency", "Milliseconds"))
+    panels["Comprehensiveness"].update_xaxes(title="higher is better")
+    panels["Sufficiency"].update_xaxes(title="lower is better")
+    panels["Milliseconds"].update_xaxes(title="for a sentence", type="log", dtick=1)
+    return panels
 
 
 SECTIONS: dict[str, tuple[Callable[[Evidence], Exhibit | None], ...]] = {

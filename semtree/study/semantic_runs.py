@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from semtree import storage
+from semtree import store
+from semtree.corpora.domains import AMAZON_DOMAINS
 from semtree.study.results import Key
 from semtree.study.runs import Changes, Run, run_of
-from semtree.training.recipe import AMAZON_DOMAINS
 
 # The seeds on SST2-S, and the MR folds, unless more are asked for.
 _SEEDS = {"bilstm": 3, "bert": 1}
@@ -185,7 +185,7 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
         own = {
             "kind": "faithfulness",
             "model": model,
-            "fingerprint": storage.fingerprint(storage.locate(model)),
+            "fingerprint": store.fingerprint(store.locate(model)),
         }
         yield run_of(Key(model=model, dataset="sst2", variant="faithfulness"), own)
 

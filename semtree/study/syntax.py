@@ -8,13 +8,13 @@ from typing import Any
 
 import torch
 
+from semtree.corpora.reading import Corpora
 from semtree.evaluation.metrics import percent
+from semtree.models.syntax.networks import SyntaxNetwork, TreeNetwork
+from semtree.models.syntax.regularisers import INTENSIFIERS, NEGATORS
+from semtree.models.syntax.trees import TaggedTree
 from semtree.study.results import Answers, Findings
-from semtree.syntax.networks import SyntaxNetwork, TreeNetwork
-from semtree.syntax.regularisers import INTENSIFIERS, NEGATORS
-from semtree.syntax.trees import TaggedTree
 from semtree.training import syntax_data
-from semtree.training.corpora import Corpora
 from semtree.training.recipe import SyntaxRecipe
 from semtree.training.syntax import fit_network, hits, root_probabilities
 from semtree.training.syntax_data import LabelledTree

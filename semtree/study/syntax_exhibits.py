@@ -6,6 +6,7 @@ from functools import partial
 from itertools import product
 from typing import Any
 
+from semtree.core.syntax_settings import REGULARISERS
 from semtree.study import plots
 from semtree.study.evidence import PUBLISHED, Evidence, Group
 from semtree.study.exhibit import (
@@ -20,7 +21,6 @@ from semtree.study.exhibit import (
     significance,
 )
 from semtree.study.syntax_runs import MODELS, PROBES, SWEEPS
-from semtree.syntax.settings import REGULARISERS
 
 _TESTS = {"SST-5": ("sst5-p", "test"), "SST-2": ("sst5-p", "sst2"), "MR": ("mr", "test")}
 _SEQUENTIAL = ("lstm", "lr-lstm", "bi-lstm", "lr-bi-lstm")
@@ -76,7 +76,7 @@ def probes(evidence: Evidence) -> Exhibit:
         for row in table.dropna().itertuples()
     )
     sentence = f"A step towards the published set-up changes SST-5 accuracy {listed(gains)}."
-    return Exhibit("Looking for the cause of the gaps", table, sentence)
+    return Exhibit("Closer to the published set-up", table, sentence)
 
 
 def levels(evidence: Evidence) -> Exhibit | None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import product
 
+from semtree.core.syntax_settings import REGULARISERS
 from semtree.study.results import Key
 from semtree.study.runs import Changes, Run, run_of
-from semtree.syntax.settings import REGULARISERS
 
 FOLDS = 3
 THREE_SEEDS = ("tree-lstm", "te-lstm+c,p", "lr-bi-lstm")  # on SST-5

@@ -1,4 +1,4 @@
-"""Which column holds the text, the labels or the dates, and what its values mean."""
+"""Which column holds the text, the labels or the dates, and which numbers are quantities."""
 
 import random
 import re
@@ -6,20 +6,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from statistics import fmean
 
-from semtree.errors import SemtreeError
-from semtree.tables.table import Table, as_text
+from semtree.tables.dates import date_readings
+from semtree.tables.labels import read_ratings
+from semtree.tables.names import names_an_id, words_of
+from semtree.tables.table import Table, as_text, is_missing
+from semtree.util.errors import SemtreeError
 
 _SAMPLE = 2_000  # rows
 _TEXT = re.compile(r"(text|review|comment|feedback|body|message|sentence|answer|\bcontent)s?$")
 _LABEL = re.compile("label|sentiment|polarity|star|rating|score|class")
 _WORD = re.compile(r"(?<!\S)\W*[^\W\d_]+(?:['’-]\w+)*\W*(?!\S)")
-_NUMBER = re.compile(r"([+-]?\d+(?:[.,]\d+)?)\s*(?:(?:/|out of|of)\s*5)?\s*(?:stars?|★)?")
-_WORDS = {
-    **dict.fromkeys(("negative", "neg", "very negative", "bad", "false", "no"), "negative"),
-    **dict.fromkeys(("neutral", "neu", "mixed"), "neutral"),
-    **dict.fromkeys(("positive", "pos", "very positive", "good", "true", "yes"), "positive"),
-}
-_UNLABELLED = ("", "n/a", "na", "nan", "none", "null", "-")
+_NUMBER = re.compile(r"[+\-−]?(?:\d[\d,.]*|\.\d+)(?:[eE][+-]?\d+)?")
+_QUANTITY_WORDS = """price cost amount total salary income revenue spend value count votes likes
+    views followers duration length weight distance miles age quantity"""
+_QUANTITIES = frozenset(_QUANTITY_WORDS.split())
 
 
 def find_column(table: Table, given: str) -> int:
@@ -31,6 +31,9 @@ def find_column(table: Table, given: str) -> int:
         if found:
             numbers = " and ".join(str(at + 1) for at in found)
             raise SemtreeError(f"columns {numbers} are called {given!r}; choose one by its number")
+    for alias, at in table.aliases.items():
+        if alias.strip().casefold() == given.strip().casefold():
+            return at
     if given.strip().isdecimal() and 1 <= int(given) <= len(table.columns):
         return int(given) - 1
     listed = ", ".join(f"{n} {name!r}" for n, name in enumerate(table.columns[:40], 1))
@@ -58,7 +61,7 @@ def text_columns(table: Table) -> list[int]:
         for values in _samples(table)
     ]
     if not max(scores) and len(scores) > 1:
-        raise SemtreeError(f"no column of {table.name} holds words; name one with --column")
+        raise SemtreeError(f"no column of {table.name} holds words", hint="name one with --column")
     named = [3 if _TEXT.search(name.strip().lower()) else 1 for name in table.columns]
     best, *others = sorted(range(len(scores)), key=lambda at: -scores[at] * named[at])
     return [best, *(at for at in others if scores[at] >= 0.6 * scores[best])]
@@ -79,30 +82,29 @@ def label_columns(table: Table, text: int) -> tuple[list[int], list[int]]:
 
 
 def read_labels(values: Sequence[str]) -> list[str | None]:
-    """Read words, 0 and 1, -1 to 1, or one to five stars, of which three is neutral."""
-    meanings: dict[str, str | None] = {}
-    numbers: dict[str, float] = {}
-    for row, value in enumerate(values, 1):
-        plain = value.strip().lower().replace("−", "-").removeprefix("'")
-        if plain in _WORDS or plain in _UNLABELLED:
-            meanings[value] = _WORDS.get(plain)
-        elif number := _NUMBER.fullmatch(plain):
-            numbers[value] = float(number[1].replace(",", "."))
-        elif re.fullmatch("[★⭐*]{1,5}☆*", plain):
-            numbers[value] = len(plain.rstrip("☆"))
-        else:
-            raise SemtreeError(f"row {row}: {value[:40]!r} is not a label; use words, 0/1 or stars")
-    seen = set(numbers.values())
-    stars = any(re.search("star|/|of|[★⭐*]", value.lower()) for value in numbers)
-    if seen <= {-1, 0, 1} and not stars:
-        low, high = (-0.5, 0.5) if -1 in seen else (0.5, 0.5)
-    elif min(seen) >= 1 and max(seen) <= 5 and (stars or max(seen) > 3):
-        low, high = 2.6, 3.4
-    else:
-        raise SemtreeError(
-            f"labels from {min(seen):g} to {max(seen):g} are ambiguous; "
-            "use words, 0 and 1, -1 to 1, or one to five stars"
-        )
-    for value, figure in numbers.items():
-        meanings[value] = "negative" if figure < low else "positive" if figure > high else "neutral"
-    return [meanings[value] for value in values]
+    """Return each value's class. `labels.read_ratings` also names the values that are left out."""
+    return read_ratings(values).classes
+
+
+def date_columns(table: Table) -> list[int]:
+    """Return the columns that hold dates, in the file's order."""
+    samples = enumerate(_samples(table))
+    return [at for at, values in samples if date_readings(values, table.columns[at])]
+
+
+def is_quantity(name: str, values: Sequence[str]) -> bool:
+    """Whether a column's numbers measure something, so that ranges of them make sense.
+
+    Ids, codes and postcodes do not: each of those is a group of its own.
+    """
+    numbers = [value.strip() for value in values if not is_missing(value)]
+    if not numbers or not all(map(_NUMBER.fullmatch, numbers)):
+        return False
+    if names_an_id(name):
+        return False
+    whole = [number.removesuffix(".0") for number in numbers]
+    if not all(map(str.isdecimal, whole)) or _QUANTITIES & set(words_of(name)):
+        return True
+    lengths = set(map(len, whole))
+    padded = any(len(number) > 1 and number[0] == "0" for number in whole)
+    return not (padded or min(lengths) >= 7 or (len(lengths) == 1 and min(lengths) >= 4))

@@ -1,23 +1,27 @@
 """Find the table in a grid of cells: skip titles, and tell a header from a first row of data."""
 
 import re
+from array import array
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
-from semtree.errors import SemtreeError
+from semtree.tables.names import is_figure, is_heading
+from semtree.tables.survey_headers import survey_header
 from semtree.tables.table import Limits, Row, Table, as_text, is_blank
+from semtree.util.errors import SemtreeError
 
-Grid = Callable[[], Iterator[tuple[int, Row]]]  # rows with their numbers in the file
+
+class GridRow(NamedTuple):
+    number: int  # as a spreadsheet shows it
+    cells: Row
+    line: int  # where it starts in a text file, in which a cell may span lines; else the number
+
+
+Grid = Callable[[], Iterator[GridRow]]
 
 SAMPLE = 300  # rows that guesses rest on
 _MOST_TITLES = 20
-_HEADING = re.compile(
-    r"(?:(?:customer|user|full|verified|product|review)[\W_]*)?"
-    r"(?:text|review|comment|feedback|body|content|message|sentence|answer|response|tweet|title"
-    r"|description|opinion|note|id|date|rating|star|score|label|sentiment|name)s?",
-    re.IGNORECASE,
-)
-_FIGURE = re.compile(r"[^\w]*\d[\d\W]*|\d{1,4}[-/ ]\w{2,3}[-/ ]\d{2,4}\b.*|\d{4}-\d\d-\d\dT.*")
 
 
 def table_in(
@@ -29,61 +33,96 @@ def table_in(
     *,
     ragged: bool = False,
 ) -> Table:
-    """With `ragged`, a cell beyond the header is in an unnamed column, and is no fault."""
-    filled = ((number, list(map(as_text, row))) for number, row in grid() if _width(row))
-    if not (sample := list(islice(filled, SAMPLE))):
+    """Return the table in a grid. `header` says whether it has one, or is None for a guess.
+
+    With `ragged`, a cell beyond the header is in an unnamed column, and is no fault.
+    """
+    filled = (row._replace(cells=list(map(as_text, row.cells))) for row in grid())
+    if not (sample := list(islice((row for row in filled if _width(row.cells)), SAMPLE))):
         raise SemtreeError(f"{name} is empty")
-    top = 0 if header is False else _below_titles(sample)
-    first, body = sample[top][1], [row for _, row in sample[top + 1 :]]
-    votes = _votes(first, body)
-    has_header = (votes > 0 or (not votes and _like_names(first))) if header is None else header
-    start = sample[top][0] + 1 if has_header else sample[0][0]
-    if header is None and votes <= 0:
-        guess = "header guessed (--no-header if there is none)"
-        notes = [*notes, guess if has_header else "no header (--header if there is one)"]
-    if has_header and top:
-        notes = [*notes, f"the lines above line {sample[top][0]} taken as titles"]
+    head = _Head([], sample[0].number) if header is False else _head(sample, sure=bool(header))
+    start = head.first_row
 
     # One pass finds the table's extent, and any row that does not fit, before the work starts.
-    width, length = _width(first) if has_header else 0, 0
-    for count, (number, row) in enumerate((item for item in grid() if item[0] >= start), 1):
-        if own := _width(row):
-            if has_header and not ragged and own > len(first):
+    width, length, numbers = _width(head.names), 0, array("I")
+    for number, cells, line in (row for row in grid() if row.number >= start):
+        numbers.append(number)
+        if own := _width(cells):
+            if head.names and not ragged and own > len(head.names):
                 raise SemtreeError(
-                    f"{name}, line {number}: {own} cells under a header of {len(first)}; "
+                    f"{name}, line {line}: {own} cells under a header of {len(head.names)}; "
                     "put quotation marks around text that holds the separator"
                 )
-            width, length = max(width, own), count
+            width, length = max(width, own), len(numbers)
             limits.check_shape(name, length, width)
 
     def rows() -> Iterator[Row]:
-        found = (row for number, row in grid() if number >= start)
+        found = (row.cells for row in grid() if row.number >= start)
         return (row[:width] + [None] * (width - len(row)) for row in islice(found, length))
 
-    columns = (
-        (first + [""] * width)[:width]
-        if has_header
-        else [f"column_{n}" for n in range(1, width + 1)]
+    names = head.names or [f"column_{n}" for n in range(1, width + 1)]
+    return Table(
+        name,
+        tuple((names + [""] * width)[:width]),
+        rows,
+        length,
+        (*notes, *head.notes),
+        named=bool(head.names),
+        row_numbers=numbers[:length],
+        aliases={alias: at for alias, at in (head.aliases or {}).items() if at < width},
     )
-    return Table(name, tuple(columns), rows, length, tuple(notes), has_header)
+
+
+class _Head(NamedTuple):
+    """What stands above the data."""
+
+    names: list[str]  # none if there is no header
+    first_row: int
+    notes: Sequence[str] = ()
+    aliases: dict[str, int] | None = None
+
+
+def _head(sample: list[GridRow], *, sure: bool) -> _Head:
+    """Find the header among the first rows that are not blank. `sure` says that there is one."""
+    top = _below_titles(sample)
+    first, *body = (row.cells for row in sample[top:])
+    notes = [f"the lines above line {sample[top].line} taken as titles"] if top else []
+    if survey := survey_header([first, *body]):
+        notes.append(f"a header of {survey.height} rows (--no-header to read them as data)")
+        return _Head(survey.names, sample[top + survey.height - 1].number + 1, notes, survey.codes)
+    votes = _votes(first, body)
+    if sure or votes > 0:
+        return _Head(first, sample[top].number + 1, notes)
+    if not votes and _like_names(first):
+        guess = "header guessed (--no-header if there is none)"
+        return _Head(first, sample[top].number + 1, [guess, *notes])
+    return _Head([], sample[0].number, ["no header (--header if there is one)"])
 
 
 def _width(row: Row) -> int:
+    """Count the cells up to the last that is not blank."""
     return next((at + 1 for at in reversed(range(len(row))) if not is_blank(row[at])), 0)
 
 
-def _below_titles(sample: list[tuple[int, list[str]]]) -> int:
+def _below_titles(sample: list[GridRow]) -> int:
     """Return the header's position. Titles are less full than it, or end with a gap."""
-    rows = [row for _, row in sample]
+    rows = [row.cells for row in sample]
     counts = [sum(not is_blank(cell) for cell in row) for row in rows]
-    after_gap = [at for at in range(1, len(rows[:8])) if sample[at][0] > sample[at - 1][0] + 1]
-    if max(counts) == 1:  # in one column, only a gap and a known heading give a title away
-        return next((at for at in after_gap if _named(rows[at]) and not _named(rows[0])), 0)
+    after_gap = [
+        at for at in range(1, len(rows[:8])) if sample[at].number > sample[at - 1].number + 1
+    ]
+    if max(counts) == 1:  # in one column, a title ends with a gap, or is a "# comment"
+        after_gap += [next((at for at, row in enumerate(rows) if row[0][:2] != "# "), 0)]
+        return next(
+            (at for at in after_gap if _has_heading(rows[at]) and not _has_heading(rows[0])), 0
+        )
     possible = [
         at
         for at, count in enumerate(counts[:_MOST_TITLES])
         if count > max(counts[:at], default=1) or (at in after_gap and count > 1)
     ]
+    if surveys := [at for at in sorted({0, *possible}) if survey_header(rows[at:])]:
+        return surveys[0]
     votes = {at: _votes(rows[at], rows[at + 1 :]) for at in possible}
     best = max(possible, key=lambda at: (votes[at], counts[at]), default=0)
     if votes.get(best, 0) > 0:
@@ -93,15 +132,11 @@ def _below_titles(sample: list[tuple[int, list[str]]]) -> int:
     return first if first <= 3 and not votes.get(first) and _like_names(rows[first]) else 0
 
 
-def is_heading(cell: str) -> bool:
-    return bool(_HEADING.fullmatch(cell.strip()))
-
-
-def _named(row: list[str]) -> bool:
+def _has_heading(row: list[str]) -> bool:
     return any(map(is_heading, row))
 
 
-def _shape(cell: str) -> str:
+def _digits_masked(cell: str) -> str:
     return re.sub(r"\d+", "0", cell.strip())
 
 
@@ -110,10 +145,10 @@ def _votes(first: list[str], body: list[list[str]]) -> int:
     votes, cells = 0, [cell.strip() for cell in first]
     for at, cell in enumerate(cells):
         column = [row[at].strip() for row in body if at < len(row) and row[at].strip()]
-        figures = sum(bool(_FIGURE.fullmatch(value)) for value in column) > 0.8 * len(column)
+        figures = sum(is_figure(value) for value in column) > 0.8 * len(column)
         if is_heading(cell):
             votes += 2 if column.count(cell) < 3 else 0
-        elif _FIGURE.fullmatch(cell) or (cell and _shape(cell) in map(_shape, column)):
+        elif is_figure(cell) or (cell and _digits_masked(cell) in map(_digits_masked, column)):
             votes -= 1
         elif cell and figures:
             votes += 1

@@ -1,63 +1,111 @@
 """Open a file of any supported format as a table."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from semtree.errors import SemtreeError
-from semtree.tables import binary_files, text_files
+from semtree.tables import delimited, json_files, markup, workbooks
+from semtree.tables.grid import table_in
+from semtree.tables.source import ZIP, Source, unpacked
 from semtree.tables.table import Layout, Limits, Table
+from semtree.tables.text_files import TextFile, read_lines, text_file
+from semtree.util.errors import SemtreeError
 
-FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet", "txt")
-_SUFFIXES = {"tab": "tsv", "ndjson": "jsonl", "json": "jsonl", "pq": "parquet", "xlsm": "xlsx"}
-_SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1": "parquet"}
-_REFUSED = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected workbook; save it as XLSX or CSV",
-    b"\x1f\x8b": "compressed; unpack it first",
-    b"%PDF": "a PDF; export the reviews as CSV or XLSX",
-}
+FORMATS = ("csv", "tsv", "xlsx", "xls", "ods", "html", "jsonl", "json", "parquet", "txt")
+_WORKBOOKS = ("xlsx", "xls", "ods")
+_SUFFIXES = {"tab": "tsv", "ndjson": "jsonl", "pq": "parquet", "xlsm": "xlsx", "htm": "html"}
+_SIGNATURES = {ZIP: "xlsx", b"\xd0\xcf\x11\xe0": "xls", b"PAR1": "parquet"}
 
 
 def suffix_format(name: str) -> str | None:
+    """Return the format that a file's name stands for, if any."""
     suffix = Path(name).suffix.lower().lstrip(".")
     return suffix if suffix in FORMATS else _SUFFIXES.get(suffix)
-
-
-def format_of(path: Path, name: str) -> str:
-    with path.open("rb") as file:
-        start = file.read(4)
-    for signature, what in _REFUSED.items():
-        if start.startswith(signature):
-            raise SemtreeError(f"{name} is {what}")
-    return _SIGNATURES.get(start) or suffix_format(name) or "txt"
 
 
 def open_table(
     path: Path, layout: Layout | None = None, limits: Limits | None = None, name: str | None = None
 ) -> Table:
-    """Check the whole file, so that a fault shows before any work is done."""
+    """Check the whole file, so that a fault shows before any work is done.
+
+    Errors call the file by `name`, whose suffix also hints at the format.
+    """
     layout, limits, name = layout or Layout(), limits or Limits(), name or str(path)
-    try:
-        limits.check_size(name, path.stat().st_size)
-        table = _read(path, name, layout, limits)
-    except OSError as error:
-        raise SemtreeError(f"cannot read {name}: {error.strerror}") from error
+    with _opened(path, name, limits) as source:
+        table = _read(source, layout, limits)
     if not table.length or not table.columns:
         raise SemtreeError(f"{name} has no rows")
     return table
 
 
-def _read(path: Path, name: str, layout: Layout, limits: Limits) -> Table:
-    format = layout.format or format_of(path, name)
-    if format == "xlsx":
-        return binary_files.read_workbook(path, name, layout, limits)
-    if layout.sheet is not None:
-        raise SemtreeError(f"{name} is not a workbook, so it has no sheets")
-    if format == "parquet":
-        return binary_files.read_parquet(path, name, limits)
-    file = text_files.text_file(path, name, layout.encoding)
-    if format == "txt" and not (layout.format or layout.header or layout.delimiter):
-        format = text_files.disguised_format(file)
-    if format == "jsonl":
-        return text_files.read_json_lines(file, limits)
+def sheet_titles(path: Path, name: str, limits: Limits) -> tuple[list[str], str | None]:
+    """Return the sheets that hold anything, and the one with a table, if only one has.
+
+    A file that is not a workbook has none.
+    """
+    with _opened(path, name, limits) as source:
+        return workbooks.used_sheets(sheets_in(source, Layout(), limits) or {})
+
+
+def sheets_in(source: Source, layout: Layout, limits: Limits) -> workbooks.Sheets | None:
+    """Return the sheets of a workbook or the tables of a web page, and None for any other file."""
+    format = layout.format or _binary_format(source)
+    if format in _WORKBOOKS and (format == "xlsx" or _binary_format(source)):
+        return workbooks.read_sheets(source, limits)
+    if format in (None, "html", *_WORKBOOKS):
+        start = source.start(1_000).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+        if format == "html" or markup.START.match(start.decode("latin-1")):
+            return markup.read_sheets(text_file(source, layout.encoding), limits)
+    return None
+
+
+@contextmanager
+def _opened(path: Path, name: str, limits: Limits) -> Iterator[Source]:
+    try:
+        limits.check_size(name, path.stat().st_size)
+        yield unpacked(Source.of_file(path, name), limits)
+    except OSError as error:
+        raise SemtreeError(f"cannot read {name}: {error.strerror}") from error
+
+
+def _binary_format(source: Source) -> str | None:
+    start = source.start(4)
+    if start == b"%PDF":
+        raise SemtreeError(f"{source.name} is a PDF; export the reviews as CSV or XLSX")
+    return _SIGNATURES.get(start)
+
+
+def _read(source: Source, layout: Layout, limits: Limits) -> Table:
+    if (sheets := sheets_in(source, layout, limits)) is not None:
+        grid, notes = workbooks.choose_sheet(source.name, sheets, layout.sheet)
+        notes = [*source.notes, *notes]
+        return table_in(source.name, grid, layout.header, limits, notes, ragged=True)
+    if (layout.format or _binary_format(source) or suffix_format(source.filename)) == "parquet":
+        from semtree.tables.parquet import read_parquet  # PyArrow is slow to import
+
+        _refuse_sheet(source, layout)
+        return read_parquet(source, limits)
+    file = text_file(source, layout.encoding)
+    format = layout.format or _text_format(file, layout)
+    if format in ("json", "jsonl"):
+        return json_files.read_json(file, limits, layout.sheet)
+    _refuse_sheet(source, layout)
     if format == "txt" and not (layout.header or layout.delimiter):
-        return text_files.read_lines(file, limits)
-    return text_files.read_delimited(file, layout, limits)
+        return read_lines(file, limits)
+    return delimited.read_delimited(file, layout, limits)
+
+
+def _text_format(file: TextFile, layout: Layout) -> str:
+    """Standard input has no suffix to go by, and Excel's "Unicode text" is a table."""
+    by_suffix = suffix_format(file.source.filename)
+    if by_suffix in ("json", "jsonl"):
+        return by_suffix
+    if not layout.delimiter and json_files.START.match(file.start()):
+        return "json"
+    is_table = by_suffix not in (None, "txt") or delimited.looks_like_a_table(file)
+    return "csv" if is_table else "txt"
+
+
+def _refuse_sheet(source: Source, layout: Layout) -> None:
+    if layout.sheet is not None:
+        raise SemtreeError(f"{source.name} is not a workbook, so it has no sheets")

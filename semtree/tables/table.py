@@ -3,12 +3,13 @@
 import datetime
 import json
 import math
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from semtree.errors import SemtreeError
+from semtree.util.errors import SemtreeError
 
 Row = list[Any]
 
@@ -18,6 +19,26 @@ class _Absent:
 
 
 ABSENT = _Absent()
+
+
+class NestedName(str):
+    """The name of a field inside a JSON object, such as `review.text`.
+
+    It remembers its keys, so that JSON output can put the field back where it was.
+    """
+
+    keys: tuple[str, ...]
+
+    @classmethod
+    def of(cls, keys: tuple[str, ...]) -> "NestedName":
+        name = cls(".".join(keys))
+        name.keys = keys
+        return name
+
+
+def keys_of(name: str) -> tuple[str, ...]:
+    """Return the keys that lead to a column in a JSON row."""
+    return name.keys if isinstance(name, NestedName) else (name,)
 
 
 @dataclass(frozen=True)
@@ -59,13 +80,28 @@ class Limits:
 
 @dataclass(frozen=True)
 class Table:
+    """A file's columns and rows, with what had to be guessed to find them."""
+
     name: str
     columns: tuple[str, ...]  # as the file spells them, so they may be empty or repeat
     rows: Callable[[], Iterator[Row]]  # each has a value for every column
     length: int
-    notes: tuple[str, ...] = ()  # what was guessed
+    notes: tuple[str, ...] = ()  # what was guessed, each with the option that changes it
     named: bool = True  # the file names its columns
     schema: Any = None  # a Parquet file's types
+    # Each row's number as a spreadsheet shows it. JSON and Parquet rows count from 1.
+    row_numbers: Sequence[int] = ()
+    # Other names of columns, such as a survey's "Q2", each with its column's position.
+    aliases: dict[str, int] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        if not self.row_numbers:
+            object.__setattr__(self, "row_numbers", range(1, self.length + 1))
+
+    @property
+    def guesses(self) -> list[str]:
+        """The notes without their command-line options."""
+        return [re.sub(r" \(--.*", "", note) for note in self.notes]
 
     @property
     def titles(self) -> list[str]:
@@ -79,14 +115,33 @@ class Table:
 
 
 def as_text(value: Any) -> str:
+    """Return a cell as a CSV file would hold it."""
+    if type(value) is str:
+        return value
     if value is None or value is ABSENT or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False, default=as_text)
+        return json.dumps(as_json(value), ensure_ascii=False)
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def as_json(value: Any) -> Any:
+    """Return a cell in the types of strict JSON, which has no dates, NaN or infinity."""
+    if isinstance(value, list | tuple):
+        return list(map(as_json, value))
+    if isinstance(value, dict):
+        return {as_text(key): as_json(inner) for key, inner in value.items()}
+    if isinstance(value, float) and not math.isfinite(value):
+        return as_text(value) or None
+    return value if value is None or isinstance(value, str | int | float) else as_text(value)
 
 
 def is_blank(value: Any) -> bool:
     return not as_text(value).strip()
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell is empty, or holds what people and programs write for "no value"."""
+    return cell.strip().lower() in ("", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "-")

@@ -1,23 +1,25 @@
-"""Write rows as CSV, TSV, XLSX, JSON Lines or Parquet. No cell can run as a formula."""
+"""Write rows as CSV, TSV, XLSX, JSON, JSON Lines or Parquet. No cell can run as a formula."""
 
 import codecs
 import csv
 import datetime
 import json
-import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from itertools import islice
 from typing import IO, Any
 
-from semtree.errors import SemtreeError
-from semtree.tables.table import ABSENT, Row, as_text
+from semtree.tables.table import ABSENT, Row, as_json, as_text, keys_of
+from semtree.util.errors import SemtreeError
 
-FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet")
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")  # noqa: RUF001 - Excel takes the wide signs too
+FORMATS = ("csv", "tsv", "xlsx", "jsonl", "json", "parquet")
+FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")  # noqa: RUF001 - Excel takes the wide signs too
 _PLAIN_NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_LONGEST_CELL, _MOST_ROWS = 32_767, 1_048_575  # Excel's limits
+_LONGEST_CELL, _MOST_ROWS, _MOST_COLUMNS = 32_767, 1_048_575, 16_384  # Excel's limits
+_RESULT_COLUMNS = 4  # that are added to a table
+_FIRST_DAY, _LAST_SECOND = datetime.date(1900, 3, 1), datetime.datetime(9999, 12, 31, 23, 59, 59)
 
 
 def write_delimited(
@@ -32,45 +34,82 @@ def write_delimited(
 
 
 def _defused(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
+    return f"'{cell}" if FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
 
 
 def write_json_lines(file: IO[bytes], keys: Sequence[str], rows: Iterable[Row]) -> None:
+    """Write an object on each line."""
+    for line in _json_objects(keys, rows):
+        file.write(line + b"\n")
+
+
+def write_json(file: IO[bytes], keys: Sequence[str], rows: Iterable[Row]) -> None:
+    """Write one array of objects."""
+    file.write(b"[")
+    for at, line in enumerate(_json_objects(keys, rows)):
+        file.write((b",\n" if at else b"\n") + line)
+    file.write(b"\n]\n")
+
+
+def _json_objects(names: Sequence[str], rows: Iterable[Row]) -> Iterator[bytes]:
+    """A field that was read from inside an object goes back into it."""
+    paths = list(map(keys_of, names))
     for row in rows:
-        pairs = zip(keys, row, strict=True)
-        content = {key: _finite(value) for key, value in pairs if value is not ABSENT}
-        line = json.dumps(content, ensure_ascii=False, default=as_text)
-        file.write(line.encode(errors="backslashreplace") + b"\n")
-
-
-def _finite(value: Any) -> Any:
-    if isinstance(value, list):
-        return list(map(_finite, value))
-    if isinstance(value, dict):
-        return {key: _finite(inner) for key, inner in value.items()}
-    return (
-        (as_text(value) or None) if isinstance(value, float) and not math.isfinite(value) else value
-    )
+        content: dict[str, Any] = {}
+        for (*outer, key), value in zip(paths, row, strict=True):
+            if value is not ABSENT:
+                holder = content
+                for name in outer:
+                    holder = holder.setdefault(name, {})
+                holder[key] = as_json(value)
+        yield json.dumps(content, ensure_ascii=False).encode(errors="backslashreplace")
 
 
 def check_fits_workbook(rows: Iterable[Row]) -> None:
-    """Excel would cut what does not fit."""
+    """Refuse a table that Excel would cut, once the columns of results are added to it."""
     for number, row in enumerate(rows, 1):
-        if number > _MOST_ROWS:
-            raise SemtreeError(f"a sheet holds only {_MOST_ROWS:,} rows; write a CSV file instead")
-        if any(len(as_text(value)) > _LONGEST_CELL for value in row):
-            raise SemtreeError(
-                f"row {number} has a cell over Excel's limit of {_LONGEST_CELL:,} characters; "
-                "write a CSV file instead"
-            )
+        _check_fits(number, row, _RESULT_COLUMNS)
+
+
+def _check_fits(number: int, row: Sequence[Any], added_columns: int = 0) -> None:
+    if number > _MOST_ROWS:
+        problem = f"a sheet holds only {_MOST_ROWS:,} rows"
+    elif len(row) + added_columns > _MOST_COLUMNS:
+        problem = f"a sheet holds only {_MOST_COLUMNS:,} columns, results included"
+    elif any(map(_overfills_cell, map(as_text, row))):
+        place = f"row {number}" if number else "the header"
+        problem = f"{place} has a cell over Excel's limit of {_LONGEST_CELL:,} characters"
+    else:
+        return
+    raise SemtreeError(f"{problem}; write a CSV file instead")
+
+
+def _overfills_cell(text: str) -> bool:
+    """Excel counts in UTF-16, where an emoji is two characters."""
+    return (
+        2 * len(text) > _LONGEST_CELL
+        and len(text.encode("utf-16-le", "surrogatepass")) > 2 * _LONGEST_CELL
+    )
 
 
 def write_workbook(file: IO[bytes], rows: Iterable[Sequence[Any]]) -> None:
+    """Write one sheet, whose first row is the header. Text is never taken for a formula."""
+    write_sheets(file, {"semtree": rows})
+
+
+def write_sheets(file: IO[bytes], sheets: Mapping[str, Iterable[Sequence[Any]]]) -> None:
+    """Write a workbook of several such sheets, given by their titles."""
     import openpyxl
-    from openpyxl.cell import WriteOnlyCell
 
     book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet("semtree")
+    for title, rows in sheets.items():
+        _fill(book.create_sheet(title), rows)
+    book.save(file)
+
+
+def _fill(sheet: Any, rows: Iterable[Sequence[Any]]) -> None:
+    from openpyxl.cell import WriteOnlyCell
+
     sheet.freeze_panes = "A2"
 
     def cell(value: Any) -> Any:
@@ -78,34 +117,39 @@ def write_workbook(file: IO[bytes], rows: Iterable[Sequence[Any]]) -> None:
             return value
         if not (text := as_text(value)):
             return None
-        written = WriteOnlyCell(sheet, _NOT_XML.sub(lambda m: f"_x{ord(m[0]):04X}_", text))
+        written = WriteOnlyCell(sheet)
+        # The public setter cuts at the cell limit, and would count each escape as seven characters.
+        written._value = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
         written.data_type = "s"
         return written
 
-    for row in rows:
-        sheet.append(list(map(cell, row)))
-    book.save(file)
+    with closing(sheet):
+        for number, row in enumerate(rows):
+            _check_fits(number, row)
+            sheet.append(list(map(cell, row)))
 
 
 def _excel_keeps(value: Any) -> bool:
-    """Excel has 15 digits and no time zones."""
+    """Excel has 15 digits, no time zones, and right dates only from March 1900 to 9999."""
     if isinstance(value, int | float):
         return abs(value) < 1e15
-    moment = isinstance(value, datetime.date | datetime.time | datetime.timedelta)
-    return moment and not getattr(value, "tzinfo", None)
+    if getattr(value, "tzinfo", None):
+        return False
+    if isinstance(value, datetime.datetime):
+        return value.date() >= _FIRST_DAY and value <= _LAST_SECOND
+    if isinstance(value, datetime.date):
+        return value >= _FIRST_DAY
+    return isinstance(value, datetime.time | datetime.timedelta)
 
 
 def write_parquet(file: IO[bytes], schema: Any, rows: Iterator[Row]) -> None:
+    """Write rows in the types of a PyArrow schema."""
     import pyarrow
     from pyarrow import parquet
 
-    def column(values: Sequence[Any], kind: Any) -> Any:
-        if kind == pyarrow.string():
-            texts = (None if v is None or v is ABSENT else as_text(v) for v in values)
-            values = [t and t.encode(errors="backslashreplace") for t in texts]
-        return pyarrow.array(values, kind)
+    from semtree.tables.parquet import to_array
 
     with parquet.ParquetWriter(file, schema) as writer:
         while batch := list(islice(rows, 5_000)):
-            arrays = list(map(column, zip(*batch, strict=True), schema.types))
+            arrays = list(map(to_array, zip(*batch, strict=True), schema.types))
             writer.write_batch(pyarrow.record_batch(arrays, schema=schema))

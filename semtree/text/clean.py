@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 import regex
 
+from semtree.util.mojibake import repairs, with_repairs
+
 LINK = "url"
 _QUOTES = dict.fromkeys("\u2018\u2019\u201a\u201b\u02bc\u2032\u00b4`", "'")
 _QUOTES |= dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
@@ -44,7 +46,18 @@ class Cleaned:
 
 
 def clean(original: str) -> Cleaned:
-    """Drop markup and invisible characters, and set links, emoji and runs of marks apart."""
+    """Mend a wrong decoding, drop markup and invisible characters, and set links, emoji and runs
+    of marks apart.
+    """
+    if not (needed := repairs(original)):
+        return _simplified(original)
+    mended, offsets = with_repairs(original, needed)
+    cleaned = _simplified(mended)
+    starts, ends = ([offsets[at] for at in own] for own in (cleaned.starts, cleaned.ends))
+    return Cleaned(cleaned.text, starts, ends)
+
+
+def _simplified(original: str) -> Cleaned:
     cleaned, parts, position = Cleaned(), [], 0
 
     def copy(end: int) -> None:

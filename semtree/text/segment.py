@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import regex
 
-from semtree.errors import SemtreeError
-from semtree.limits import MAX_GIVEN_WORDS, MAX_SENTENCE_WORDS, checked_text
 from semtree.text.clean import clean
-from semtree.text.tokenizer import form_of, tokenize
+from semtree.text.tokenizer import form_of, is_one_plain_word, tokenize
+from semtree.util.errors import SemtreeError
+from semtree.util.limits import MAX_GIVEN_WORDS, MAX_SENTENCE_WORDS, checked_text
 
 Input = str | Sequence[str]
 
@@ -69,6 +69,8 @@ def segment(given: Input) -> Document:
 
 def forms(text: str) -> tuple[str, ...]:
     """Return the words of a text as models read them, regardless of sentences."""
+    if all(map(is_one_plain_word, words := text.split(" "))):  # as most lexicon entries are
+        return tuple(words)
     return tuple(word.form for sentence in _sentences(text) for word in sentence)
 
 

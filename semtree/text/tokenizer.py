@@ -1,11 +1,14 @@
 """spaCy's English word and sentence splitter, tuned for reviews. It needs no model."""
 
+import re
 import threading
 import unicodedata
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import spacy
 from spacy.lang.char_classes import ALPHA, HYPHENS
+from spacy.lang.en import English
 from spacy.lang.lex_attrs import is_punct
 from spacy.pipeline import Sentencizer
 from spacy.tokenizer import Tokenizer
@@ -31,6 +34,11 @@ _NOT_SPECIAL = {
 _STOPS = frozenset(Sentencizer.default_punct_chars)
 _FIELDS = [spacy.attrs.IDX, spacy.attrs.LENGTH, spacy.attrs.IS_PUNCT]
 _FORMS = {"nt": "n't"}
+# Small letters and digits, with the joints at which spaCy does not split, and not over-long.
+_PLAIN_WORD = re.compile(
+    r"(?!.{61})[a-z0-9ß-öø-ÿ]+(?:(?:_|(?<![0-9])-|-(?![0-9]))[a-z0-9ß-öø-ÿ]+)*"
+)
+_UNIT = re.compile(r"[0-9][a-z]{1,4}$")  # spaCy splits "5km"
 
 
 class Token(NamedTuple):
@@ -38,6 +46,20 @@ class Token(NamedTuple):
     start: int
     end: int
     opens_sentence: bool
+
+
+@lru_cache(maxsize=50_000)
+def is_one_plain_word(text: str) -> bool:
+    """Whether a text is certainly its own single form. This is much quicker than splitting it."""
+    return bool(_PLAIN_WORD.fullmatch(text)) and not (
+        text in _special_cases() or _UNIT.search(text)
+    )
+
+
+@cache
+def _special_cases() -> frozenset[str]:
+    """The words that the tokenizer has a rule for, such as "dont", or that are respelled."""
+    return frozenset((*map(str.lower, English.Defaults.tokenizer_exceptions), *_FORMS))
 
 
 def _tokenizer() -> Tokenizer:

@@ -1,161 +1,180 @@
-"""Adapt a trained model to a user's labelled texts, which come with no parses."""
+"""Make a new model from a trained one, with labelled texts, corrections or another grammar."""
 
-import hashlib
-import random
-from collections import Counter
-from collections.abc import Sequence
+import copy
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tqdm import tqdm
-
-from semtree import storage
-from semtree.devices import choose_device
-from semtree.errors import SemtreeError
-from semtree.evaluation.metrics import leaning, percent
-from semtree.function_words import GUIDED
-from semtree.grammar import CLASSES
-from semtree.model import Model
+from semtree import store
+from semtree.core.corrections import Correction
+from semtree.core.grammar import Grammar
+from semtree.core.grammar_files import to_definition
+from semtree.models.semantic.model import Model
+from semtree.nn.devices import choose_device
 from semtree.nn.network import Network, load_network
 from semtree.nn.weights import save_network
-from semtree.training import loop
-from semtree.training.composed import Composer
-from semtree.training.development import Development
-from semtree.training.examples import Example, sentences_of
-from semtree.training.losses import Objective
-from semtree.training.recipe import Losses, Recipe
-from semtree.training.schedule import batched, mean_length
-from semtree.training.semantic import rates
+from semtree.training import labelled, loop
+from semtree.training.carrying import carried
+from semtree.training.gain import Gain
+from semtree.training.labelled import Labelled
+from semtree.training.lessons import Lesson, prepare_lessons
+from semtree.training.teaching import Pace, Progress, outcomes, teach_network
+from semtree.util.errors import SemtreeError
 
-FEWEST = 50  # labelled texts
-_MOST_WORDS = 1_000  # a longer text is judged, but not trained on: its charts would fill memory
-_BATCH = 8
-
-Labelled = tuple[str, str]  # a text and its class
+FEWEST_FOR_TRIAL = 20  # corrections
+_HELD_OUT = 5  # one correction in this many
+_STEPS_FOR_NEW_LABELS = 120  # which start far from being used
+_TEACHING = "teaching"  # the subfolder that holds the checkpoint of that stage
 
 
 class Outcome(NamedTuple):
-    trained_on: int
-    held_out: int
-    before: float  # percent right on the held-out texts
-    after: float
+    """What became of the material that a model was given."""
+
+    trained_on: int  # labelled texts
+    accuracy: Gain | None  # on the labelled texts that were held out
+    taught: int  # corrections
+    held_before: int  # how many of them came out as corrected with the old model
+    held_after: int  # and with the new one
+    unseen: Gain | None  # on the corrections that were held out of a trial run
+    skipped: list[str]  # for each correction that was left out, its place and why
+
+
+def teach(
+    model: str | Path,
+    corrections: Iterable[Correction],
+    output: str | Path,
+    *,
+    grammar: Grammar | None = None,
+    device: str = "auto",
+    base: str | Path | None = None,
+    trial: bool = False,
+    progress: Progress = lambda _: None,
+) -> Outcome:
+    """Teach a shipped model or a model folder, and save the result in the new folder `output`.
+
+    With `trial`, a first run holds out a fifth of the corrections, to measure the gain on unseen
+    ones. `progress` is told the share of the last run that is done.
+    """
+    given = list(corrections) if isinstance(corrections, Iterable) else [corrections]
+    if not all(isinstance(correction, Correction) for correction in given):
+        raise SemtreeError("expected a list of Correction, such as read_corrections().corrections")
+    return adapt(
+        model,
+        Path(output).expanduser(),
+        corrections=given,
+        grammar=grammar,
+        device=device,
+        base=str(base) if base else None,
+        trial=trial,
+        progress=progress,
+    )
 
 
 def adapt(
-    start: str,
-    rows: Sequence[Labelled],
+    start: str | Path,
     output: Path,
-    epochs: int = 3,
+    *,
+    rows: Sequence[Labelled] | None = None,
+    corrections: Sequence[Correction] = (),
+    grammar: Grammar | None = None,
+    epochs: int | None = None,
     device: str = "auto",
     base: str | None = None,
+    trial: bool = True,
+    progress: Progress = lambda _: None,
+    on_skip: Callable[[str], None] = lambda _: None,
 ) -> Outcome:
-    """Train into the folder `output`, resuming the run that it holds, if any."""
-    folder = storage.locate(start)
-    training, development, held_out = _split(rows)
-    loop.prepare(output)
-    manifest, network = load_network(folder, base)
-    model = Model(manifest.name, network.to(choose_device(device)))
-    two_way = all(label != "neutral" for _, label in rows)
-    before = _accuracy(model, held_out, two_way)
+    """Train into the folder `output`, resuming the run that it holds, if any.
 
-    guided, small = manifest.network.closed_classes, manifest.network.encoder.kind == "bilstm"
-    data = _digest(repr(rows))[:8]
-    recipe = Recipe(
-        name=output.resolve().name,
-        # The description ties a checkpoint to its data.
-        description=f"{manifest.name}, adapted to {len(training):,} texts ({data})",
-        network=manifest.network,
-        start_from=manifest.name,
-        losses=Losses(
-            roles=0.5, structure=0.1, words=guided, phrases=guided, guidance=0.2 * guided
-        ),
-        epochs=epochs,
-        batch_size=_BATCH * (1 + guided),
-        learning_rate=1e-3 if small else 1e-4,
-        head_learning_rate=1e-3 if small else 3e-4,
-    )
-    examples = _with_own_structure(model, training, two_way)
-    if not examples:
-        raise SemtreeError(
-            f"every text has over {_MOST_WORDS:,} words, which is too long to train on"
+    The grammar comes first, then the rows, then the corrections. Rows too few to be split are
+    taught as corrections of their verdicts, if there are other corrections.
+    """
+    if rows is None and not corrections and not grammar:
+        raise SemtreeError("there are no corrections to learn from")
+    folder, split = store.locate(start), None
+    if rows is not None:
+        distinct = labelled.distinct_rows(rows)
+        if corrections and len(distinct) < labelled.FEWEST:
+            corrections = [*(Correction(text, verdict=x) for text, x in distinct), *corrections]
+        else:
+            split = labelled.split_rows(distinct)
+    manifest, network = load_network(folder, base)
+    old = Model(manifest.name, network.to(choose_device(device)))
+    network = carried(network, grammar, base) if grammar else network
+    lessons, skipped = prepare_lessons(network, corrections)
+    if corrections and not lessons and not split:
+        raise SemtreeError(f"no correction can be learned from; {skipped[0]}")
+    for message in skipped:
+        on_skip(message)
+    loop.prepare(output)
+    right_before = split.hits(old, split.held_out) if split else []
+    held_before = outcomes(old, lessons)
+    material = store.fingerprint(folder), rows, corrections, to_definition(network.grammar)
+    identity = labelled.digest(repr(material))
+
+    record: dict[str, Any] = {"adapted_from": manifest.name, "trained_on": 0}
+    if split:
+        record |= labelled.fit_rows(network, split, output, epochs or 3, identity)
+    pace = Pace(passes=epochs) if epochs and not split else Pace()
+    if grammar and lessons:
+        pace = pace._replace(fewest_steps=_STEPS_FOR_NEW_LABELS)
+    unseen = _trial(network, lessons, held_before, pace) if trial else None
+    new_words = _new_words(manifest.grammar, network.grammar)
+    if lessons or new_words:
+        loop.prepare(stage := output / _TEACHING)
+        record["teaching"] = teach_network(
+            network, lessons, stage, pace, new_words=new_words, identity=identity, progress=progress
         )
-    rng, composer = random.Random(recipe.seed), Composer.from_templates(recipe.seed)
-    # Composed sentences keep a guided model's operators and its neutral verdict working.
-    plan = [
-        batched(
-            examples + [composer.example() for _ in examples if guided],
-            recipe.batch_size,
-            mean_length,
-            rng,
-        )
-        for _ in range(epochs)
-    ]
-    judged = [_example(text, label, two_way) for text, label in development]
-    task = loop.Task(
-        network,
-        rates(network, recipe),
-        loss=partial(Objective(recipe, _listed_roles(network)), network),
-        judge=lambda: _accuracy(model, development, two_way),
-    )
-    record = loop.fit(task, recipe, plan, output)
-    Development(network, judged).calibrate(keep_neutral=two_way)
-    outcome = Outcome(len(examples), len(held_out), before, _accuracy(model, held_out, two_way))
-    del record["recipe"]["sources"]
-    changes = {"name": recipe.name, "description": recipe.description}
-    save_network(
-        output,
-        network,
-        manifest.model_copy(update=changes | {"training": record | outcome._asdict()}),
-    )
-    loop.finish(output)
+
+    for weight in network.own_weights().values():
+        weight.copy_(weight.half())  # so that the figures are those of the stored model
+    new = Model(output.resolve().name, network)
+    accuracy = Gain.of(right_before, split.hits(new, split.held_out)) if split else None
+    held = sum(held_before), sum(outcomes(new, lessons))
+    outcome = Outcome(record["trained_on"], accuracy, len(lessons), *held, unseen, skipped)
+    record |= (accuracy._asdict() if accuracy else {}) | {"corrections": len(lessons)}
+    changes = {
+        "name": new.name,
+        "description": _description(manifest.name, outcome, grammar),
+        "network": network.settings,
+        "grammar": network.grammar,
+        "base": network.encoder.base,
+        "training": record,
+    }
+    save_network(output, network, manifest.model_copy(update=changes))
+    _remove_checkpoints(output)
     return outcome
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+def _trial(
+    network: Network, lessons: Sequence[Lesson], held_before: Sequence[bool], pace: Pace
+) -> Gain | None:
+    """Teach a copy all but a fifth of the corrections, and judge it on that fifth."""
+    if len(lessons) < FEWEST_FOR_TRIAL:
+        return None
+    pupil = copy.deepcopy(network)
+    with tempfile.TemporaryDirectory() as folder:
+        taught = [lesson for at, lesson in enumerate(lessons) if at % _HELD_OUT]
+        teach_network(pupil, taught, Path(folder), pace)
+    return Gain.of(held_before[::_HELD_OUT], outcomes(Model("trial", pupil), lessons[::_HELD_OUT]))
 
 
-def _split(rows: Sequence[Labelled]) -> tuple[list[Labelled], list[Labelled], list[Labelled]]:
-    """Return 70% to train on, 10% to choose the epoch and 20% to hold out. A text counts once."""
-    votes: dict[str, Counter[Labelled]] = {}
-    for text, label in rows:
-        with suppress(SemtreeError):  # an empty or over-long text
-            words = " ".join(form for sentence in sentences_of(text) for form in sentence.forms)
-            votes.setdefault(_digest(words), Counter())[text, label] += 1
-    distinct = [votes[key].most_common(1)[0][0] for key in sorted(votes)]
-    if len(distinct) < FEWEST:
-        raise SemtreeError(f"only {len(distinct)} distinct texts have a label; {FEWEST} are needed")
-    if len({label for _, label in distinct}) < 2:
-        raise SemtreeError(f"every label is {distinct[0][1]}; at least two kinds are needed")
-    tenth = len(distinct) // 10
-    return distinct[3 * tenth :], distinct[2 * tenth : 3 * tenth], distinct[: 2 * tenth]
+def _new_words(old: Grammar, new: Grammar) -> dict[str, str]:
+    return {w: role for w, role in new.usual_roles.items() if old.usual_roles.get(w) != role}
 
 
-def _accuracy(model: Model, rows: Sequence[Labelled], two_way: bool) -> float:
-    verdicts = model.predict_many(text for text, _ in rows)
-    found = (leaning(verdict) if two_way else verdict.label for verdict in verdicts)
-    return percent(said == label for said, (_, label) in zip(found, rows, strict=True))
+def _description(start: str, outcome: Outcome, grammar: Grammar | None) -> str:
+    parts = [f"the grammar {grammar.name}"] if grammar else []
+    parts += [f"{outcome.trained_on:,} texts"] * bool(outcome.trained_on)
+    parts += [f"{outcome.taught:,} correction{'s' * (outcome.taught != 1)}"] * bool(outcome.taught)
+    return f"{start}, adapted to {' and '.join(parts)}"
 
 
-def _example(text: str, label: str, two_way: bool) -> Example:
-    return Example(sentences_of(text), CLASSES.index(label), maybe_neutral=two_way)
-
-
-def _with_own_structure(model: Model, rows: Sequence[Labelled], two_way: bool) -> list[Example]:
-    """The model's present trees stand in for parses, so that their shape does not drift."""
-    examples = []
-    for text, label in tqdm(rows, "Reading", unit=" texts", mininterval=0.5):
-        if (example := _example(text, label, two_way)).words <= _MOST_WORDS:
-            trees = (sentence.tree for sentence in model.explain(text).sentences)
-            pairs = zip(example.sentences, trees, strict=True)
-            shaped = (replace(s, brackets=frozenset(tree.by_words())) for s, tree in pairs)
-            examples.append(replace(example, sentences=tuple(shaped)))
-    return examples
-
-
-def _listed_roles(network: Network) -> dict[str, str]:
-    operators = {word: roles[0] for word, roles in network.function_words.operators.items()}
-    return dict.fromkeys(GUIDED.neutral, "O") | operators
+def _remove_checkpoints(output: Path) -> None:
+    (output / loop.CHECKPOINT).unlink(missing_ok=True)
+    if (output / _TEACHING / loop.CHECKPOINT).exists():
+        loop.finish(output / _TEACHING)
+        with suppress(OSError):  # it holds files of the user's
+            (output / _TEACHING).rmdir()

@@ -8,10 +8,10 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from semtree.errors import SemtreeError
-from semtree.files import write_atomically
 from semtree.nn.weights import StoredModule
 from semtree.training.recipe import Schedule
+from semtree.util.errors import SemtreeError
+from semtree.util.files import write_atomically
 
 
 @dataclass
@@ -40,6 +40,7 @@ class Checkpoint:
         }
         metadata = {
             "recipe": self.recipe.model_dump_json(),
+            "rows": json.dumps(self.network.named_rows()),
             "progress": json.dumps(asdict(self.progress)),
         }
         write_atomically(self.path, safetensors.torch.save(tensors, metadata))
@@ -49,13 +50,15 @@ class Checkpoint:
         try:
             with safetensors.safe_open(self.path, "pt") as file:
                 recipe = json.loads(file.metadata()["recipe"])
+                rows = file.metadata().get("rows")
                 progress = Progress(**json.loads(file.metadata()["progress"]))
                 for key in file.keys():  # noqa: SIM118 - the file is not a mapping
                     group, _, name = key.partition("/")
                     groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
         except (OSError, KeyError, TypeError, ValueError, safetensors.SafetensorError) as error:
             raise SemtreeError(f"{self.path} is damaged; delete it to start again") from error
-        if recipe != self.recipe.model_dump(mode="json"):
+        other_grammar = rows != json.dumps(self.network.named_rows())
+        if other_grammar or recipe != self.recipe.model_dump(mode="json"):
             raise SemtreeError(
                 f"{self.path} belongs to a run with other settings; choose another --output"
             )

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from semtree.grammar import CLASSES
-from semtree.parse import Parse
-from semtree.parser import parse_forms, shared_parser
-from semtree.training.corpora import MR_FOLDS, Corpora, LabelledParse
+from semtree.core.grammar import CLASSES
+from semtree.core.parse import Parse
+from semtree.corpora.domains import AMAZON_DOMAINS
+from semtree.corpora.reading import MR_FOLDS, Corpora, LabelledParse
+from semtree.models.syntax.parser import parse_forms, shared_parser
 from semtree.training.examples import Example, Sentence, sentences_of
-from semtree.training.recipe import AMAZON_DOMAINS
 from semtree.training.treebank import given_forms, sst_examples
 
 
@@ -52,11 +52,16 @@ def _mr_fold(corpora: Corpora, fold: int) -> list[LabelledParse]:
     return corpora.labelled_parses(f"mr_fold{fold}")
 
 
-def with_skeletons(examples: Sequence[Example], device: str) -> list[Example]:
+def with_skeletons(
+    examples: Sequence[Example], device: str, *, binarise: bool = True
+) -> list[Example]:
     """Give sentences that have no parse one from our own parser."""
     bare = [s.forms for example in examples for s in example.sentences if not s.brackets]
     parses = parse_forms(shared_parser(device), bare) if bare else []
-    found = {forms: parse.binarised for forms, parse in zip(bare, parses, strict=True)}
+    found = {
+        forms: parse.binarised if binarise else frozenset(parse.spans)
+        for forms, parse in zip(bare, parses, strict=True)
+    }
     return [
         replace(
             e,

@@ -6,14 +6,11 @@ from statistics import fmean
 import torch
 from torch import Tensor
 
-from semtree.batching import by_length
 from semtree.chart import TreeDistribution
+from semtree.nn.batching import by_length
 from semtree.nn.network import Network
 from semtree.training.examples import Example
 from semtree.training.losses import verdict_terms, weighted_mean
-
-# Of texts, assumed in calibration: the corpora hold fewer than real text does.
-_NEUTRAL_SHARE = 0.15
 
 
 class Development:
@@ -51,15 +48,13 @@ class Development:
     def accuracy(self) -> float:
         return 100 * fmean(self.hits())
 
-    def calibrate(self, *, keep_neutral: bool = False) -> None:
+    def calibrate(self, neutral_share: float = 0.15, *, keep_neutral: bool = False) -> None:
         """Fit the pooling's three calibration values by maximum likelihood, or all but its bias."""
         values = self.pooling.calibration.requires_grad_()
         optimizer = torch.optim.LBFGS([values], max_iter=50, line_search_fn="strong_wolfe")
 
         neutral = torch.tensor([e.label == 1 for e in self.examples], device=values.device)
-        boost = (
-            _NEUTRAL_SHARE / (1 - _NEUTRAL_SHARE) * (~neutral).sum() / neutral.sum().clamp(min=1)
-        )
+        boost = neutral_share / (1 - neutral_share) * (~neutral).sum() / neutral.sum().clamp(min=1)
 
         def loss() -> Tensor:
             losses, _ = verdict_terms(self._verdicts(), self.examples)

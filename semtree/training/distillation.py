@@ -9,11 +9,11 @@ import safetensors.torch
 import torch
 from tqdm import trange
 
-from semtree.errors import SemtreeError
-from semtree.files import write_atomically
-from semtree.grammar import CLASSES
-from semtree.model import Model
+from semtree.core.grammar import CLASSES
+from semtree.models.semantic.model import Model
 from semtree.training.examples import Example, Sentence
+from semtree.util.errors import SemtreeError
+from semtree.util.files import write_atomically
 
 _CHUNK = 1_000  # sentences between saves
 

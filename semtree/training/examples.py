@@ -2,13 +2,22 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from semtree.edits import Match, Pin, crossing
-from semtree.parse import Span
+from semtree.core.matches import Match
+from semtree.core.parse import Span
+from semtree.models.semantic.edits import Pin, crossing
 from semtree.text import segment
+
+
+class OpinionTarget(NamedTuple):
+    """The positions of an opinion's words, and of its target's. It may have no target."""
+
+    words: tuple[int, ...]
+    target: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,9 @@ class Sentence:
     phrases: dict[Span, int] = field(default_factory=dict)  # the class of a word or phrase
     pins: tuple[Pin, ...] = ()  # nodes that its tree should have
     matches: tuple[Match, ...] = ()  # lexicon entries to apply before the chart
+    annotated: bool = False  # the pins are learned by the `trees` loss, and not as guidance
+    groups: tuple[Span, ...] = ()  # the opinions in order, each with its operators
+    targets: tuple[OpinionTarget, ...] = ()
 
     @cached_property
     def crossing(self) -> NDArray[np.bool_]:

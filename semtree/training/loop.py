@@ -10,12 +10,12 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from semtree import storage
-from semtree.errors import SemtreeError
+from semtree import store
 from semtree.nn.weights import StoredModule
 from semtree.training.checkpoint import Checkpoint
 from semtree.training.recipe import Schedule
 from semtree.training.schedule import rate_factor
+from semtree.util.errors import SemtreeError
 
 CHECKPOINT = "checkpoint.safetensors"
 CHECKPOINT_SECONDS = 30.0
@@ -41,7 +41,7 @@ class Task(Generic[T]):
 
 
 def prepare(output: Path) -> None:
-    if (output / storage.SETTINGS).exists():
+    if (output / store.SETTINGS).exists():
         raise SemtreeError(f"{output} already holds a model; choose another --output")
     try:
         output.mkdir(parents=True, exist_ok=True)

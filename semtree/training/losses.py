@@ -8,29 +8,29 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from semtree.batching import by_length
 from semtree.chart import Potentials, SpanDistribution, TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise
-from semtree.edits import with_entries, with_pins
-from semtree.grammar import CLASSES, INDEX, LABELS, polarity
+from semtree.core.grammar import CLASSES, Grammar
+from semtree.models.semantic.edits import with_entries, with_pins
+from semtree.nn.batching import by_length
 from semtree.nn.encoding import pad_rows
 from semtree.nn.network import Network, Reading
 from semtree.training.examples import Example, Sentence
 from semtree.training.recipe import Recipe
+from semtree.training.tree_losses import Terms, pinned_role_terms, target_terms, tree_terms
 
 _CROSSING_COST = 1.5  # in the guidance loss, for a node that crosses the parse
 _DISAGREEMENT_COSTS = (3.0, 1.5, 3.0)  # and for one that is not of its phrase's class, by class
 _POLAR_WEIGHT = 2.0  # polar words and phrases are the rarer ones, and the ones that matter
-_LABEL_CLASS = np.array([CLASSES.index(polarity(label)) for label in LABELS])
-
-Terms = tuple[Tensor, Tensor]  # losses and their weights
 
 
 class Objective:
-    def __init__(self, recipe: Recipe, roles: dict[str, str]) -> None:
+    def __init__(self, recipe: Recipe, grammar: Grammar, roles: dict[str, str]) -> None:
         self.recipe = recipe
         self.weights = recipe.losses
-        self.roles = {word: INDEX[role] for word, role in roles.items()}
+        if recipe.losses.pinned_roles:  # the marks teach the other words, in their context
+            roles = {w: r for w, r in grammar.usual_roles.items() if r in grammar.operators}
+        self.roles = {w: grammar.role_index[r] for w, r in roles.items() if r in grammar.roles}
 
     def decay(self, done: float) -> None:
         """Set the weights for the point where this share of the steps is done."""
@@ -65,6 +65,12 @@ class Objective:
                 terms["guidance"].append(
                     _guidance(trees, list(map(self._guide, batch)), [labels[row] for row in rows])
                 )
+            if self.weights.trees:
+                terms["trees"].append(tree_terms(trees, batch, [labels[row] for row in rows]))
+            if self.weights.pinned_roles:
+                terms["pinned_roles"].append(pinned_role_terms(reading.potentials, batch))
+            if self.weights.targets and reading.targets is not None:
+                terms["targets"].append(target_terms(reading.targets, batch))
             if self.weights.bypass:
                 terms["bypass"].append(_bypass(reading.potentials))
         order = torch.tensor([row for rows in batches for row in rows]).argsort()
@@ -85,6 +91,9 @@ class Objective:
     def _roles(self, potentials: Potentials, batch: Sequence[Sentence]) -> Terms:
         """Equation 15: a word in the lexicon has its listed role."""
         wanted = pad_rows([[self.roles.get(form, -1) for form in s.forms] for s in batch], -1)
+        for row, sentence in enumerate(batch if self.weights.pinned_roles else ()):
+            parts = set(potentials.grammar.parts)
+            wanted[row, [p.start for p in sentence.pins if p.labels and parts >= {*p.labels}]] = -1
         return _cross_entropy(potentials.word, wanted.to(potentials.word.device))
 
 
@@ -136,7 +145,10 @@ def _structure(reading: Reading, batch: Sequence[Sentence]) -> Terms:
 def _phrases(trees: TreeDistribution, batch: Sequence[Sentence]) -> tuple[Terms, Terms]:
     """A cell's inside values classify its phrase. Return the terms for words and for phrases."""
     known = [(row, i, j - 1, c) for row, s in enumerate(batch) for (i, j), c in s.phrases.items()]
-    table = torch.tensor(known, dtype=torch.long, device=trees.inside.device).view(-1, 4)
+    if not known:
+        nothing = trees.class_scores[:0, 0]
+        return (nothing, nothing.detach()), (nothing, nothing.detach())
+    table = torch.tensor(known, dtype=torch.long, device=trees.inside.device)
     row, first, last, wanted = table.unbind(1)
     losses, _ = _cross_entropy(
         log_normalise(trees.by_class(trees.inside[row, first, last])), wanted
@@ -153,15 +165,18 @@ def _guidance(
         row
         for row, sentence in enumerate(batch)
         if labels[row] is not None and (sentence.pins or sentence.brackets)
+        if not sentence.annotated
     ]
     free = trees.class_scores[rows]
     if not rows:
         return free.flatten(), free.flatten().detach()
     potentials = with_pins(trees.potentials.select(rows), [batch[row].pins for row in rows])
+    grammar = potentials.grammar
+    label_classes = np.array([CLASSES.index(grammar.polarity(x)) for x in grammar.symbols])
     costs = np.zeros(potentials.node.shape, dtype=np.float32)
     for cost, row in zip(costs, rows, strict=True):
         for (start, end), wanted in batch[row].phrases.items():
-            cost[start, end - 1, wanted != _LABEL_CLASS] += _DISAGREEMENT_COSTS[wanted]
+            cost[start, end - 1, wanted != label_classes] += _DISAGREEMENT_COSTS[wanted]
     node = potentials.node - torch.from_numpy(costs).to(free.device)
     node = node - _CROSSING_COST * _crossings([batch[row] for row in rows], node)[..., None]
     guided = TreeDistribution(replace(potentials, node=node)).class_scores
@@ -171,8 +186,10 @@ def _guidance(
 
 def _bypass(potentials: Potentials) -> Terms:
     """A phrase's label scores say little about its polarity, so that words and rules must."""
-    node = potentials.node
-    positive, negative = ([INDEX[x + mark] for mark in ("", "+", "-")] for x in "PN")
+    node, grammar = potentials.node.nan_to_num(neginf=0.0), potentials.grammar
+    labels = grammar.family(grammar.plain["positive"])
+    positive = [grammar.index[label] for label in labels]
+    negative = [grammar.index[grammar.mirror(label)] for label in labels]
     lean = (node[..., positive] - node[..., negative]).square().mean(-1)
     position = torch.arange(node.shape[1], device=node.device)
     lengths = potentials.lengths[:, None, None]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from semtree.edits import Pin
+from semtree.models.semantic.edits import Pin
 from semtree.training.examples import Example, Sentence
 
 _NEGATORS = frozenset(

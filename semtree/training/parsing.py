@@ -11,17 +11,17 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from semtree import storage
-from semtree.devices import choose_device
+from semtree import store
+from semtree.core.parse import Parse, Span
+from semtree.corpora.reading import Corpora, letters
 from semtree.evaluation.metrics import parse_scores
+from semtree.models.syntax.parser import Parser
+from semtree.nn.devices import choose_device
 from semtree.nn.encoding import pad_rows
 from semtree.nn.parsing import ParserNetwork
 from semtree.nn.vectors import shared_vectors
 from semtree.nn.weights import save_network
-from semtree.parse import Parse, Span
-from semtree.parser import Parser
 from semtree.training import loop
-from semtree.training.corpora import Corpora, letters
 from semtree.training.recipe import ParserRecipe
 from semtree.training.schedule import batched
 from semtree.training.treebank import given_forms
@@ -34,13 +34,13 @@ _CLITIC = re.compile("re|ve|ll|d|m|s")
 
 def train_parser(
     recipe: ParserRecipe, data: Path, output: Path, device: str = "auto"
-) -> storage.ParserManifest:
+) -> store.ParserManifest:
     """Train into the folder `output`, resuming the run that it holds, if any."""
     loop.prepare(output)
     corpora = Corpora(data)
     parses = [Parse(given_forms(parse), parse.labels) for parse in training_parses(corpora)]
     counts = Counter(chain for parse in parses for _, chain in _phrases(parse))
-    manifest = storage.ParserManifest(
+    manifest = store.ParserManifest(
         name=recipe.name,
         description=recipe.description,
         network=recipe.network,
@@ -136,7 +136,7 @@ def _phrases(parse: Parse) -> Iterator[tuple[Span, str]]:
             yield (i, j), " ".join(chain)
 
 
-def _loss(network: ParserNetwork, known: storage.ParserManifest, batch: Sequence[Parse]) -> Tensor:
+def _loss(network: ParserNetwork, known: store.ParserManifest, batch: Sequence[Parse]) -> Tensor:
     """The CRF's loss, but for a constant: every binarisation of a parse has the same score."""
     scores = network([parse.words for parse in batch])
     index = {chain: at for at, chain in enumerate(known.labels)}

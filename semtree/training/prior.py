@@ -5,19 +5,20 @@ from collections.abc import Mapping
 import torch
 from torch.nn.functional import cross_entropy, dropout
 
-from semtree.grammar import INDEX
+from semtree.core.grammar import Grammar
 from semtree.nn.prior import WordPrior
 
 _STEPS = 1_500
 _BATCH = 256
 
 
-def fit_prior(prior: WordPrior, roles: Mapping[str, str]) -> None:
-    words = [word for word, role in roles.items() if role in "PNO" and word.isascii()]
+def fit_prior(prior: WordPrior, roles: Mapping[str, str], grammar: Grammar) -> None:
+    outputs = {grammar.plain[name]: at for at, name in enumerate(prior.CLASSES)}
+    words = [word for word, role in roles.items() if role in outputs and word.isascii()]
     vectors = prior.vectors(words)
-    wanted = torch.tensor([INDEX[roles[word]] for word in words], device=vectors.device)
+    wanted = torch.tensor([outputs[roles[word]] for word in words], device=vectors.device)
     # Most words that no vector spells are emoticons, but most in real text are names.
-    wanted[~vectors.any(1)] = INDEX["O"]
+    wanted[~vectors.any(1)] = outputs[grammar.neutral]
     optimizer = torch.optim.AdamW(prior.requires_grad_(True).parameters(), weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 4e-3, total_steps=_STEPS)
     for _ in range(_STEPS):

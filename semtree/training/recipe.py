@@ -13,10 +13,11 @@ from pydantic import (
     ValidationError,
 )
 
-from semtree import paths
-from semtree.errors import SemtreeError
-from semtree.settings import NetworkSettings, ParserSettings, Settings, Share, first_problem
-from semtree.syntax.settings import SyntaxSettings
+from semtree.core.settings import NetworkSettings, ParserSettings, Settings, Share, first_problem
+from semtree.core.syntax_settings import SyntaxSettings
+from semtree.corpora.domains import AMAZON_DOMAINS
+from semtree.util import paths
+from semtree.util.errors import SemtreeError
 
 SourceName = Literal[
     "sst2",
@@ -31,8 +32,17 @@ SourceName = Literal[
     "facts",
     "distilled",
     "composed",
+    "opinions",
+    "complaints",
+    "shifters",
+    "idioms",
+    "tweets",
+    "hard_sentences",
+    "review_sentences",
+    "cebab",
+    "ratings",
+    "taught",
 ]
-AMAZON_DOMAINS = ("books", "dvd", "electronics", "kitchen")
 _DATASET = rf"^(sst2-[sp]|mr-\d|amazon-({'|'.join(AMAZON_DOMAINS)}))$"
 
 
@@ -46,6 +56,9 @@ class Losses(Settings):
     words: NonNegativeFloat = 0.0
     guidance: NonNegativeFloat = 0.0
     bypass: NonNegativeFloat = 0.0
+    trees: NonNegativeFloat = 0.0
+    pinned_roles: NonNegativeFloat = 0.0
+    targets: NonNegativeFloat = 0.0
 
 
 class Schedule(Settings):
@@ -79,11 +92,14 @@ class SyntaxRecipe(Schedule):
 class Recipe(Schedule):
     network: NetworkSettings = NetworkSettings()
     start_from: str | None = None  # a model whose weights are copied wherever they fit
-    teacher: str = "bert"  # the model that labels the source "distilled"
+    teacher: str = "bert"  # the model that labels the sources "distilled" and "taught"
     teacher_sentences: PositiveInt = 16_000
     teacher_reviews: NonNegativeInt = 0  # further sentences, from product reviews
     lexicon: Literal["paper", "guided"] = "paper"
     binarise: bool = True  # learn left-binarised parses, or else any tree that does not cross one
+    parse_all: bool = False  # sentences without a parse get the shipped parser's
+    sst_development: PositiveInt | None = None  # how many of SST's sentences to judge on
+    neutral_share: Share = 0.15  # of texts, assumed in calibration: real text has more than corpora
     muting: bool = False  # also learn the neutral phrases that hold a polar word
     operator_pins: bool = True  # the guidance loss wants operators to act where labels show it
     losses: Losses = Losses()
@@ -98,6 +114,12 @@ class Recipe(Schedule):
     int8: bool = False  # on a CPU, a transformer's frozen weights multiply in 8 bits
 
 
+def _resolve_grammar(network: object, folder: Path) -> None:
+    """A grammar file is named from the recipe's folder."""
+    if isinstance(network, dict) and str(network.get("grammar")).endswith(".toml"):
+        network["grammar"] = str(folder / network["grammar"])
+
+
 def read_recipe(source: str | Path) -> Recipe | ParserRecipe | SyntaxRecipe:
     """Read a TOML file, or the shipped recipe of that name."""
     shipped = {path.stem: path for path in sorted(paths.RECIPES.glob("*.toml"))}
@@ -106,6 +128,7 @@ def read_recipe(source: str | Path) -> Recipe | ParserRecipe | SyntaxRecipe:
         raise SemtreeError(f"no recipe {str(source)!r}: name a file or one of {', '.join(shipped)}")
     try:
         content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        _resolve_grammar(content.get("network"), path.parent)
         if content.get("kind") == "syntax":
             return SyntaxRecipe.model_validate(content)
         return (ParserRecipe if "kind" in content else Recipe).model_validate(content)

@@ -7,37 +7,41 @@ from typing import Any
 
 import torch
 
-from semtree import function_words, storage
-from semtree.devices import choose_device
-from semtree.errors import SemtreeError
-from semtree.nn.network import Network
+from semtree import store
+from semtree.core.grammar import Grammar
+from semtree.core.grammar_files import read_grammar, shipped_grammar
+from semtree.corpora.reading import Corpora
+from semtree.nn.devices import choose_device
+from semtree.nn.network import Network, stored_weights
 from semtree.nn.vectors import shared_vectors
-from semtree.nn.weights import read_weights, save_network
+from semtree.nn.weights import copy_fitting, save_network
 from semtree.training import datasets, loop
-from semtree.training.corpora import Corpora
 from semtree.training.development import Development
 from semtree.training.distillation import Teacher
+from semtree.training.examples import Example
 from semtree.training.losses import Objective
 from semtree.training.prior import fit_prior
 from semtree.training.recipe import Recipe
 from semtree.training.schedule import batched, mean_length, plan
 from semtree.training.sources import load_sources
 from semtree.training.word_roles import guided_roles, paper_roles
+from semtree.util.errors import SemtreeError
 
 _RULE_RATE = 5  # the few scalar weights have far to go, so they learn this much faster
 
 
 def train(
     recipe: Recipe, data: Path, output: Path, device: str = "auto", base: str | None = None
-) -> storage.Manifest:
+) -> store.Manifest:
     """Train a model into the folder `output`, resuming the run that it holds, if any."""
     network, record = fit_network(recipe, Corpora(data), output, device, base)
-    manifest = storage.Manifest(
+    manifest = store.Manifest(
         name=recipe.name,
         description=recipe.description,
-        network=recipe.network,
+        network=recipe.network.model_copy(update={"grammar": network.grammar.name}),
         vectors=shared_vectors().fingerprint if recipe.network.reads_vectors else None,
-        function_words=network.function_words,
+        base=network.encoder.base,
+        grammar=network.grammar,
         training=record,
     )
     save_network(output, network, manifest)
@@ -54,9 +58,11 @@ def fit_network(
     architecture: type[Network] = Network,
 ) -> tuple[Network, dict[str, Any]]:
     """Return the trained network and the record of its run. `output` holds the checkpoint."""
-    guided = recipe.lexicon == "guided"
+    guided, grammar = recipe.lexicon == "guided", grammar_of(recipe)
     needs_roles = recipe.losses.roles or recipe.network.word_prior
-    roles = guided_roles(corpora) if guided else paper_roles() if needs_roles else {}
+    roles = (
+        guided_roles(corpora, grammar) if guided else paper_roles(grammar) if needs_roles else {}
+    )
     loop.prepare(output)
     if recipe.dataset:
         splits = datasets.load(recipe.dataset, corpora)
@@ -69,47 +75,56 @@ def fit_network(
         ]
     else:
         teacher = Teacher(recipe.teacher, device, base, output)
-        sources, development = load_sources(recipe, corpora, roles, teacher)
+        sources, development = load_sources(recipe, grammar, corpora, roles, teacher)
         epochs = plan(sources, recipe)
     torch.manual_seed(recipe.seed)
-    words = function_words.GUIDED if guided else function_words.PAPER
-    network = architecture(recipe.network, words, base).to(choose_device(device))
+    network = architecture(recipe.network, grammar, base).to(choose_device(device))
     if network.prior and not (output / loop.CHECKPOINT).exists():
-        fit_prior(network.prior, roles)
+        fit_prior(network.prior, roles, grammar)
     if recipe.start_from:
-        _copy_weights(storage.locate(recipe.start_from), network)
+        _copy_weights(store.locate(recipe.start_from), network)
     if recipe.int8:
         network.encoder.use_int8(training=True)
-    objective = Objective(recipe, roles)
-    task = loop.Task(
+    parsed = partial(datasets.with_skeletons, device=device, binarise=recipe.binarise)
+    objective = Objective(recipe, grammar, roles)
+    task: loop.Task[Example] = loop.Task(
         network,
         rates(network, recipe),
-        loss=partial(objective, network),
+        loss=lambda batch: objective(network, parsed(batch) if recipe.parse_all else batch),
         judge=lambda: Development(network, development).accuracy(),
         before_step=objective.decay,
     )
     record = loop.fit(task, recipe, epochs, output)
-    Development(network, development).calibrate()
+    Development(network, development).calibrate(recipe.neutral_share)
     return network, record
 
 
+def grammar_of(recipe: Recipe) -> Grammar:
+    """The paper's grammars and the extended one take their function words from the `lexicon`."""
+    grammar = read_grammar(recipe.network.grammar)
+    if recipe.network.grammar not in ("sentiment", "extended", "glue"):
+        return grammar
+    words = shipped_grammar("extended" if recipe.lexicon == "guided" else "sentiment")
+    return grammar.with_words(
+        {w: r for w, r in words.listed_roles.items() if r[0] in grammar.roles}
+    )
+
+
 def _copy_weights(folder: Path, network: Network) -> None:
-    own = network.own_weights()
-    fitting = {
-        name: weight
-        for name, weight in read_weights(folder).items()
-        if name in own and own[name].shape == weight.shape and name != "pooling.calibration"
-    }
-    if not any(name.startswith("encoder.") for name in fitting):
+    """Labels and rules keep their weights by name, whatever else the two grammars hold."""
+    weights = stored_weights(folder, store.read_manifest(folder, store.Manifest))
+    del weights["pooling.calibration"]
+    left = copy_fitting(weights, network)
+    if left.issuperset(name for name in network.own_weights() if name.startswith("encoder.")):
         raise SemtreeError(f"start_from: the encoder of {folder} does not fit the recipe's")
-    network.load_state_dict(fitting, strict=False)
 
 
 def rates(network: Network, recipe: Recipe) -> list[loop.Rate]:
     encoder = [weight for weight in network.encoder.parameters() if weight.requires_grad]
+    heads = [w for head in (network.heads, network.targets) if head for w in head.parameters()]
     scalars = [network.binary, network.unary, *network.pooling.parameters()]
     return [
         loop.Rate(encoder, recipe.learning_rate, recipe.weight_decay),
-        loop.Rate(list(network.heads.parameters()), recipe.head_learning_rate, recipe.weight_decay),
+        loop.Rate(heads, recipe.head_learning_rate, recipe.weight_decay),
         loop.Rate(scalars, _RULE_RATE * recipe.head_learning_rate, 0.0),
     ]

@@ -4,17 +4,21 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from semtree.errors import SemtreeError
-from semtree.function_words import GUIDED, PAPER
-from semtree.grammar import CLASSES
+from semtree.core.grammar import CLASSES, Grammar
+from semtree.core.grammar_files import shipped_grammar
+from semtree.corpora.domains import AMAZON_DOMAINS
+from semtree.corpora.reading import Corpora
 from semtree.nn.vectors import shared_vectors
+from semtree.training import everyday_sources
 from semtree.training.composed import Composer, Phrases
-from semtree.training.corpora import Corpora
 from semtree.training.distillation import Teacher, distil
+from semtree.training.everyday_sources import EverydaySources
 from semtree.training.examples import Example, Sentence, Variants, sentences_of
 from semtree.training.operators import with_operator_pins
-from semtree.training.recipe import AMAZON_DOMAINS, Recipe, SourceName
+from semtree.training.recipe import Recipe, SourceName
+from semtree.training.teacher_trees import taught_examples
 from semtree.training.treebank import phrase_examples, sst_examples
+from semtree.util.errors import SemtreeError
 
 COMPOSED_PASS = 10_000  # examples; every pass gets new ones
 _HELD_OUT = 150  # at most, from each source but SST, which has its own development part
@@ -35,11 +39,13 @@ _FILES: dict[SourceName, tuple[str, list[str]]] = {  # the field that holds the 
 
 
 def load_sources(
-    recipe: Recipe, corpora: Corpora, roles: Mapping[str, str], teacher: Teacher
+    recipe: Recipe, grammar: Grammar, corpora: Corpora, roles: Mapping[str, str], teacher: Teacher
 ) -> tuple[dict[SourceName, list[Variants]], list[Example]]:
     """Return each source's training examples, and the development examples of all."""
     sources: dict[SourceName, list[Variants]] = {}
     development = [v[0] for v in sst_examples(corpora, "dev", binarise=True, polar=True)]
+    development = development[: recipe.sst_development]
+    everyday = EverydaySources(corpora, grammar, roles, recipe.longest_document)
     for name in recipe.sources:
         if name in ("sst", "sst2"):
             polar = name == "sst2"
@@ -52,23 +58,44 @@ def load_sources(
             if recipe.teacher_reviews:
                 opinions += _short_sentences("amazon", corpora, 4, 22)[: recipe.teacher_reviews]
             sources[name] = [(example,) for example in distil(teacher, opinions)]
+        elif name == "taught":
+            taught = taught_examples(teacher, corpora, grammar, recipe.teacher_sentences)
+            sources[name] = [(example,) for example in taught]
         elif name == "facts":
             sources[name] = [(example,) for example in _facts(corpora, roles)]
         elif name != "composed":
-            examples = _labelled_texts(name, corpora, recipe.longest_document)
+            examples = (
+                iter(everyday.examples(name))
+                if name in everyday_sources.NAMES
+                else _labelled_texts(name, corpora, recipe.longest_document)
+            )
             if name in ("pros_cons", "amazon_titles"):
                 examples = _fragments(examples, roles)
             kept, held_out = _hold_out(list(examples))
             sources[name] = [(example,) for example in kept]
-            development += held_out
-    for items in sources.values():
+            development += (example for example in held_out if example.label is not None)
+    for name, items in sources.items():
+        if name in (
+            "opinions",
+            "complaints",
+            "shifters",
+            "idioms",
+            "taught",
+        ):  # they come annotated
+            continue
         if recipe.losses.guidance:  # first, while the only known classes are the treebank's
             items[:] = [tuple(with_operator_pins(e, roles) for e in variants) for variants in items]
-        if recipe.losses.words:
-            items[:] = [tuple(_with_word_classes(e, roles, recipe) for e in v) for v in items]
+        if recipe.losses.trees and not name.startswith("sst"):
+            items[:] = [tuple(map(everyday.annotator.with_plain_words, v)) for v in items]
+        elif recipe.losses.words:
+            items[:] = [
+                tuple(_with_word_classes(e, grammar, roles, recipe) for e in v) for v in items
+            ]
     if "composed" in recipe.sources:
         real = (variants[0] for items in sources.values() for variants in items)
-        composer = Composer(_adjectives(corpora, roles), _clauses(real), recipe.seed)
+        composer = Composer(
+            grammar, _adjectives(corpora, roles), _clauses(real, grammar), recipe.seed
+        )
         count = round(COMPOSED_PASS * recipe.sources["composed"] * recipe.epochs)
         sources["composed"] = [(composer.example(),) for _ in range(max(1, count))]
     if empty := [name for name, items in sources.items() if not items]:
@@ -133,7 +160,9 @@ def _shuffled(forms: tuple[str, ...]) -> int:
     return zlib.crc32(" ".join(forms).encode())
 
 
-def _with_word_classes(example: Example, roles: Mapping[str, str], recipe: Recipe) -> Example:
+def _with_word_classes(
+    example: Example, grammar: Grammar, roles: Mapping[str, str], recipe: Recipe
+) -> Example:
     """Give words their lexicon's class where they have none. "Not" itself is never negative.
 
     SST calls many phrases neutral that hold a polar word. No rule does that, so the only way to
@@ -143,8 +172,10 @@ def _with_word_classes(example: Example, roles: Mapping[str, str], recipe: Recip
     for sentence in example.sentences:
         phrases = dict(sentence.phrases)
         for at, form in enumerate(sentence.forms):
-            if form in PAPER.operators:
+            if form in shipped_grammar("sentiment").usual_roles:
                 phrases[at, at + 1] = neutral
+            elif recipe.losses.trees and form in grammar.listed_roles:
+                phrases.pop((at, at + 1), None)  # its class depends on its context
             elif roles.get(form) in ("N", "O", "P"):
                 phrases.setdefault((at, at + 1), "NOP".index(roles[form]))
         polar = [i for (i, j), label in phrases.items() if j == i + 1 and label != neutral]
@@ -176,9 +207,11 @@ def _adjectives(corpora: Corpora, roles: Mapping[str, str]) -> Phrases:
     return _both_polarities(found, "polar adjectives")
 
 
-def _clauses(examples: Iterable[Example]) -> Phrases:
+def _clauses(examples: Iterable[Example], grammar: Grammar) -> Phrases:
     """Return the short polar sentences that hold no contrast of their own."""
-    breaks = {",", ";", "...", "--"} | {w for w, r in GUIDED.operators.items() if r[0] in "+-"}
+    usual = grammar.usual_roles.items()
+    contrasts = {word for word, role in usual if grammar.labels[role].scope == "following"}
+    breaks = {",", ";", "...", "--"} | contrasts
     found: dict[str, set[tuple[str, ...]]] = {"P": set(), "N": set()}
     for example in examples:
         *forms, last = example.sentences[0].forms

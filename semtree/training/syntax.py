@@ -11,15 +11,15 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from semtree import storage
-from semtree.batching import by_length
-from semtree.devices import choose_device
+from semtree import store
+from semtree.corpora.reading import Corpora
+from semtree.models.syntax.networks import SequentialNetwork, SyntaxNetwork, TreeNetwork, build
+from semtree.models.syntax.trees import commonest_tags
+from semtree.nn.batching import by_length
+from semtree.nn.devices import choose_device
 from semtree.nn.vectors import shared_vectors
 from semtree.nn.weights import save_network
-from semtree.syntax.networks import SequentialNetwork, SyntaxNetwork, TreeNetwork, build
-from semtree.syntax.trees import commonest_tags
 from semtree.training import loop, syntax_data
-from semtree.training.corpora import Corpora
 from semtree.training.recipe import SyntaxRecipe
 from semtree.training.schedule import batched
 from semtree.training.syntax_data import UNLABELLED, LabelledTree, Phrase
@@ -29,7 +29,7 @@ _TABLE_RATE = 5  # a row of a table is seldom used, so it learns this much faste
 
 def train_syntax(
     recipe: SyntaxRecipe, data: Path, output: Path, device: str = "auto"
-) -> storage.SyntaxManifest:
+) -> store.SyntaxManifest:
     """Train into the folder `output`, resuming the run that it holds, if any."""
     network, manifest = fit_network(recipe, Corpora(data), output, device)
     save_network(output, network, manifest)
@@ -39,7 +39,7 @@ def train_syntax(
 
 def fit_network(
     recipe: SyntaxRecipe, corpora: Corpora, output: Path, device: str
-) -> tuple[SyntaxNetwork, storage.SyntaxManifest]:
+) -> tuple[SyntaxNetwork, store.SyntaxManifest]:
     loop.prepare(output)
     splits = syntax_data.load(recipe.dataset, corpora, device)
     tags = commonest_tags(example.tree for example in splits.train)
@@ -66,7 +66,7 @@ def fit_network(
         return 100 * fmean(hits(root_probabilities(network, splits.dev), splits.dev))
 
     task = loop.Task[Any](network, _rates(network, recipe), loss, judge)
-    return network, storage.SyntaxManifest(
+    return network, store.SyntaxManifest(
         name=recipe.name,
         description=recipe.description,
         network=recipe.network,

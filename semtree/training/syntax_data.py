@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from semtree.parse import Parse
-from semtree.parser import parse_forms, shared_parser
-from semtree.syntax.trees import TaggedTree
-from semtree.training.corpora import Corpora, LabelledParse
+from semtree.core.parse import Parse
+from semtree.corpora.reading import Corpora, LabelledParse
+from semtree.models.syntax.parser import parse_forms, shared_parser
+from semtree.models.syntax.trees import TaggedTree
 from semtree.training.datasets import mr_split
 from semtree.training.treebank import given_forms
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
-from semtree.parse import Parse, Span
+from semtree.core.parse import Parse, Span
+from semtree.corpora.reading import Corpora, letters, sst_class
 from semtree.text import segment
 from semtree.text.segment import forms
-from semtree.training.corpora import Corpora, letters, sst_class
 from semtree.training.examples import Example, Sentence, Variants
 
 

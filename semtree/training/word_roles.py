@@ -7,13 +7,14 @@ from statistics import mean
 import nltk
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from semtree import function_words
-from semtree.errors import SemtreeError
-from semtree.training.corpora import Corpora, sst_class
+from semtree.core.grammar import Grammar
+from semtree.core.grammar_files import shipped_grammar
+from semtree.corpora.reading import Corpora, sst_class
+from semtree.util.errors import SemtreeError
 
 
-def paper_roles() -> dict[str, str]:
-    """Table 7, then stop words and punctuation as O, then SentiWordNet."""
+def paper_roles(grammar: Grammar) -> dict[str, str]:
+    """The grammar's listed words, then stop words and punctuation as neutral, then SentiWordNet."""
     try:
         stop_words = nltk.corpus.stopwords.words("english")
         senses = nltk.data.load("corpora/sentiwordnet/SentiWordNet_3.0.0.txt", "text", cache=False)
@@ -22,7 +23,10 @@ def paper_roles() -> dict[str, str]:
             "the paper's lexicon needs data: python -m nltk.downloader stopwords sentiwordnet"
         ) from error
     neutral = dict.fromkeys([*stop_words, *STOP_WORDS, *string.punctuation, "...", "--"], "O")
-    return sentiwordnet_roles(senses) | neutral | function_words.PAPER.operators
+    paper = shipped_grammar("sentiment")
+    roles = sentiwordnet_roles(senses) | neutral | paper.usual_roles
+    own = {symbol: grammar.plain[name] for name, symbol in paper.plain.items()}
+    return {word: own[role] for word, role in roles.items() if role in own} | grammar.usual_roles
 
 
 def sentiwordnet_roles(senses: str) -> dict[str, str]:
@@ -37,7 +41,7 @@ def sentiwordnet_roles(senses: str) -> dict[str, str]:
     return {word: role for (word, role), values in scores.items() if mean(values) > 0.5}
 
 
-def guided_roles(corpora: Corpora) -> dict[str, str]:
+def guided_roles(corpora: Corpora, grammar: Grammar) -> dict[str, str]:
     """Function words, then SST's word labels and two opinion lexicons where they do not clash."""
     votes: defaultdict[str, list[str]] = defaultdict(list)
     for role, name in (("P", "positive"), ("N", "negative")):
@@ -56,8 +60,7 @@ def guided_roles(corpora: Corpora) -> dict[str, str]:
         if role != "O" or len(votes[word]) < 2:
             votes[word].append(role)
     roles = {word: cast[0] for word, cast in votes.items() if len(set(cast)) == 1}
-    operators = {word: listed[0] for word, listed in function_words.GUIDED.operators.items()}
-    return roles | dict.fromkeys(function_words.GUIDED.neutral, "O") | operators
+    return roles | grammar.usual_roles
 
 
 def _columns(line: str) -> list[str]:

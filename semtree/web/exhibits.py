@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 
 import streamlit as st
 
-from semtree import paths
 from semtree.render import html
 from semtree.study import semantic_exhibits
 from semtree.study.evidence import Evidence
 from semtree.study.exhibit import Exhibit
-from semtree.web import widgets
+from semtree.util import paths
+from semtree.web import terms, widgets
 
 Maker = Callable[[Evidence], Exhibit | None]
 NOT_RUN = "None of these runs is finished. `semtree study` carries them out."
@@ -27,10 +27,11 @@ def _read(changed: float) -> Evidence:
 
 def show(makers: Iterable[Maker]) -> None:
     found = [exhibit for make in makers if (exhibit := make(evidence()))]
+    glossary = terms.Glossary()
     for exhibit in found:
-        st.markdown(f"**{exhibit.title}**")
+        _heading(exhibit, glossary)
         if exhibit.chart:
-            st.plotly_chart(exhibit.chart(exhibit.table), config=widgets.PLOTLY, key=exhibit.title)
+            widgets.show_panels(exhibit.chart(exhibit.table), _name(exhibit))
         else:
             st.dataframe(exhibit.shown, hide_index=True, height="content")
         _below(exhibit)
@@ -38,11 +39,22 @@ def show(makers: Iterable[Maker]) -> None:
         st.info(NOT_RUN)
 
 
+def _name(exhibit: Exhibit) -> str:
+    return re.sub(r"\W+", "-", exhibit.title.lower()).strip("-")
+
+
+def _heading(exhibit: Exhibit, glossary: terms.Glossary, *labels: str) -> None:
+    st.markdown(f"**{exhibit.title}**")
+    if exhibit.key:
+        st.caption(exhibit.key)
+    glossary.explain(exhibit.title, exhibit.sentence, exhibit.shown.to_csv(), *labels)
+
+
 def _below(exhibit: Exhibit) -> None:
     st.write(exhibit.sentence)
     if "Accuracy" in exhibit.table and exhibit.table["Accuracy"].isna().any():
         st.caption("Where our figure is missing, its run is not finished.")
-    name = re.sub(r"\W+", "-", exhibit.title.lower()).strip("-")
+    name = _name(exhibit)
     with st.expander("The figures"):
         if exhibit.chart:
             st.dataframe(exhibit.shown, hide_index=True)
@@ -75,9 +87,9 @@ def show_curve() -> None:
 
     chart, trees = st.columns(2, gap="medium")
     with chart:
-        st.markdown(f"**{exhibit.title}**")
+        _heading(exhibit, terms.Glossary(), "SST-2, Right-branching, Ceiling")
         row = exhibit.table.iloc[names.index(state.run)]
-        figure = exhibit.chart(exhibit.table).add_scatter(
+        figure = exhibit.chart(exhibit.table)[""].add_scatter(
             x=[row["Tree F1"]],
             y=[row["Accuracy"]],
             name="Shown",

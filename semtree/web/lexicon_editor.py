@@ -7,11 +7,12 @@ from functools import wraps
 import pandas as pd
 import streamlit as st
 
-from semtree import Lexicon, SemtreeError
-from semtree.grammar import NAMES, ROLES
+from semtree import Grammar, Lexicon, SemtreeError
+from semtree.lexicon.phrases import key_of, match_key
+from semtree.lexicon.roles import known_roles
+from semtree.util.quoting import in_markdown
 from semtree.web import visitor, widgets
 
-_NAMES = [NAMES[role] for role in ROLES]
 _WORD, _ROLE = "Word or phrase", "Role"
 _MOST_MEGABYTES = 2
 
@@ -25,6 +26,7 @@ def _change(edit: Callable[[], Lexicon]) -> Callable[[], None]:
             visitor.set_lexicon(edit())
         except SemtreeError as error:
             st.session_state.lexicon_error = widgets.as_sentence(error)
+            st.session_state.table_lexicon = None  # so the table drops what was not saved
 
     return callback
 
@@ -47,13 +49,21 @@ def _remove() -> Lexicon:
 
 @_change
 def _import() -> Lexicon:
-    file = st.session_state.lexicon_file
-    found = Lexicon.from_bytes(file.getvalue(), file.name) if file else {}
-    return visitor.lexicon().updated(found)
+    state, old = st.session_state, visitor.lexicon()
+    if not (file := state.lexicon_file):
+        return old
+    state.was_import = True
+    found = Lexicon.from_bytes(file.getvalue(), file.name)
+    updated = old.updated(found).compiled()
+    new = len(updated) - len(old)
+    changed = sum(old.get(phrase) != role for phrase, role in found.items()) - new
+    counted = f"{len(found):,} {'entry' if len(found) == 1 else 'entries'}"
+    summary = f"Imported {counted} from {file.name}: {new:,} new, {changed:,} changed."
+    state.lexicon_note = in_markdown(" ".join([summary, *found.warnings]))
+    return updated
 
 
-@_change
-def _read_table() -> Lexicon:
+def _table_rows() -> list[tuple[str, str]]:
     """The table reports all its edits since it was filled, so they apply to those first rows."""
     state = st.session_state
     edits = state[state.table_key]
@@ -62,29 +72,41 @@ def _read_table() -> Lexicon:
         for at, row in enumerate(state.table_rows)
         if at not in edits["deleted_rows"]
     ]
-    lexicon = Lexicon.from_pairs(
-        (row[_WORD], row[_ROLE])
-        for row in rows + edits["added_rows"]
-        if (row.get(_WORD) or "").strip() and row.get(_ROLE)
-    )
-    lexicon.compiled()
-    state.table_lexicon = lexicon
+    rows += edits["added_rows"]
+    return [((row.get(_WORD) or "").strip(), row.get(_ROLE) or "") for row in rows]
+
+
+@_change
+def _read_table() -> Lexicon:
+    pairs = [(phrase, role) for phrase, role in _table_rows() if phrase and role]
+    saved = visitor.lexicon()
+    names = {match_key(phrase): saved.name_of(role) for phrase, role in saved.items()}
+    roles: dict[str, str] = {}
+    for phrase, role in pairs:
+        if roles.setdefault(key := match_key(key_of(phrase)), role) != role:
+            held = names.get(key, roles[key])
+            raise SemtreeError(f"that change was undone: “{phrase}” already has the role {held}")
+    st.session_state.table_lexicon = lexicon = Lexicon.from_pairs(pairs).compiled()
     return lexicon
 
 
-def editor() -> None:
+def editor(grammar: Grammar) -> None:
+    """Offer the roles that the chosen model has, and any others that the entries hold."""
     state, lexicon = st.session_state, visitor.lexicon()
+    known = known_roles()
+    names = [name for role, name in known.items() if role in grammar.entry_roles]
+    in_table = list(dict.fromkeys([*names, *(known[role] for role in lexicon.values())]))
     with st.form("entry", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input(_WORD, key="new_phrase", placeholder="such as: rip off")
-        st.selectbox(_ROLE, _NAMES, key="new_role", width=160)
+        st.selectbox(_ROLE, names, key="new_role", width=190, persist_state="session")
         st.form_submit_button("Add", type="primary", on_click=_add)
     problem = st.empty()
-    if "lexicon_error" in state:
-        problem.error(state.pop("lexicon_error"))
     # The table is filled afresh only when something else changed the lexicon, or on a new visit.
     if state.get("table_lexicon") is not lexicon or state.table_key not in state:
         state.table_lexicon, state.table_key = lexicon, f"table_{uuid.uuid4().hex}"
-        state.table_rows = [{_WORD: phrase, _ROLE: NAMES[role]} for phrase, role in lexicon.items()]
+        state.table_rows = [
+            {_WORD: phrase, _ROLE: lexicon.name_of(role)} for phrase, role in lexicon.items()
+        ]
     st.caption("Your entries. Double-click a cell to change it.")
     st.data_editor(
         pd.DataFrame(state.table_rows, columns=[_WORD, _ROLE], dtype="string"),
@@ -93,24 +115,37 @@ def editor() -> None:
         num_rows="dynamic",
         hide_index=True,
         placeholder="",
-        column_config={_ROLE: st.column_config.SelectboxColumn(options=_NAMES)},
+        column_config={_ROLE: st.column_config.SelectboxColumn(options=in_table)},
     )
+    unsaved = st.empty()
+    if any(bool(phrase) != bool(role) for phrase, role in _table_rows()):
+        unsaved.warning("A row is saved only once it has both a word and a role.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
             "Remove an entry",
             list(lexicon),
             index=None,
             key="to_remove",
+            placeholder="Choose one",
             on_change=_remove,
             disabled=not lexicon,
         )
         with st.popover("Import"):
             st.file_uploader(
-                "Add the entries of a CSV, TSV or JSON file",
+                "Add the entries of a CSV, TSV, JSON or Excel file",
                 key="lexicon_file",
                 on_change=_import,
                 max_upload_size=_MOST_MEGABYTES,
             )
+            beside_upload = st.empty()
+        was_import = state.pop("was_import", False)
+        if error := state.pop("lexicon_error", None):
+            if was_import:
+                beside_upload.error(f"{error} Nothing was imported.")
+            else:
+                problem.error(error)
+        elif note := state.pop("lexicon_note", None):
+            beside_upload.success(note)
         with st.popover("Export", disabled=not lexicon):
             for format in ("csv", "tsv", "json"):
                 content, name = lexicon.to_bytes(format), f"lexicon.{format}"

@@ -2,7 +2,17 @@
 
 import streamlit as st
 
-_TITLES = ("Explain", "Reviews", "Lexicon", "Compare", "Syntax", "Grammar", "Study", "Models")
+_TITLES = (
+    "Explain",
+    "Reviews",
+    "Lexicon",
+    "Teach",
+    "Compare",
+    "Syntax",
+    "Grammar",
+    "Study",
+    "Models",
+)
 
 
 def run() -> None:

@@ -7,12 +7,11 @@ import streamlit as st
 
 import semtree
 from semtree import render
-from semtree.grammar import polarity
-from semtree.links import Link
-from semtree.quoting import in_markdown
 from semtree.render import charts, html
 from semtree.render.boxes import changes, leaf_note
-from semtree.web import widgets
+from semtree.util.quoting import in_markdown
+from semtree.web import terms, widgets
+from semtree.web.links import Link
 from semtree.web.workbench import Workbench
 
 
@@ -34,7 +33,8 @@ def opposite(bench: Workbench, analysis: "semtree.Analysis", at: int, *, full: b
         widgets.show_html(f"<h3>It would reason</h3>{html.reasoning_html(tree)}", "its_case")
         st.markdown("**The smallest change**")
         if flip := analysis.smallest_flip(sentence=at):
-            st.write(f"The sentence turns {label} if {in_markdown(flip.describe(bench.text))}.")
+            change = in_markdown(flip.describe(bench.text, tree.grammar))
+            st.write(f"The sentence turns {label} if {change}.")
             st.button("Try it", on_click=bench.add, args=(flip,))
         else:
             st.write(f"No single change makes it {label}.")
@@ -43,7 +43,7 @@ def opposite(bench: Workbench, analysis: "semtree.Analysis", at: int, *, full: b
 def effects(analysis: "semtree.Analysis", at: int) -> None:
     sentence = analysis.explanation.sentences[at]
     st.write(f"How much less likely **{sentence.label}** would be if each word were neutral.")
-    st.plotly_chart(charts.effects(analysis.word_effects(at), sentence), config=widgets.PLOTLY)
+    widgets.show_chart(charts.effects(analysis.word_effects(at), sentence), "effects")
     st.caption(
         "Each bar is an exact what-if of its own, so the bars do not add up. Pins still hold."
     )
@@ -52,7 +52,13 @@ def effects(analysis: "semtree.Analysis", at: int) -> None:
 def account(analysis: "semtree.Analysis", at: int) -> None:
     whole = (
         len(analysis.explanation.sentences) > 1
-        and st.radio("Account for", ("This sentence", "The whole text"), horizontal=True)
+        and st.radio(
+            "Account for",
+            ("This sentence", "The whole text"),
+            horizontal=True,
+            key="accounted",
+            persist_state="session",
+        )
         == "The whole text"
     )
     if not (found := analysis.account(None if whole else at)):
@@ -62,7 +68,8 @@ def account(analysis: "semtree.Analysis", at: int) -> None:
         f"What makes it **{found.label}** rather than **{found.against}**, the runner-up. "
         "The bars are exact, and add up to the log-odds."
     )
-    st.plotly_chart(charts.waterfall(found), config=widgets.PLOTLY)
+    terms.Glossary().explain("log-odds, entropy")
+    widgets.show_chart(charts.waterfall(found), "account", 480)
     if not whole:
         st.caption(
             f"† These scores read the whole sentence, so they can bypass the rules. They are "
@@ -73,15 +80,14 @@ def account(analysis: "semtree.Analysis", at: int) -> None:
 
 def top_trees(analysis: "semtree.Analysis", at: int) -> None:
     listing, drawing = st.columns([2, 5], gap="medium")
-    count = listing.slider("How many trees", 2, 20, 5)
+    count = listing.slider("How many trees", 2, 20, 5, key="how_many", persist_state="session")
     ranked, shown = analysis.top_trees(count, at), analysis.explanation.sentences[at].tree
     rank = listing.radio(
         "Tree",
         range(len(ranked)),
         index=min(1, len(ranked) - 1),
         format_func=lambda n: (
-            f"No\\. {n + 1}: {polarity(ranked[n].tree.label)}, "
-            f"{html.percent(ranked[n].probability, 1)}"
+            f"No\\. {n + 1}: {ranked[n].tree.polarity}, {html.percent(ranked[n].probability, 1)}"
         ),
         captions=[_difference(tree, shown) for tree, _ in ranked],
     )
@@ -101,14 +107,19 @@ def _difference(tree: semtree.Node, shown: semtree.Node) -> str:
 
 
 def span_chart(analysis: "semtree.Analysis", at: int) -> None:
+    grammar = analysis.explanation.grammar
+    plain = ", ".join(f"{x} {name}" for name, x in reversed(grammar.plain.items()))
     st.write(
-        "How likely each stretch of words is to be a node, over all trees with this verdict. "
-        "The letter is its likeliest label: P positive, N negative, O neutral."
+        "How likely each stretch of words is to be a node, over all trees with this verdict. The "
+        f"symbol is its likeliest label: {in_markdown(plain)}, and others as on the Grammar page."
     )
-    st.plotly_chart(charts.heat_map(analysis.span_marginals(at)), config=widgets.PLOTLY)
+    marginals = analysis.span_marginals(at, grammar.symbols)
+    widgets.show_chart(
+        charts.heat_map(marginals, grammar), "spans", 200 + 22 * len(marginals.words)
+    )
 
 
-def share(analysis: "semtree.Analysis", model: str, at: int, *, full: bool) -> None:
+def share(analysis: "semtree.Analysis", link: Link, at: int, *, full: bool) -> None:
     e = analysis.explanation
     files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
         "SVG": ("svg", partial(render.to_svg, e, full=full, sentence=at)),
@@ -121,8 +132,10 @@ def share(analysis: "semtree.Analysis", model: str, at: int, *, full: bool) -> N
     with st.container(horizontal=True):
         for name, (suffix, content) in files.items():
             st.download_button(name, content, f"semtree.{suffix}", on_click="ignore")
-    if query := Link(e.text, model, e.edits, analysis.lexicon.used_in(e.text)).to_query():
-        st.write("This link restores the text, the model, the what-ifs and the entries that apply:")
+    if e.edits:
+        st.caption("A picture marks your pins, but not what they changed from the tree before.")
+    if query := link.to_query():
+        st.write("This link, like the address, restores what you see, with the entries that apply:")
         st.code(f"{st.context.url or ''}?{query}", language=None, wrap_lines=True)
     else:
         st.write("This text is too long for a link.")

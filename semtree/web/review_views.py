@@ -1,270 +1,226 @@
 """The results on the Reviews page."""
 
 import io
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import pandas as pd
 import streamlit as st
 
 from semtree import SemtreeError
-from semtree.quoting import in_markdown, printable, shortened
-from semtree.render import charts, html
-from semtree.reviews import overview, report
-from semtree.reviews.output import write_results
-from semtree.reviews.scoring import OK
-from semtree.tables import columns, writing
-from semtree.web import widgets, workbench
-from semtree.web.review_file import Run, once_a_run
+from semtree.reviews import charts, markup, report_page, search
+from semtree.reviews.background import Run
+from semtree.reviews.findings import Selection
+from semtree.reviews.output import DROPPED_FROM_WORKBOOKS, is_workbook, write_results
+from semtree.reviews.report import Report
+from semtree.reviews.suggestions import Suggestion
+from semtree.util.quoting import in_markdown
+from semtree.web import (
+    review_breakdowns,
+    review_reading,
+    review_themes,
+    visitor,
+    widgets,
+)
+from semtree.web.review_session import place, set_choices, set_place, stored_select
 
-_MOST_LISTED = 2_000
-_THINGS = "What people talk about"
+_CHARTED = 12  # themes
+_ORDERS = {
+    "The most criticised": lambda theme: -theme.negative,
+    "The most praised": lambda theme: -theme.positive,
+    "The most mentioned": lambda theme: -theme.reviews,
+}
 
 
-def _key(run: Run, name: str) -> str:
-    """A new run starts with fresh widgets."""
-    return f"{name}_{run.id}"
-
-
-def listing(
-    run: Run, rows: Sequence[int], name: str, extra: Mapping[str, Sequence] | None = None
-) -> None:
-    """List reviews, and show the tree of the chosen one. `extra` holds further columns."""
-    if not rows:
-        st.write("No review is of this kind.")
+def results(run: Run) -> None:
+    """Show how far a run is, and all that is known so far."""
+    is_busy, report = run.is_busy, run.report()
+    with st.container():
+        _status(run, report, is_busy=is_busy)
+    if not report:
         return
-    survey, state, shown = run.survey, st.session_state, rows[:_MOST_LISTED]
-    key = _key(run, f"{name}_{hash(tuple(shown))}")
-    frame = pd.DataFrame(
-        {
-            "Row": [row + 1 for row in shown],
-            **{title: [values[row] for row in shown] for title, values in (extra or {}).items()},
-            "Verdict": [_verdict(run, row) for row in shown],
-            "Score": [survey.reviews[row].result.score for row in shown],
-            "Review": [printable(survey.texts[row][:1_000]) for row in shown],
-            "Reason": [survey.reviews[row].result.reason for row in shown],
-        }
+    review_reading.show(partial(markup.totals_html, report), "totals")
+    with st.container():
+        _lexicon_change(run, report)
+    views = {
+        "Overview": _overview,
+        "Themes": review_themes.theme_view,
+        "Search": _search,
+        "Ratings": _ratings,
+        "Download": _downloads,
+    }
+    state, key = st.session_state, "reviews_view"
+    state[key] = tab if (tab := place(run, "tab")) in views else "Overview"
+    tabs = st.tabs(list(views), key=key, on_change=lambda: set_place(run, tab=state[key]))
+    for container, view in zip(tabs, views.values(), strict=True):
+        if container.open:
+            with container, widgets.user_errors():
+                view(run, report)
+    review_reading.dialog(run, report)
+
+
+def _status(run: Run, report: Report | None, *, is_busy: bool) -> None:
+    rows = run.sheet.table.length
+    if is_busy:
+        _progress(run, report)
+    elif run.failure:
+        st.error(widgets.as_sentence(SemtreeError(run.failure)))
+        st.button("Try again", on_click=run.resume)
+    elif run.is_stopped:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.write(f"Stopped after {run.done:,} of {rows:,} rows.")
+            st.button("Resume", on_click=run.resume)
+    if report and not report.survey.is_complete:
+        st.caption(
+            f"These are the results of the first {len(report.survey.results):,} rows. "
+            "If the file is sorted, the rest may differ."
+        )
+
+
+@st.fragment(run_every=1)
+def _progress(run: Run, shown: Report | None) -> None:
+    if not run.is_busy or run.survey is not (shown and shown.survey):
+        st.rerun()
+    rows = run.sheet.table.length
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        text = f"Read {run.done:,} of {rows:,} rows. The work goes on if you leave this page."
+        st.progress(run.done / rows, text)
+        st.button("Stop", on_click=run.stop, disabled=run.is_stopped)
+
+
+def _lexicon_change(run: Run, report: Report) -> None:
+    if not (change := run.last_change) or not change.concerned or run.is_busy:
+        return
+    former, count = change.former_verdicts, len(change.former_verdicts)
+    title = (
+        f"Your last lexicon change concerned {change.concerned:,} of the reviews, "
+        f"and changed {count:,} verdict{'s' * (count != 1)}"
     )
-
-    def clicked() -> None:
-        if cells := state[key].selection.cells:
-            state[f"{key}_row"] = shown[cells[0][0]]
-
-    part = f" The first {len(shown):,} are listed." if len(shown) < len(rows) else ""
-    st.caption(f"{len(rows):,} review{'s' * (len(rows) > 1)}.{part} Click one to see its tree.")
-    st.dataframe(
-        frame,
-        hide_index=True,
-        height=min(290, 38 + 35 * len(shown)),
-        key=key,
-        on_select=clicked,
-        selection_mode="single-cell",
-        placeholder="",
-        column_config={
-            "Score": st.column_config.NumberColumn(format="%+.2f"),
-            "Review": st.column_config.TextColumn(width=520),
-            "Reason": st.column_config.TextColumn(width=420),
-        },
-    )
-    row = st.selectbox(
-        "Review",
-        shown,
-        key=f"{key}_row",
-        format_func=lambda row: f"Row {row + 1}: {shortened(survey.texts[row][:1_000], 120)}",
-    )
-    _review(run, row, name)
+    with st.expander(title):
+        rows = list(former)
+        review_reading.listing(run, report, rows, "changed", remark=lambda r: f"was {former[r]}")
 
 
-def _verdict(run: Run, row: int) -> str | None:
-    result = run.survey.reviews[row].result
-    return result.sentiment if result.status == OK else result.status
-
-
-def _review(run: Run, row: int, name: str) -> None:
-    state, text = st.session_state, run.survey.texts[row]
-    with widgets.user_errors(stop=False):
-        e = widgets.analyse(run.model, text).explanation
-        mention = state.get(_key(run, "mention")) if name == "topic" else None
-        found = (s for s in e.sentences if mention and mention in s.tree.text.lower())
-        first = next(found, e.leading_sentence)
-        at = widgets.choose_sentence(e, (first.start, first.end), f"{name}_sentence")
-        tree = e.sentences[at].tree
-        drawing, notes = st.columns([5, 2], gap="medium")
-        with drawing:
-            widgets.show_html(
-                html.words_html(tree) + html.tree_html(tree, full=False), f"{name}_tree"
+def _overview(run: Run, report: Report) -> None:
+    findings, chart = st.columns([2, 3], gap="large")
+    with findings:
+        st.markdown("**What stands out**")
+        review_reading.show(partial(markup.findings_html, report), "findings")
+        st.caption("Click a finding, a bar or a figure to read its reviews.")
+        with st.expander("How to read this"):
+            st.write(report_page.METHOD)
+    with chart:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            order = stored_select(
+                "Themes",
+                list(_ORDERS),
+                place(run, "order") or "",
+                lambda order: set_place(run, order=order),
+                "theme_order",
             )
-        with notes:
-            steps = f"<h3>Reasoning</h3>{html.reasoning_html(tree)}"
-            widgets.show_html(html.notices_html(e) + steps, f"{name}_notes")
-            if st.button("Question it on the Explain page", key=f"{name}_open"):
-                workbench.open_text(text)
-                st.switch_page("pages/explain.py")
+            themes = sorted(report.themes, key=_ORDERS[order])
+            if len(themes) > _CHARTED and not st.toggle(f"All {len(themes):,}", key="all_themes"):
+                themes = themes[:_CHARTED]
+        review_reading.show(partial(charts.themes_chart, themes), "themes_chart")
+    review_breakdowns.over_time_and_by_group(run, report, None, "verdicts")
 
 
-@once_a_run
-def _groupings(run: Run) -> list[int]:
-    """Return the other columns, those with a few distinct values first."""
-    others = [at for at in range(len(run.sheet.table.columns)) if at != run.column]
-    kinds = {at: len(set(run.sheet.values(at))) for at in others}
-    return sorted(others, key=lambda at: not 1 < kinds[at] <= overview.MOST_GROUPS)
-
-
-@once_a_run
-def _dates(run: Run) -> dict[str, pd.Series]:
-    found: dict[str, pd.Series] = {}
-    for at, title in enumerate(run.sheet.table.titles):
-        readings = overview.read_dates(run.sheet.values(at)) if at != run.column else {}
-        found |= {title + f", {way}" * (len(readings) > 1): d for way, d in readings.items()}
-    return found
-
-
-def splits(run: Run) -> None:
-    reviews, titles = run.survey.reviews, run.sheet.table.titles
-    groupings, dates = _groupings(run), _dates(run)
-    if not groupings:
-        st.write("The file has no other column to group the reviews by.")
-        return
-    left, right = st.columns(2, gap="large") if dates else (st.container(), st.container())
-    with left:
-        at = widgets.kept_choice("Verdicts by", groupings, _key(run, "by"), titles.__getitem__)
-        widgets.show_html(
-            report.split_html(overview.by_column(reviews, run.sheet.values(at))), "by"
-        )
-    if dates:
-        with right:
-            name = widgets.kept_choice("Verdicts over time", list(dates), _key(run, "dates"))
-            if name.endswith(" first"):
-                st.caption("These dates can be read in several ways. Check the choice.")
-            figure = charts.timeline(overview.over_time(reviews, dates[name]))
-            st.plotly_chart(figure, config=widgets.PLOTLY)
-
-
-@once_a_run
-def _topics(run: Run, polarity: str, things: bool) -> list[overview.Topic]:
-    return overview.topics(run.survey.reviews, polarity, things=things)
-
-
-def opinions(run: Run) -> None:
-    state, chosen = st.session_state, _key(run, "topic")
-    things = (
-        st.radio(
-            "List",
-            (_THINGS, "The words they use"),
-            horizontal=True,
-            key="listed",
-            label_visibility="collapsed",
-            persist_state="session",
-        )
-        == _THINGS
-    )
-    found: dict[tuple[str, str], overview.Topic] = {}
-    sides = {"positive": "Most praised", "negative": "Most criticised"}
-    for column, (polarity, title) in zip(st.columns(2, gap="large"), sides.items(), strict=True):
-        topics = _topics(run, polarity, things)
-        with column, st.container(gap=None, key=f"topics_{polarity}"):
-            st.markdown(f"**{title}**" + ("" if topics else ": nothing"))
-            for topic in topics:
-                found[polarity, topic.name] = topic
-                partners = f" · {in_markdown(', '.join(topic.partners))}" if topic.partners else ""
-                st.button(
-                    f"**{in_markdown(topic.name)}** ({len(topic.rows):,}){partners}",
-                    key=f"{polarity}_{topic.name}",
-                    type="tertiary",
-                    on_click=state.update,
-                    args=({chosen: (polarity, topic.name)},),
-                )
-    if state.get(chosen) in found:
-        topic = found[state[chosen]]
-        state[_key(run, "mention")] = topic.name.split()[-1]
-        verb = "praise" if state[chosen][0] == "positive" else "criticise"
-        st.markdown(f"**Reviews that {verb if things else 'say'} “{in_markdown(topic.name)}”**")
-        listing(run, topic.rows, "topic")
-    elif found:
-        st.caption("The numbers count reviews. Click a line to read them.")
-
-
-def search(run: Run) -> None:
+def _search(run: Run, report: Report) -> None:
     kinds, words = st.columns(2)
     with kinds:
-        kind = widgets.kept_choice("Find", list(overview.SEARCHES), _key(run, "search"))
-    wanted = words.text_input("That contain", key=_key(run, "words"), persist_state="session")
-    rows = overview.search(run.survey.reviews, kind)
-    wanted = wanted.strip().casefold()
-    listing(run, [row for row in rows if wanted in run.survey.texts[row].casefold()], "found")
-
-
-@once_a_run
-def _label_columns(run: Run) -> tuple[list[int], list[int]]:
-    return columns.label_columns(run.sheet.table, run.column)
-
-
-def accuracy(run: Run) -> None:
-    likely, possible = _label_columns(run)
-    if not likely and not possible:
-        st.write("No column holds labels: words such as positive, 0 and 1, or one to five stars.")
-        return
-    titles = run.sheet.table.titles
-    candidates: list[int | None] = [*likely, None, *possible]
-    at = widgets.kept_choice(
-        "The column of labels",
-        candidates,
-        _key(run, "labels"),
-        lambda at: "None" if at is None else titles[at],
-    )
-    if at is None:
-        return
-    values = run.sheet.values(at)
-    if found := overview.agreement(run.survey.reviews, columns.read_labels(values)):
-        widgets.show_html(report.agreement_html(found), "agreement")
-        st.markdown("**The most confident mistakes**")
-        listing(run, found.mistakes, "mistake", {"Label": values})
-
-
-def changes(run: Run) -> None:
-    survey = run.survey
-    if survey.rescored:
-        count = len(survey.former)
-        title = (
-            f"Your last lexicon change concerned {len(survey.rescored):,} of the reviews, "
-            f"and changed {count:,} verdict{'s' * (count != 1)}"
+        kind = stored_select(
+            "Find",
+            search.kinds(report.survey, run.model.grammar),
+            place(run, "search") or "",
+            lambda kind: set_place(run, search=kind),
+            "search_kind",
         )
-        with st.expander(title, expanded=bool(count)):
-            if count:
-                before = [survey.former.get(row) for row in range(len(survey.texts))]
-                listing(run, list(survey.former), "changed", {"Was": before})
+    wanted = words.text_input("That contain", key=f"words_{run.stored.id}", persist_state="session")
+    review_reading.listing(run, report, search.search(report.survey, kind, wanted), "found")
 
 
-def downloads(run: Run) -> None:
-    state, table, survey = st.session_state, run.sheet.table, run.survey
-    reviews, stem = survey.reviews, f"{Path(table.name).stem}_semtree"
-    groupings, dates = _groupings(run), _dates(run)
-    by = state.get(_key(run, "by"), next(iter(groupings), None))
-    when = state.get(_key(run, "dates"), next(iter(dates), None))
-    labels = state.get(_key(run, "labels"), next(iter(_label_columns(run)[0]), None))
+def _ratings(run: Run, report: Report) -> None:
+    if not (columns := [at for at in run.sheet.rating_columns if at != run.column]):
+        st.write("No column holds ratings: stars, other numbers, or words such as positive.")
+        return
+    stored_select(
+        "The column of ratings",
+        [*columns, None],
+        report.choices.rating,
+        lambda at: set_choices(run, rating=at),
+        "rating_column",
+        partial(review_breakdowns.column_name, report),
+    )
+    if not report.rating or not report.agreement:
+        return
+    for note in report.rating.notes:
+        st.caption(in_markdown(note))
+    left, right = st.columns(2, gap="large")
+    with left:
+        widgets.show_html(markup.agreement_html(report.agreement), "agreement")
+    with right:
+        _suggestions(run, report)
+    st.markdown("**Where verdict and rating disagree, the most confident first**")
+    review_reading.listing(run, report, report.agreement.mistakes, "mistake")
 
-    def results(format: str) -> bytes:
-        write_results(file := io.BytesIO(), format, table, [review.result for review in reviews])
+
+def _suggestions(run: Run, report: Report) -> None:
+    def accept(found: Suggestion) -> None:
+        visitor.set_lexicon(visitor.lexicon().updated({found.word: found.role}))
+
+    st.markdown("**Words that your reviewers may use differently**")
+    if report.suggestions is None and st.button("Suggest lexicon entries", disabled=run.is_busy):
+        with st.spinner("Trying entries on the reviews that they concern"):
+            run.look_for_suggestions(report)
+    if report.suggestions == []:
+        st.write("No frequent word disagrees with the ratings in a way that an entry mends.")
+    for at, found in enumerate(report.suggestions or ()):
+        assert report.rating
+        widgets.show_html(markup.suggestion_html(found, report.rating), f"suggestion_{at}")
+        with st.container(horizontal=True):
+            st.button("Add to my lexicon", f"accept_{at}", on_click=accept, args=(found,))
+            selection = Selection(rows=tuple(found.rows))
+            st.button("Read them", f"read_{at}", on_click=review_reading.read, args=(selection,))
+
+
+def _downloads(run: Run, report: Report) -> None:
+    survey, table = report.survey, run.sheet.table
+    if not survey.is_complete:
+        st.write("The downloads are ready when every row has been read.")
+        return
+
+    def as_report(format: str) -> bytes:
+        report.write(file := io.BytesIO(), format)
         return file.getvalue()
 
-    def page() -> bytes:
-        tables, found = {}, {}
-        if by is not None:
-            tables[f"By {table.titles[by]}"] = overview.by_column(reviews, run.sheet.values(by))
-        if when:
-            tables[f"Over time: {when}"] = overview.over_time(reviews, dates[when])
-        if labels is not None:
-            with suppress(SemtreeError):  # the Accuracy tab names the fault
-                classes = columns.read_labels(run.sheet.values(labels))
-                found[table.titles[labels]] = overview.agreement(reviews, classes)
-        title = f"{table.name}: {table.titles[run.column]}"
-        return report.to_report(survey, title, tables, found).encode()
+    def as_table(format: str) -> bytes:
+        scored_rows = zip(table.rows(), survey.results, strict=True)
+        write_results(file := io.BytesIO(), format, table, scored_rows)
+        return file.getvalue()
 
-    st.write("Every row and column of your file, with sentiment, score, reason and status added.")
+    def offer(label: str, content: Callable[[str], bytes], ending: str) -> None:
+        format, name = ending.rpartition(".")[2], Path(table.name).stem + ending
+        disabled = format == "xlsx" and too_large is not None
+        st.download_button(
+            label, partial(content, format), name, on_click="ignore", disabled=disabled
+        )
+
+    too_large = run.sheet.workbook_fault
+    st.markdown("**The report**, with the themes, columns and period that you chose")
     with st.container(horizontal=True):
-        st.download_button("HTML report", page, f"{stem}.html", on_click="ignore")
-        st.download_button("CSV", partial(results, "csv"), f"{stem}.csv", on_click="ignore")
-        writing.check_fits_workbook(table.rows())
-        st.download_button("XLSX", partial(results, "xlsx"), f"{stem}.xlsx", on_click="ignore")
+        offer("HTML report", as_report, "_report.html")
+        offer("XLSX report", as_report, "_report.xlsx")
+        offer("JSON report", as_report, "_report.json")
+    st.markdown("**Your rows**, with sentiment, score, reason and status added")
+    with st.container(horizontal=True):
+        offer("CSV", as_table, "_semtree.csv")
+        offer("XLSX", as_table, "_semtree.xlsx")
+    if too_large:
+        st.warning(widgets.as_sentence(too_large))
+    if is_workbook(table):
+        st.info(DROPPED_FROM_WORKBOOKS)
+    st.caption(
+        "In CSV, a cell that starts with =, +, - or @ gets an apostrophe in front, so that a "
+        "spreadsheet cannot run it as a formula. XLSX needs none. The status “not English” means "
+        "that a row is probably in another language: it has a verdict, which means little."
+    )

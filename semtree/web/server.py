@@ -7,8 +7,9 @@ from pathlib import Path
 
 from streamlit.web import cli
 
-from semtree import paths, storage
-from semtree.errors import SemtreeError
+from semtree import store
+from semtree.util import paths
+from semtree.util.errors import SemtreeError
 
 ADDRESS = "127.0.0.1"
 # Flags, because Streamlit would let a config file in the working folder open the server up.
@@ -18,15 +19,24 @@ _OPTIONS = {
     "server.fileWatcherType": "none",
     "browser.serverAddress": ADDRESS,
     "browser.gatherUsageStats": "false",
+    # A full collection after every redraw of a progress bar would starve the run behind it.
+    "runner.postScriptGC": "false",
 }
 
 
-def serve(port: int | None, models: Sequence[Path], data: Path | None, *, browser: bool) -> None:
+def serve(
+    port: int | None, models: Sequence[Path], data: Path | None, device: str, *, browser: bool
+) -> None:
+    """Check what the app is to be given, and run it until it is interrupted."""
+    if device != "auto":
+        from semtree.nn import devices
+
+        os.environ[devices.DEVICE_VARIABLE] = str(devices.choose_device(device))
     if models:
-        folders = [storage.locate(model).resolve() for model in models]
+        folders = [store.locate(model).resolve() for model in models]
         for folder in folders:
-            storage.read_manifest(folder, storage.Manifest)
-        os.environ[storage.MODELS_VARIABLE] = os.pathsep.join(map(str, folders))
+            store.read_manifest(folder, store.Manifest)
+        os.environ[store.MODELS_VARIABLE] = os.pathsep.join(map(str, folders))
     if data:
         if not (data / "sst").is_dir():
             raise SemtreeError(f"{data} has no folder sst; check --data")

@@ -1,6 +1,7 @@
 // Keeps the visitor's lexicon in their own browser, and tells the page when another tab changes it.
 
 const KEY = "semtree.lexicon";
+const CONNECTION = "data-test-connection-state";
 
 export default ({ data, setTriggerValue }) => {
   const report = () => setTriggerValue("found", { content: localStorage.getItem(KEY) });
@@ -16,5 +17,13 @@ export default ({ data, setTriggerValue }) => {
   }
   const listen = (event) => event.key === KEY && report();
   addEventListener("storage", listen);
-  return () => removeEventListener("storage", listen);
+  // After a lost connection the server may have a new session, which knows none of the page's
+  // callbacks and would drop the first action. Any report runs the page, and so prepares it.
+  const app = document.querySelector(`[${CONNECTION}]`);
+  const watch = new MutationObserver(() => app.getAttribute(CONNECTION) === "CONNECTED" && report());
+  if (app) watch.observe(app, { attributeFilter: [CONNECTION] });
+  return () => {
+    removeEventListener("storage", listen);
+    watch.disconnect();
+  };
 };

@@ -3,19 +3,26 @@
 import streamlit as st
 
 import semtree
-from semtree import storage
-from semtree.limits import checked_text
-from semtree.quoting import shortened
 from semtree.render import html, syntax, syntax_charts
-from semtree.web import widgets
+from semtree.util.limits import checked_text
+from semtree.web import model_choice, terms, widgets
 
 _TREE_MODELS = {"te-lstm": "TE-LSTM+c,p", "te-rnn": "TE-RNN"}
+ALONG_THE_PARSE, WORD_BY_WORD = "Along the parse", "Word by word"
+TABS = "syntax_view"  # their key
 _LONGEST = 2_000  # characters
 
 
 @st.cache_resource(show_spinner="Loading the model")
 def _load(name: str) -> "semtree.SyntaxModel":
     return semtree.SyntaxModel.load(name)
+
+
+def open_model(name: str) -> None:
+    """Choose what the Syntax page will show."""
+    st.session_state[TABS] = ALONG_THE_PARSE if name in _TREE_MODELS else WORD_BY_WORD
+    if name in _TREE_MODELS:
+        st.session_state.tree_model = name
 
 
 def _typed(model: str) -> tuple[semtree.SyntaxExplanation, int]:
@@ -26,12 +33,9 @@ def _typed(model: str) -> tuple[semtree.SyntaxExplanation, int]:
     text = st.text_input(
         "A sentence", key="syntax_text", max_chars=_LONGEST, persist_state="session"
     )
-    explanation, at = _load(model).explain(checked_text(text)), 0
-    if len(explanation.sentences) > 1:
-        names = [
-            f"{n}. {shortened(s.tree.text, 100)}" for n, s in enumerate(explanation.sentences, 1)
-        ]
-        at = names.index(st.selectbox("Which sentence", names))
+    explanation = _load(model).explain(checked_text(text))
+    first = explanation.sentences[0]
+    at = widgets.choose_sentence(explanation, (first.start, first.end), "syntax_sentence")
     if explanation.warnings:
         widgets.show_html(html.warnings_html(explanation.warnings), "syntax_warnings")
     return explanation, at
@@ -46,6 +50,7 @@ def along_the_parse() -> None:
         key="tree_model",
         persist_state="session",
     )
+    terms.Glossary().explain(*_TREE_MODELS.values())
     explanation, at = _typed(name)
     sentence = explanation.sentences[at]
     parsed, latent = st.columns([3, 2], gap="medium")
@@ -59,10 +64,12 @@ def along_the_parse() -> None:
             + gates * any(node.gate is not None for node in sentence.tree.walk())
         )
     with latent:
-        model = st.session_state.get("model", storage.DEFAULT_MODEL)
+        model = model_choice.chosen_model()
         st.markdown(f"**Its semantic tree**: `{model}`")
-        other = widgets.analyse(model, explanation.text).explanation.sentences[at]
-        markup = f"<p>{html.verdict_chip(other)}</p>{html.tree_html(other.tree, full=False)}"
+        semantic = widgets.analyse(model, explanation.text).explanation
+        other = semantic.sentences[at]
+        markup = f"<p>{html.verdict_chip(other)}</p>{html.notices_html(semantic)}"
+        markup += html.tree_html(other.tree, full=False)
         widgets.show_html(markup + html.reasoning_html(other.tree), "syntax_semantic")
 
 
@@ -70,7 +77,9 @@ def word_by_word() -> None:
     explanation, at = _typed("lr-bilstm")
     sentence = explanation.sentences[at]
     widgets.show_html(syntax.classes_html(sentence), "syntax_classes")
-    st.plotly_chart(syntax_charts.steps(sentence.tree), config=widgets.PLOTLY)
+    widgets.show_chart(
+        syntax_charts.steps(sentence.tree), "steps", 120 + 30 * len(sentence.tree.children)
+    )
     st.caption(
         "LR-Bi-LSTM reads in both directions. Each line is one reader's expected class after each "
         "word, and the verdict joins the two at their last words."
@@ -80,12 +89,14 @@ def word_by_word() -> None:
     present = list(dict.fromkeys(word for word in typed if word in transitions))
     st.markdown("**What negators and intensifiers do**")
     words = st.multiselect(
-        "Words", list(transitions), present[:4] or ["not", "very"], max_selections=4
+        "Words",
+        list(transitions),
+        present[:4] or ["not", "very"],
+        max_selections=4,
+        key=f"matrices_of_{'_'.join(present)}",  # another sentence starts with its own words
+        persist_state="session",
     )
-    if words:
-        st.plotly_chart(
-            syntax_charts.matrices({w: transitions[w] for w in words}), config=widgets.PLOTLY
-        )
+    widgets.show_panels({f"“{w}”": syntax_charts.matrix(transitions[w]) for w in words}, "matrices")
     st.caption(
         "A row is the class before the word, and its cells are what the word's learned matrix "
         "makes of it. A negator's starts as a reversal, and an intensifier's as no change. They "

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from semtree import Parse, paths
-from semtree.training.corpora import Corpora, letters
+from semtree import Parse
+from semtree.corpora.reading import Corpora, letters
+from semtree.util import paths
 
 
 def available() -> bool:

@@ -7,6 +7,7 @@ import streamlit as st
 
 import semtree
 from semtree import Lexicon, SemtreeError
+from semtree.core.grammar_files import vocabulary
 
 _SCRIPT = (files("semtree.web") / "store.js").read_text("utf-8")
 
@@ -18,7 +19,10 @@ def lexicon() -> Lexicon:
 def lexicon_for(model: "semtree.Model", more: Lexicon | None = None) -> Lexicon:
     """Return the entries whose roles the model has. Those of `more` win."""
     entries = lexicon().updated(more) if more else lexicon()
-    usable = {phrase: role for phrase, role in entries.items() if role in model.roles}
+    own, shipped = model.grammar, vocabulary()
+    roles = [x for x in own.entry_roles if x in shipped.labels]
+    alike = {role for role in roles if own.polarity(role) == shipped.polarity(role)}
+    usable = {phrase: role for phrase, role in entries.items() if role in alike}
     return entries if len(usable) == len(entries) else Lexicon(usable)
 
 

@@ -1,65 +1,83 @@
-"""The controls that pin a label or switch a rule off, and the list of what was changed."""
+"""The controls that pin a label or switch a rule off, and the bar that shows the result."""
 
 import streamlit as st
 
-import semtree
-from semtree import Explanation, Node, PinLabel, SwitchOff
-from semtree.grammar import NAMES
-from semtree.parse import Span
-from semtree.quoting import in_markdown, shortened
+from semtree import Explanation, Grammar, Node, PinLabel, SwitchOff
+from semtree.core.parse import Span
+from semtree.render import html
+from semtree.util.quoting import in_html, shortened
+from semtree.web import widgets
 from semtree.web.workbench import Workbench
 
 
-def select(span: Span) -> None:
-    st.session_state.selected = span
+def controls(bench: Workbench, tree: Node) -> None:
+    with st.container(gap="xsmall", key="what_if"):
+        _choose_words(bench, tree)
+        if bench.selected:
+            words = {(leaf.start, leaf.end) for leaf in tree.leaves()}
+            _choose_label(bench, bench.selected, tree.grammar, is_word=bench.selected in words)
+        _choose_rules(bench, tree.grammar)
 
 
-def selection(tree: Node) -> Span | None:
-    """Return the chosen words, if they are words of this sentence."""
-    span, leaves = st.session_state.get("selected"), tree.leaves()
-    if span and span[0] in {x.start for x in leaves} and span[1] in {x.end for x in leaves}:
-        return span
-    return None
-
-
-def controls(bench: Workbench, model: "semtree.Model", tree: Node) -> None:
-    state = st.session_state
-    words = {(leaf.start, leaf.end): leaf for leaf in tree.leaves()}
+def _choose_words(bench: Workbench, tree: Node) -> None:
+    state, selected = st.session_state, bench.selection_in(tree)
+    words = [(leaf.start, leaf.end) for leaf in tree.leaves()]
     phrases = [(node.start, node.end) for node in tree.walk() if node.children]
-    selected = selection(tree)
     spans = list(dict.fromkeys([*words, *phrases, *([selected] if selected else [])]))
-    numbers = {leaf.start: number for number, leaf in enumerate(words.values(), 1)}
-    texts = [shortened(bench.text[start:end], 44) for start, end in spans]
-    names = {
-        text if texts.count(text) == 1 else f"{text} (word {numbers[span[0]]}, to {span[1]})": span
-        for text, span in zip(texts, spans, strict=True)
-    }
+    numbers = {start: number for number, (start, _) in enumerate(words, 1)}
+    texts = [shortened(bench.text[start:end], 30) for start, end in spans]
+    names: dict[str, Span] = {}
+    for text, span in zip(texts, spans, strict=True):
+        name = text if texts.count(text) == 1 else f"{text} (word {numbers[span[0]]})"
+        names[f"{name}, to {span[1]}" if name in names else name] = span
     state.chosen = next((name for name, span in names.items() if span == selected), None)
     st.selectbox(
         "What if this word or phrase…",
         list(names),
         key="chosen",
-        placeholder="Click one, or choose it here",
-        on_change=lambda: select(names[state.chosen]) if state.chosen else state.pop("selected", 0),
+        placeholder="Click one, or choose",
+        on_change=lambda: bench.select(names.get(state.chosen)),
     )
-    if selected:
-        st.caption("…were:")
-        with st.container(horizontal=True, gap="xsmall"):
-            for label in model.roles if selected in words else "PNO":
-                pin = PinLabel(*selected, label)
-                st.button(
-                    NAMES[label], on_click=bench.add, args=(pin,), disabled=pin in bench.edits[-1:]
-                )
+
+
+def _choose_label(bench: Workbench, span: Span, grammar: Grammar, *, is_word: bool) -> None:
+    """The three plain labels are buttons, and a word's other roles are a list."""
+    state = st.session_state
+    plain = [role for role in grammar.roles if role in grammar.plain.values()]
+    st.caption("…were:")
+    with st.container(horizontal=True, gap="xsmall"):
+        for pin in (PinLabel(*span, label) for label in plain):
+            name = grammar.labels[pin.label].name
+            st.button(name, on_click=bench.add, args=(pin,), disabled=pin in bench.edits[-1:])
+    others = {grammar.labels[x].name: x for x in grammar.entry_roles if x not in plain}
+
+    def pin_role() -> None:
+        if state.other_role in others:
+            bench.add(PinLabel(*span, others[state.other_role]))
+        state.other_role = None
+
+    if is_word and others:
+        st.selectbox(
+            "Another role",
+            list(others),
+            index=None,
+            key="other_role",
+            placeholder="or another role",
+            label_visibility="collapsed",
+            on_change=pin_role,
+        )
+
+
+def _choose_rules(bench: Workbench, grammar: Grammar) -> None:
+    state = st.session_state
 
     def switch() -> None:
         pins = (edit for edit in bench.edits if isinstance(edit, PinLabel))
         bench.history.append((*pins, *map(SwitchOff, state.switched_off)))
 
-    kinds = [k for k in dict.fromkeys(r.kind for r in model.rules) if k not in ("word", "glue")]
-    state.switched_off = [
-        e.kind for e in bench.edits if isinstance(e, SwitchOff) and e.kind in kinds
-    ]
-    if kinds:
+    if len(kinds := grammar.switches) > 1:
+        off = (edit.kind for edit in bench.edits if isinstance(edit, SwitchOff))
+        state.switched_off = [kind for kind in dict.fromkeys(off) if kind in kinds]
         st.multiselect(
             "What if these rules were off?",
             kinds,
@@ -70,17 +88,21 @@ def controls(bench: Workbench, model: "semtree.Model", tree: Node) -> None:
         )
 
 
-def summary(bench: Workbench, before: Explanation, after: Explanation) -> None:
-    notes = [edit.describe(bench.text) for edit in after.edits]
-    lines = [f"**What-if:** {in_markdown('; '.join(notes))}."] if notes else []
-    if notes:
-        share = before.probabilities[before.label]
-        lines.append(f"Without that, the verdict is {before.label} ({share:.0%}).")
+def result(bench: Workbench, before: Explanation, after: Explanation) -> None:
+    """The bar stays at the foot of the window, so the result shows wherever the edit was made."""
+    if not bench.history and not bench.linked:
+        return
+    lines = []
+    if notes := "; ".join(edit.describe(bench.text, after.grammar) for edit in after.edits):
+        change = f"{html.verdict_chip(before)} becomes {html.verdict_chip(after)}"
+        lines.append(f"{change} if {in_html(notes)}.")
     if bench.linked:
-        listed = ", ".join(f"“{phrase}” {NAMES[role]}" for phrase, role in bench.linked.items())
-        lines.append(f"The link adds these lexicon entries: {in_markdown(listed)}.")
-    if bench.history or bench.linked:
-        with st.container(border=True, horizontal=True, vertical_alignment="center", key="edits"):
-            st.markdown(" ".join(lines) or "No what-if applies.", width="stretch")
-            st.button("Undo", on_click=bench.undo, disabled=not bench.history)
-            st.button("Reset", on_click=bench.reset)
+        listed = ", ".join(f"“{p}” {bench.linked.name_of(r)}" for p, r in bench.linked.items())
+        lines.append(f"The link adds these lexicon entries: {in_html(listed)}.")
+    with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="edits"):
+        markup = (
+            f'<div class="result" role="status">{" ".join(lines) or "No what-if applies."}</div>'
+        )
+        widgets.show_html(markup, "result")
+        st.button("Undo", on_click=bench.undo, disabled=not bench.history)
+        st.button("Reset", on_click=bench.reset)

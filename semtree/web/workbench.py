@@ -1,17 +1,21 @@
 """The state of the Explain page: a text with its what-ifs, kept in step with the address."""
 
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlencode
 
 import streamlit as st
 
 import semtree
-from semtree import Lexicon, SemtreeError, storage
-from semtree.limits import checked_text
-from semtree.links import Link
-from semtree.web import visitor, widgets
+from semtree import Lexicon, Node, SemtreeError, store
+from semtree.core.parse import Span
+from semtree.core.whatif import Edit
+from semtree.util.limits import checked_text
+from semtree.web import tab_memory, visitor, widgets
 from semtree.web.examples import EXAMPLES
-from semtree.whatif import Edit
+from semtree.web.links import LONGEST, Link
+
+SENTENCE = "sentence"  # the key of the choice of a sentence
 
 
 @dataclass
@@ -19,6 +23,10 @@ class Workbench:
     text: str
     history: list[tuple[Edit, ...]] = field(default_factory=list)  # the edits after each step
     linked: Lexicon = field(default_factory=Lexicon)  # entries that came with a link
+    selected: Span | None = None  # the words that a pin would apply to
+    link_error: str = ""  # what was wrong with the link, until another text is opened
+    is_opening_example: bool = False
+    sent: Lexicon | None = None  # all the entries of the link that it came by
 
     @property
     def edits(self) -> tuple[Edit, ...]:
@@ -31,7 +39,17 @@ class Workbench:
         del self.history[-1:]
 
     def reset(self) -> None:
-        self.history, self.linked = [], Lexicon()
+        self.history, self.linked, self.selected = [], Lexicon(), None
+
+    def select(self, span: Span | None) -> None:
+        self.selected = span
+
+    def selection_in(self, tree: Node) -> Span | None:
+        """Return the selected words. Opening another sentence ends the selection."""
+        starts, ends = zip(*((leaf.start, leaf.end) for leaf in tree.leaves()), strict=True)
+        if self.selected and not (self.selected[0] in starts and self.selected[1] in ends):
+            self.selected = None
+        return self.selected
 
     def analyses(self, model: str) -> tuple["semtree.Analysis", "semtree.Analysis"]:
         """Return the text without and with its what-ifs."""
@@ -45,43 +63,100 @@ class Workbench:
                 st.warning(f"A what-if was left out. {widgets.as_sentence(error)}")
         return before, after
 
-    def show_in_address(self, model: str) -> None:
-        values = Link(self.text, model, self.edits, self.linked).parameters() or {}
-        if not self.text.strip():
-            values = {}
-        if urlencode(values, doseq=True, errors="replace") != _query():
-            st.query_params.from_dict(values)
+    def link(self, model: str) -> Link:
+        """Return all that the page shows, with those of the visitor's entries that occur in it."""
+        own = visitor.lexicon()
+        used = own.used_in(self.text) if own and len(self.text) <= LONGEST else Lexicon()
+        sentence = widgets.chosen_sentence(self.text, SENTENCE)
+        full = st.session_state.get("full", False)
+        return Link(self.text, model, self.edits, used.updated(self.linked), sentence, full)
+
+    def publish(self, model: str) -> None:
+        """Put the page's link in the address, and in the tab, which keeps one of any length."""
+        link = self.link(model)
+        values = link.parameters() if self.text.strip() else {}
+        if urlencode(values or {}, doseq=True, errors="replace") != _query():
+            st.query_params.from_dict(values or {})
         st.session_state.address = _query()
+        tab_memory.keep("workbench", replace(link, entries=self.linked).whole_query(), _restore)
+        if self.link_error:
+            st.error(self.link_error)
+        if self.sent is not None and set(link.entries) - set(self.sent):
+            st.caption("Your own entries apply here too, and were not part of the link.")
+        if values is None:
+            st.caption("This is too long for the address, so only this tab keeps it.")
 
 
 def open_text(text: str) -> None:
     """Put a text on the Explain page. Call this before its widgets are drawn."""
-    st.session_state.text = text
-    st.session_state.workbench = Workbench(text)
+    _open(Workbench(text))
 
 
-def current() -> Workbench:
-    """Return the page's state, from the address if the visitor came by a link."""
+def text_box() -> Workbench:
+    """Draw the box, and return the page's state: from the address if the visitor came by a link."""
     state = st.session_state
+    first_run = "box_was_drawn" not in state  # a run may be cut short before it draws the box
     if "workbench" not in state:
-        open_text(next(iter(EXAMPLES.values())))
+        state.workbench = Workbench(next(iter(EXAMPLES.values())), is_opening_example=True)
     if _query() != state.get("address"):
-        with widgets.user_errors(stop=False):
-            if link := Link.from_query(_query(), storage.DEFAULT_MODEL):
-                _follow(link)
-    if state.setdefault("text", state.workbench.text) != state.workbench.text:
-        state.workbench = Workbench(state.text)
-    return state.workbench
+        _follow_address()
+    if first_run:
+        # After a lost connection the box still holds the visitor's words. A default leaves them.
+        state.pop("text", None)
+    # Streamlit also overwrites the box whenever its value is not its default.
+    was_set = state.pop("box_was_set", False) and not first_run
+    with st.form("input", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        text = st.text_area(
+            "A sentence or a review, in English",
+            "" if was_set else state.workbench.text,
+            key="text",
+            height="content",
+            persist_state="session",
+        )
+        st.form_submit_button("Explain", type="primary")
+    state.box_was_drawn = True
+    if text != state.workbench.text:
+        state.workbench = Workbench(text)
+    bench, own = state.workbench, visitor.lexicon()
+    # The address holds the visitor's own entries too, so a reload brings them back as a link's.
+    bench.linked = Lexicon({p: role for p, role in bench.linked.items() if own.get(p) != role})
+    return bench
+
+
+def _open(bench: Workbench) -> None:
+    st.session_state.text, st.session_state.workbench = bench.text, bench
+    st.session_state.box_was_set = True
+
+
+def _follow_address() -> None:
+    state = st.session_state
+    try:
+        if link := Link.from_query(_query(), store.DEFAULT_MODEL):
+            state.came_by_link = True
+            _follow(link)
+            if link.model not in store.offered():
+                raise SemtreeError(f"the link's model {link.model!r} is not in this app")
+            state.model = link.model
+    except SemtreeError as error:
+        if (text := st.query_params.get("text")) and text != state.workbench.text:
+            open_text(text)  # the part of the link that can be saved
+        state.workbench.link_error = widgets.as_sentence(error)
 
 
 def _follow(link: Link) -> None:
-    link.entries.compiled()
-    open_text(link.text)
     steps = [link.edits[:count] for count in range(1, len(link.edits) + 1)]
-    st.session_state.workbench = Workbench(link.text, steps, link.entries)
-    if link.model not in storage.offered():
-        raise SemtreeError(f"the link's model {link.model!r} is not in this app")
-    st.session_state.model = link.model
+    _open(Workbench(link.text, steps, link.entries.compiled(), sent=link.entries))
+    widgets.open_sentence(link.text, SENTENCE, link.sentence)
+    st.session_state.full = link.full
+
+
+def _restore(query: str) -> None:
+    """Go back to what the tab last showed, unless the visitor has opened something since."""
+    bench = st.session_state.workbench
+    with suppress(SemtreeError):  # then it cannot be shown
+        link = Link.from_query(query, store.DEFAULT_MODEL)
+        if link and bench.is_opening_example and not bench.link_error:
+            _follow(link)
 
 
 def _query() -> str:

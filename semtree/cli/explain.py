@@ -1,0 +1,59 @@
+"""`semtree explain`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import semtree
+from semtree import render
+from semtree.cli import options
+from semtree.cli.files import check_output, read_lexicon
+from semtree.cli.messages import warn
+from semtree.util.errors import SemtreeError
+from semtree.util.files import decode_text, write_atomically
+from semtree.util.limits import MAX_CHARACTERS, checked_text
+
+
+def explain(
+    text: Annotated[str, Argument(metavar="TEXT", help="The text, or - to read standard input.")],
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="FILE", help="Default: standard output.")
+    ] = None,
+    format: Annotated[
+        str | None,
+        options.choice("--format", render.FORMATS, "Default: by the output's suffix, or text."),
+    ] = None,
+    full: Annotated[bool, Option("--full", help="Draw every node, folding none.")] = False,
+    lexicon: options.LexiconFile = None,
+    model: options.Model = options.DEFAULT_MODEL,
+    device: options.Device = "auto",
+    base: options.Base = None,
+    no_int8: options.NoInt8 = False,
+) -> None:
+    """Explain one text."""
+    suffix = output.suffix.lower().lstrip(".") if output else ""
+    format = format or ("text" if suffix in ("", "txt") else suffix)
+    check_output(output, lexicon, "-" if text == "-" else None)
+    if format not in render.FORMATS:
+        raise SemtreeError(f"cannot tell the format from the name {output}; add --format")
+    if format == "png" and not output and sys.stdout.isatty():
+        raise SemtreeError("a PNG cannot be shown in a terminal; add -o FILE")
+    entries = read_lexicon(lexicon)
+    text = checked_text(_standard_input() if text == "-" else text)
+    explanation = semtree.load(model, device, base=base, int8=not no_int8).explain(text, entries)
+    content = render.export(explanation, format, full=full)
+    for warning in explanation.warnings:
+        warn(warning)
+    if output:
+        write_atomically(output, content)
+    else:
+        sys.stdout.buffer.write(content)
+
+
+def _standard_input() -> str:
+    content = sys.stdin.buffer.read(4 * MAX_CHARACTERS + 4)
+    if len(content) > 4 * MAX_CHARACTERS + 3:
+        raise SemtreeError(f"the text is longer than the limit of {MAX_CHARACTERS:,} characters")
+    return decode_text(content, "standard input")

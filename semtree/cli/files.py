@@ -1,0 +1,90 @@
+"""Open the table that a command is given, and check where it is to write."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+from semtree.cli.messages import say, warn
+from semtree.lexicon import Lexicon
+from semtree.reviews.watching import FileWatch
+from semtree.tables import columns
+from semtree.tables.reading import open_table
+from semtree.tables.table import Layout, Table
+from semtree.util.errors import SemtreeError
+from semtree.util.files import replacing
+
+
+def read_lexicon(path: Path | None) -> Lexicon | None:
+    """Read the lexicon that a command is given, if any, and show its warnings."""
+    if path is None:
+        return None
+    lexicon = Lexicon.read(path)
+    for warning in lexicon.warnings:
+        warn(warning)
+    return lexicon
+
+
+def layout_of(
+    format: str | None,
+    sheet: str | None,
+    header: bool | None,
+    delimiter: str | None,
+    encoding: str | None,
+) -> Layout:
+    delimiter = "\t" if delimiter in (r"\t", "tab") else delimiter
+    return Layout(format, sheet, header, delimiter, encoding)
+
+
+@contextmanager
+def opened_table(file: str, layout: Layout, column: str | None) -> Iterator[tuple[Table, int]]:
+    """Yield a table and its column of texts, and say what was guessed about them.
+
+    Reading its rows is an error once the file has changed.
+    """
+    path, name = Path(file), "standard input" if file == "-" else file
+    with ExitStack() as cleanup:
+        if file == "-" or path.is_fifo():  # a table is read more than once
+            folder = cleanup.enter_context(tempfile.TemporaryDirectory())
+            with (
+                nullcontext(sys.stdin.buffer) if file == "-" else path.open("rb") as stream,
+                replacing(path := Path(folder, "input")) as copy,
+            ):
+                shutil.copyfileobj(stream, copy)
+        watch = FileWatch(path, name)
+        table = watch.guarded(open_table(path, layout, name=name))
+        if column and layout.header is None and columns.names_first_row(table, column):
+            table = watch.guarded(open_table(path, replace(layout, header=True), name=name))
+        say(f"{name}: {', '.join((f'{table.length:,} rows', *table.notes))}")
+        if column:
+            yield table, columns.find_column(table, column)
+        else:
+            yield table, guessed_column(table, columns.text_columns(table), "Text", "--column")
+
+
+def guessed_column(table: Table, likeliest: list[int], what: str, flag: str) -> int:
+    """Return the likeliest column, and say so unless it is the only one."""
+    first, *others = (f"{at + 1} “{table.columns[at].strip()}”" for at in likeliest)
+    if len(table.columns) > 1:
+        rivals = f"; it could also be {', '.join(others)}" if others else ""
+        say(f"{what} column: {first} (a guess{rivals}; {flag} chooses)")
+    return likeliest[0]
+
+
+def check_output(output: Path | None, *inputs: str | Path | None) -> None:
+    """Refuse, before any work, an output that cannot be written or that would replace an input."""
+    if output is None:
+        return
+    paths = [Path("/dev/stdin" if given == "-" else given) for given in inputs if given]
+    try:
+        if output.is_dir():
+            raise SemtreeError(f"{output} is a folder; name a file")
+        if not output.parent.is_dir():
+            raise SemtreeError(f"cannot write {output}: there is no folder {output.parent}")
+        if output.is_file() and any(path.exists() and output.samefile(path) for path in paths):
+            raise SemtreeError(f"{output} is an input; choose another output")
+    except OSError as error:
+        raise SemtreeError(f"cannot use {error.filename}: {error.strerror}") from error

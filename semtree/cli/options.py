@@ -1,0 +1,89 @@
+"""Options that several commands take."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from semtree.tables import reading
+
+DEFAULT_MODEL = "bilstm"  # as in semtree.store, whose import would slow --help down
+
+
+def choice(name: str, values: Sequence[str], help: str) -> Any:
+    """Return an option that takes one of some values, which the shell can complete."""
+
+    def checked(value: str | None) -> str | None:
+        if value is not None and value not in values:
+            raise typer.BadParameter(f"invalid choice {value!r}; choose from {', '.join(values)}")
+        return value
+
+    return typer.Option(
+        name,
+        metavar="|".join(values),
+        callback=checked,
+        autocompletion=lambda: list(values),
+        help=help,
+    )
+
+
+def _shipped_models() -> list[str]:
+    from semtree import store
+
+    return list(store.shipped())
+
+
+Model = Annotated[
+    str,
+    typer.Option(
+        "--model", metavar="MODEL", autocompletion=_shipped_models, help="A name or a folder."
+    ),
+]
+Device = Annotated[
+    str, typer.Option("--device", metavar="DEVICE", help="auto, cpu, cuda, cuda:N or mps.")
+]
+Base = Annotated[
+    str | None,
+    typer.Option("--base", metavar="FOLDER", help="A pretrained encoder, instead of a download."),
+]
+NoInt8 = Annotated[
+    bool, typer.Option("--no-int8", help="Run a transformer in floats on any processor.")
+]
+LexiconFile = Annotated[
+    Path | None, typer.Option("--lexicon", metavar="FILE", help="Entries in CSV, TSV or JSON.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+]
+
+TableFile = Annotated[
+    str, typer.Argument(metavar="FILE", help="A table or a text file; - is standard input.")
+]
+Column = Annotated[
+    str | None,
+    typer.Option(
+        "--column",
+        metavar="COLUMN",
+        help="The column of texts: a name, or a number from 1. Default: a guess.",
+    ),
+]
+Sheet = Annotated[
+    str | None,
+    typer.Option(
+        "--sheet", metavar="SHEET", help="A workbook's sheet: a name, or a number from 1."
+    ),
+]
+Header = Annotated[
+    bool | None,
+    typer.Option("--header/--no-header", help="Whether the file has one. Default: a guess."),
+]
+Delimiter = Annotated[
+    str | None,
+    typer.Option("--delimiter", metavar="CHARACTER", help=r"Such as ; or \t. Default: a guess."),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="Such as shift_jis. Default: a guess."),
+]
+InputFormat = Annotated[str | None, choice("--input-format", reading.FORMATS, "Default: a guess.")]

@@ -1,0 +1,78 @@
+"""`semtree predict`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from semtree.cli import options
+from semtree.cli.files import check_output, layout_of, opened_table, read_lexicon
+from semtree.cli.messages import say
+from semtree.lexicon import Lexicon
+from semtree.tables import writing
+from semtree.tables.reading import suffix_format
+from semtree.util.errors import SemtreeError
+
+
+def predict(
+    file: options.TableFile,
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="FILE", help="Default: standard output.")
+    ] = None,
+    format: Annotated[
+        str | None,
+        options.choice("--format", writing.FORMATS, "Default: by the output's suffix, or csv."),
+    ] = None,
+    trees: Annotated[
+        bool, Option("--trees", help="Add explanations, in JSON or JSON Lines.")
+    ] = False,
+    opinions: Annotated[
+        bool, Option("--opinions", help="Write a row for each opinion, with its target.")
+    ] = False,
+    raw: Annotated[bool, Option("--raw", help="Do not defuse formulas in CSV or TSV.")] = False,
+    lexicon: options.LexiconFile = None,
+    model: options.Model = options.DEFAULT_MODEL,
+    device: options.Device = "auto",
+    base: options.Base = None,
+    no_int8: options.NoInt8 = False,
+    scheduler: options.Scheduler = None,
+    column: options.Column = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
+    delimiter: options.Delimiter = None,
+    encoding: options.Encoding = None,
+    input_format: options.InputFormat = None,
+) -> None:
+    """Explain every row of a file. Run it again to resume."""
+    from semtree.reviews import predicting
+    from semtree.reviews.output import DROPPED_FROM_WORKBOOKS, is_workbook
+    from semtree.reviews.workers import Scorer
+
+    if trees and opinions:
+        raise SemtreeError("--trees holds the opinions already; give it or --opinions")
+    format = _output_format(output, format, trees=trees)
+    check_output(output, file, lexicon)
+    entries = read_lexicon(lexicon) or Lexicon()
+    scorer = Scorer.of(
+        model, device, base, entries, int8=not no_int8, trees=trees, details=opinions
+    )
+    layout = layout_of(input_format, sheet, header, delimiter, encoding)
+    with opened_table(file, layout, column) as (table, text_column):
+        if format == "xlsx" and is_workbook(table):
+            say(DROPPED_FROM_WORKBOOKS)
+        job = predicting.Job(table, text_column, scorer, scheduler)
+        counts = predicting.predict(job, output, format, raw=raw)
+    summary = ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
+    say(f"Wrote {output}: {summary}" if output else summary)
+
+
+def _output_format(output: Path | None, given: str | None, *, trees: bool) -> str:
+    format = given or (suffix_format(output.name) if output else "jsonl" if trees else "csv")
+    if format not in writing.FORMATS:
+        known = ", ".join(writing.FORMATS)
+        raise SemtreeError(f"cannot tell the format of {output}; add --format with one of {known}")
+    if trees and format not in ("json", "jsonl"):
+        raise SemtreeError("--trees needs JSON or JSON Lines; end the output's name in .jsonl")
+    if not output and format in ("xlsx", "parquet"):
+        raise SemtreeError(f"the format {format} needs a file; add -o FILE")
+    return format

@@ -1,0 +1,131 @@
+"""`semtree report`"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import semtree
+from semtree.cli import options
+from semtree.cli.files import check_output, layout_of, opened_table, read_lexicon
+from semtree.cli.messages import say
+from semtree.tables import writing
+from semtree.util.errors import SemtreeError
+
+if TYPE_CHECKING:
+    from semtree.reviews.scoring import Result
+
+# As in semtree.reviews, whose import would slow --help down.
+FORMATS = ("html", "xlsx", "json")
+PERIODS = ("day", "week", "month", "year")
+_ORDERS = ("day-first", "month-first", "year-first")
+_OR_NONE = "Default: a guess; '' is none."
+
+
+def report(
+    file: options.TableFile,
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="FILE", help="Default: standard output.")
+    ] = None,
+    format: Annotated[
+        str | None, options.choice("--format", FORMATS, "Default: by the output's suffix, or json.")
+    ] = None,
+    themes: Annotated[
+        Path | None, Option("--themes", metavar="FILE", help="Count by these saved themes.")
+    ] = None,
+    save_themes: Annotated[
+        Path | None, Option("--save-themes", metavar="FILE", help="Also save the themes, to edit.")
+    ] = None,
+    date: Annotated[
+        str | None, Option("--date", metavar="COLUMN", help=f"The column of dates. {_OR_NONE}")
+    ] = None,
+    date_order: Annotated[
+        str | None, options.choice("--date-order", _ORDERS, "For dates such as 01/02/03.")
+    ] = None,
+    period: Annotated[
+        str | None, options.choice("--period", PERIODS, "Default: one that suits the dates.")
+    ] = None,
+    rating: Annotated[
+        str | None, Option("--rating", metavar="COLUMN", help=f"The column of ratings. {_OR_NONE}")
+    ] = None,
+    by: Annotated[
+        list[str] | None,
+        Option("--by", metavar="COLUMN", help=f"Compare its groups; may be repeated. {_OR_NONE}"),
+    ] = None,
+    lexicon: options.LexiconFile = None,
+    model: options.Model = options.DEFAULT_MODEL,
+    device: options.Device = "auto",
+    base: options.Base = None,
+    no_int8: options.NoInt8 = False,
+    scheduler: options.Scheduler = None,
+    column: options.Column = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
+    delimiter: options.Delimiter = None,
+    encoding: options.Encoding = None,
+    input_format: options.InputFormat = None,
+) -> None:
+    """Report what a file's reviews praise and criticise, by theme."""
+    from semtree.reviews import predicting
+    from semtree.reviews.output import DROPPED_FROM_WORKBOOKS, is_workbook
+    from semtree.reviews.pipeline import results_of
+    from semtree.reviews.sheet import Sheet
+    from semtree.reviews.themes.definitions import Themes
+    from semtree.reviews.workers import Scorer
+
+    format = _output_format(output, format)
+    check_output(output, file, lexicon, themes)
+    check_output(save_themes, file, lexicon)
+    if output and save_themes and output.resolve() == save_themes.resolve():
+        raise SemtreeError("the report and the themes need a file each")
+    saved = Themes.read(themes) if themes else None
+    entries = read_lexicon(lexicon) or semtree.Lexicon()
+    scorer = Scorer.of(model, device, base, entries, int8=not no_int8, details=True)
+    layout = layout_of(input_format, sheet, header, delimiter, encoding)
+    with opened_table(file, layout, column) as (table, text_column):
+        held = Sheet(table)
+    order = date_order and date_order.replace("-", " ")
+    choices = held.choose(text_column, date, order, period, rating, by or None)
+    guesses = [("Date", date, choices.date), ("Rating", rating, choices.rating)]
+    for what, given, at in [*guesses, *(("By", by or None, at) for at in choices.by)]:
+        if given is None and at is not None:
+            say(f"{what} column: {at + 1} “{held.titles[at]}” (a guess; --{what.lower()} chooses)")
+    if format == "xlsx":
+        writing.check_fits_workbook(held.table.rows())
+        if is_workbook(held.table):
+            say(DROPPED_FROM_WORKBOOKS)
+
+    def rescore(texts: list[str], tried: semtree.Lexicon) -> "list[Result]":
+        with_entry = replace(scorer, entries=tuple(tried.items()))
+        return list(results_of(texts, with_entry, scheduler=scheduler))
+
+    from semtree.reviews.report import Report
+    from semtree.reviews.survey import Survey
+
+    job = predicting.Job(held.table, text_column, scorer, scheduler)
+    with predicting.scoring_for(job, output) as scored_rows:
+        results = [result for _, result in scored_rows]
+        found = Report(
+            Survey(held, text_column, results, Path(model).name, entries), choices, saved
+        )
+        found.look_for_suggestions(rescore)
+        if save_themes:
+            found.definitions.save(save_themes)
+        with predicting.opened_output(output) as stream:
+            found.write(stream, format)
+    for line in (*found.notes, *(finding.text for finding in found.findings)):
+        say(line)
+    if output:
+        say(f"Wrote {output}: {len(found.themes):,} themes")
+
+
+def _output_format(output: Path | None, given: str | None) -> str:
+    suffix = output.suffix.lower().lstrip(".") if output else "json"
+    format = given or ("html" if suffix == "htm" else suffix)
+    if format not in FORMATS:
+        known = ", ".join(FORMATS)
+        raise SemtreeError(f"cannot tell the format of {output}; add --format with one of {known}")
+    if not output and format == "xlsx":
+        raise SemtreeError("the format xlsx needs a file; add -o FILE")
+    return format

@@ -1,0 +1,1 @@
+"""Plain values: grammars, results, edits and settings. Nothing here imports torch."""

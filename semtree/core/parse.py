@@ -1,0 +1,112 @@
+"""Constituency trees, and their bracketed form."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from semtree.util.errors import SemtreeError
+
+Span = tuple[int, int]  # first word, last word + 1
+
+_BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lcb-": "{", "-rcb-": "}", "-lsb-": "[", "-rsb-": "]"}
+_ESCAPES = str.maketrans({"(": "-LRB-", ")": "-RRB-", " ": "_"})
+_OPENING = re.compile(r"\(\s*([^\s()]+)")
+_TAG = re.compile(  # no small letter, or else one of the Penn Treebank's commoner tags
+    r"[^a-z]+|(?i:root|s(bar)?q?|frag|(wh)?(n|v|p|adj|adv)p|nnp?s?|vb[dgnpz]?|(jj|rb)[rs]?"
+    r"|dt|prp|cc|cd|md)"
+)
+
+
+@dataclass(frozen=True)
+class Parse:
+    """A tree over words, as in the Penn Treebank."""
+
+    words: tuple[str, ...]
+    labels: dict[Span, tuple[str, ...]]  # from the top down, so a word's last label is its tag
+
+    @classmethod
+    def from_brackets(cls, text: str, *, labelled: bool | None = None) -> Self:
+        """Read a tree such as `(S (NP (PRP it)) (VP (VBZ works)))`, or `((the soup) (was hot))`.
+
+        Unless `labelled` says so, brackets are taken to have labels if most open with a tag.
+        """
+        from nltk import Tree  # slow to import
+
+        labelled = looks_labelled(text) if labelled is None else labelled
+        words: list[str] = []
+        labels: dict[Span, tuple[str, ...]] = {}
+
+        def visit(tree: Any) -> None:
+            start = len(words)
+            if isinstance(tree, str):
+                word = tree.replace("\\/", "/").replace("\\*", "*")
+                words.append(_BRACKETS.get(word.lower(), word))
+                labels[start, start + 1] = ()
+            elif tree.label() != "-NONE-":  # a trace stands for no word
+                for child in tree:
+                    visit(child)
+                if (span := (start, len(words)))[1] > start:
+                    own = (tree.label(),) if labelled and tree.label() else ()
+                    labels[span] = own + labels.get(span, ())
+
+        try:
+            # A no-break space does not part words: a few in SST hold one.
+            written = text.strip() if labelled else text.strip().replace("(", "(X ")
+            visit(Tree.fromstring(written, leaf_pattern=r"[^ \t\r\n()]+"))
+        except (ValueError, RecursionError) as error:
+            raise SemtreeError(
+                "not one bracketed tree, such as (S (NP it) (VP works)); check the brackets"
+            ) from error
+        if not words:
+            raise SemtreeError("the tree has no words")
+        return cls(tuple(words), labels)
+
+    def to_brackets(self) -> str:
+        def written(span: Span) -> str:
+            parts = [written(child) for child in self.children(span)]
+            text = " ".join(parts) or bracket_word(self.words[span[0]])
+            for label in reversed(self.labels[span] or ("X",)):
+                text = f"({label} {text})"
+            return text
+
+        return written(self.root)
+
+    @property
+    def root(self) -> Span:
+        return 0, len(self.words)
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return tuple((self.labels[at, at + 1] or ("",))[-1] for at in range(len(self.words)))
+
+    @cached_property
+    def spans(self) -> dict[Span, str]:
+        """The highest label over each constituent."""
+        return {span: labels[0] if labels else "" for span, labels in self.labels.items()}
+
+    @cached_property
+    def binarised(self) -> frozenset[Span]:
+        """The constituents after left binarisation."""
+        joined = {(span[0], end) for span in self.labels for _, end in self.children(span)}
+        return frozenset(joined | self.labels.keys())
+
+    def children(self, span: Span) -> Iterator[Span]:
+        start, end = span
+        while start < end and span[1] - span[0] > 1:
+            ends = (j for j in range(end, start, -1) if (start, j) in self.labels)
+            yield (child := (start, next(j for j in ends if (start, j) != span)))
+            start = child[1]
+
+
+def looks_labelled(brackets: str) -> bool:
+    """Whether most brackets open with a tag, such as NP or 3, and not with a word."""
+    openings = _OPENING.findall(brackets)
+    return 2 * sum(bool(_TAG.fullmatch(opening)) for opening in openings) > len(openings)
+
+
+def bracket_word(word: str) -> str:
+    """Spell a word so that a reader of bracketed trees takes it as one."""
+    # NLTK would read a final backslash as escaping the bracket.
+    return (word.translate(_ESCAPES) or "_") + (" " if word.endswith("\\") else "")

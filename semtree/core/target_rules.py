@@ -1,0 +1,68 @@
+"""Guess an opinion's target from word order, for models that have no head for targets."""
+
+from collections.abc import Iterator, Sequence
+
+from semtree.core.opinions import Voice
+from semtree.core.parse import Span
+from semtree.core.tree import Node
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+_DETERMINERS = _words("a an the this that these those my our your his her their its any some all")
+_LINKS = _words(
+    """is are was were be been being am 's 're 'm s look looks looked feel feels felt seem seems
+    seemed taste tastes tasted smell smells smelled sound sounds get gets got become became"""
+)
+_PRONOUNS = _words("i we you he she it they them us me there which who what everything something")
+_PREPOSITIONS = _words(
+    """of to in on at by from with as than into about for after before during over under through
+    around near like if when because so while since until up out off down"""
+)
+_FUNCTION_WORDS = (_DETERMINERS | _LINKS | _PRONOUNS | _PREPOSITIONS) | _words(
+    """and or but not n't no do does did has have had will would can could should wo ca 've 'll 'd
+    very really too quite pretty just also always never still even here again now then enough much
+    more most so super how ever overall well only one ones thing things lot bit way though yet"""
+)
+_LONGEST = 3  # words in a target
+
+
+def targets_by_rule(leaves: Sequence[Node], voice: Voice) -> Iterator[Span]:
+    """Yield the thing that an opinion modifies or takes as its object, or else its subject."""
+    words = [leaf.text.lower().replace("’", "'") for leaf in leaves]
+    thing = [
+        leaf.role == leaf.grammar.neutral
+        and word[0].isalpha()
+        and word not in _FUNCTION_WORDS
+        and not word.endswith("ly")
+        for leaf, word in zip(leaves, words, strict=True)
+    ] + [False]
+    polar = [leaf.polarity != "neutral" for leaf in leaves] + [False]
+    at = voice.end
+    while polar[at] or (words[at : at + 1] in (["and"], [","]) and polar[at + 1]):
+        at += 1
+    while at < len(words) and words[at] in _DETERMINERS:
+        at += 1
+    if thing[at]:
+        end = next(end for end in range(at, len(thing)) if not thing[end])
+        yield at, min(end, at + _LONGEST)
+    elif subject := _subject(words, thing, voice.start):
+        yield subject
+
+
+def _subject(words: Sequence[str], thing: Sequence[bool], before: int) -> Span | None:
+    """Return the last thing before the nearest linking verb or, with no such verb, the opinion."""
+    link = next((at for at in range(before - 1, -1, -1) if words[at] in _LINKS), None)
+    if link is None or sum(thing[link:before]) > 1:
+        link = before
+    for end in range(link, 0, -1):
+        if thing[end - 1]:
+            start = end - 1
+            while start and thing[start - 1] and end - start < _LONGEST:
+                start -= 1
+            return start, end
+        if words[end - 1] in _PRONOUNS | _DETERMINERS:
+            break
+    return None

@@ -1,0 +1,3 @@
+"""The domains of the Amazon corpus."""
+
+AMAZON_DOMAINS = ("books", "dvd", "electronics", "kitchen")

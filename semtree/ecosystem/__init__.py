@@ -1,0 +1,1 @@
+"""semtree inside other tools: pandas tables and spaCy pipelines."""

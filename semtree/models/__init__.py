@@ -1,0 +1,1 @@
+"""Loaded models, and the questions that they answer."""

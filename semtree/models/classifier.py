@@ -1,0 +1,154 @@
+"""What every model does with a list of inputs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from itertools import chain, repeat
+from typing import Generic, Literal, TypeVar, overload
+
+from tqdm.auto import tqdm
+
+from semtree.core.explanation import Verdict
+from semtree.lexicon import Lexicon
+from semtree.text import Document, Input, segment
+from semtree.util.errors import SemtreeError
+
+Entries = Mapping[str, str] | None
+Errors = Literal["raise", "skip"]
+E = TypeVar("E", bound=Verdict)
+V = TypeVar("V", bound=Verdict)
+T = TypeVar("T")
+
+_GROUP = 2_000  # sentences that are sorted into batches together
+_SHOWN_GROUP = 250  # the same, where a bar should move often
+
+
+class Classifier(ABC, Generic[E, V]):
+    """Gives explanations of the type E, and verdicts of the type V."""
+
+    name: str
+
+    @abstractmethod
+    def _checked(self, entries: Entries) -> Lexicon: ...
+    @abstractmethod
+    def _explanations(self, documents: Sequence[Document], lexicon: Lexicon) -> Iterable[E]: ...
+    @abstractmethod
+    def _verdicts(self, documents: Sequence[Document], lexicon: Lexicon) -> Iterable[V]: ...
+
+    def __repr__(self) -> str:
+        return f"<semtree.{type(self).__name__} {self.name}>"
+
+    def explain(self, text: Input, lexicon: Entries = None) -> E:
+        """Explain a string, or a list of words that is taken as one sentence."""
+        entries = self._checked(lexicon)
+        (explanation,) = self._explanations([segment(text)], entries)
+        return explanation
+
+    @overload
+    def explain_many(
+        self,
+        inputs: Iterable[Input],
+        lexicon: Entries = None,
+        *,
+        errors: Literal["raise"] = ...,
+        progress: bool = ...,
+    ) -> list[E]: ...
+    @overload
+    def explain_many(
+        self,
+        inputs: Iterable[Input],
+        lexicon: Entries = None,
+        *,
+        errors: Literal["skip"],
+        progress: bool = ...,
+    ) -> list[E | None]: ...
+    def explain_many(
+        self,
+        inputs: Iterable[Input],
+        lexicon: Entries = None,
+        *,
+        errors: Errors = "raise",
+        progress: bool = False,
+    ) -> Sequence[E | None]:
+        """Explain inputs in batches. With `errors="skip"`, a bad input gives None in its place.
+
+        So does a missing value of a pandas Series, always. `progress` shows a bar.
+        """
+        return list(_each(self._explanations, inputs, self._checked(lexicon), errors, progress))
+
+    @overload
+    def predict_many(
+        self,
+        inputs: Iterable[Input],
+        lexicon: Entries = None,
+        *,
+        errors: Literal["raise"] = ...,
+        progress: bool = ...,
+    ) -> list[V]: ...
+    @overload
+    def predict_many(
+        self,
+        inputs: Iterable[Input],
+        lexicon: Entries = None,
+        *,
+        errors: Literal["skip"],
+        progress: bool = ...,
+    ) -> list[V | None]: ...
+    def predict_many(
+        self,
+        inputs: Iterable[Input],
+        lexicon: Entries = None,
+        *,
+        errors: Errors = "raise",
+        progress: bool = False,
+    ) -> Sequence[V | None]:
+        """Return the verdicts of `explain_many`, without the work of explaining them."""
+        return list(_each(self._verdicts, inputs, self._checked(lexicon), errors, progress))
+
+
+def _each(
+    run: Callable[[Sequence[Document], Lexicon], Iterable[T]],
+    inputs: Iterable[Input],
+    lexicon: Lexicon,
+    errors: Errors,
+    progress: bool,
+) -> Iterator[T | None]:
+    _check_arguments(inputs, errors)
+
+    def of_group(group: Sequence[Document | None]) -> Iterator[T | None]:
+        """A repeated text is scored once, and its places share the result."""
+        places: dict[Document, int] = {}
+        order = [places.setdefault(d, len(places)) if d else None for d in group]
+        found = list(run(list(places), lexicon))
+        return (None if at is None else found[at] for at in order)
+
+    groups = _groups(inputs, errors, _SHOWN_GROUP if progress else _GROUP)
+    results = chain.from_iterable(map(of_group, groups))
+    total = len(inputs) if isinstance(inputs, Sized) else None
+    return iter(tqdm(results, total=total, unit=" texts", smoothing=0)) if progress else results
+
+
+def _check_arguments(inputs: object, errors: Errors) -> None:
+    if errors not in ("raise", "skip"):
+        raise SemtreeError(f'errors must be "raise" or "skip", not {errors!r}')
+    if isinstance(inputs, str | bytes) or not isinstance(inputs, Iterable):
+        raise SemtreeError("expected a list of inputs; for one text, use explain")
+    if isinstance(inputs, Mapping) or hasattr(inputs, "columns"):
+        raise SemtreeError("expected a list of inputs, not a table; pass its column of texts")
+
+
+def _groups(inputs: Iterable[Input], errors: Errors, most: int) -> Iterator[list[Document | None]]:
+    missing = inputs.isna() if hasattr(inputs, "isna") else repeat(False)  # as pandas tells
+    group: list[Document | None] = []
+    size = 0
+    for position, (given, is_missing) in enumerate(zip(inputs, missing, strict=False)):
+        try:
+            group.append(document := None if is_missing else segment(given))
+            size += len(document.sentences) if document else 0
+        except SemtreeError as error:
+            if errors == "raise":
+                raise SemtreeError(f"inputs[{position}]: {error}") from error
+            group.append(None)
+        if size >= most:
+            yield group
+            group, size = [], 0
+    yield group

@@ -1,0 +1,1 @@
+"""Semantic-tree models: verdicts, trees, edits and questions."""

@@ -1,0 +1,175 @@
+"""From sentences to verdicts and trees, in two steps: encode once, then predict under any edits."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from semtree.chart import Potentials, TreeDistribution
+from semtree.core.explanation import Explanation, SentenceExplanation, Verdict
+from semtree.core.grammar import CLASSES, Grammar
+from semtree.core.matches import Match
+from semtree.core.opinions import read_opinions
+from semtree.core.whatif import Edit
+from semtree.lexicon import Lexicon
+from semtree.models.classifier import Entries
+from semtree.models.semantic.conflicts import fewest_overruled
+from semtree.models.semantic.decoding import Passage, decode
+from semtree.models.semantic.edits import Change, with_changes
+from semtree.models.semantic.targets import targets_by_head
+from semtree.nn.batching import by_length
+from semtree.nn.inference import inference
+from semtree.nn.network import Network
+from semtree.text import Document
+from semtree.text.language import warnings_for
+from semtree.util.errors import SemtreeError
+
+_CLOSE = 0.3  # the probability from which the runner-up's tree is shown as a rival
+
+
+class Encoded(NamedTuple):
+    """What the network says of a batch of sentences."""
+
+    rows: list[int]  # their positions among all sentences
+    potentials: Potentials
+    summaries: Tensor
+    targets: Tensor | None
+
+
+class Prediction(NamedTuple):
+    document: Document
+    verdict: Verdict
+    sentences: list[tuple[Passage, Verdict, float]]  # with their weights
+
+    def explanation(self, model: str, edits: tuple[Edit, ...] = ()) -> Explanation:
+        document, verdict, found = self
+        warnings = [
+            *warnings_for(document),
+            *(w for passage, _, _ in found for w in passage.warnings),
+        ]
+        sentences = tuple(
+            SentenceExplanation(
+                own.label, own.probabilities, weight, passage.tree, passage.rival, passage.opinions
+            )
+            for passage, own, weight in found
+            if passage.tree
+        )
+        distinct = tuple(dict.fromkeys(warnings))
+        return Explanation(
+            verdict.label, verdict.probabilities, model, document.text, sentences, distinct, edits
+        )
+
+
+def checked_lexicon(entries: Entries, grammar: Grammar, model: str) -> Lexicon:
+    lexicon = entries if isinstance(entries, Lexicon) else Lexicon(entries, grammar)
+    for phrase, role in lexicon.items():
+        if role not in grammar.entry_roles:
+            raise SemtreeError(f"{model} has no {lexicon.name_of(role)} role to give {phrase!r}")
+    return lexicon
+
+
+def encode(network: Network, documents: Sequence[Document]) -> Iterator[Encoded]:
+    sentences = [[word.form for word in words] for d in documents for words in d.sentences]
+    for rows in by_length(list(map(len, sentences))):
+        with inference(network):
+            potentials, _, summaries, targets = network([sentences[row] for row in rows])
+        yield Encoded(rows, potentials, summaries, targets)
+
+
+def predict(
+    network: Network,
+    documents: Sequence[Document],
+    batches: Iterable[Encoded],
+    lexicon: Lexicon,
+    edits: Sequence[Edit] = (),
+    *,
+    with_trees: bool,
+) -> list[Prediction]:
+    passages = [Passage(d.text, words) for d in documents for words in d.sentences]
+    if not passages:
+        return []
+    for passage in passages:
+        if lexicon:
+            passage.changes += lexicon.matcher.find(passage.forms)
+        passage.changes += passage.placed(edits, network.grammar)
+    pooling = network.pooling
+    with inference(network):
+        own = pooling.by_summary.new_empty(len(passages), len(CLASSES))
+        summaries = own.new_empty(len(passages), len(pooling.by_summary))
+        for rows, potentials, summary, targets in batches:
+            batch = [passages[row] for row in rows]
+            trees = _edited(potentials, batch, with_trees=with_trees)
+            own[rows], summaries[rows] = pooling.sentences(trees.class_scores), summary
+            if with_trees:
+                _add_trees(trees, own[rows], targets, batch)
+        sizes = torch.tensor([len(d.sentences) for d in documents], device=own.device)
+        pooled, weights = pooling(own, summaries, sizes)
+    results = zip(passages, _verdicts(own), weights.tolist(), strict=True)
+    return [
+        Prediction(document, verdict, [next(results) for _ in document.sentences])
+        for document, verdict in zip(documents, _verdicts(pooled), strict=True)
+    ]
+
+
+def _add_trees(
+    trees: TreeDistribution, verdicts: Tensor, targets: Tensor | None, batch: Sequence[Passage]
+) -> None:
+    """Give each passage its best tree, any close rival, and its opinions if targets are scored."""
+    for passage, tree in zip(batch, decode(trees, verdicts.argmax(-1), batch), strict=True):
+        passage.tree = tree
+    others = verdicts.scatter(1, verdicts.argmax(-1, keepdim=True), -math.inf).max(-1)
+    if close := (others.values >= math.log(_CLOSE)).nonzero().flatten().tolist():
+        doubted = [batch[row] for row in close]
+        theirs = TreeDistribution(trees.potentials.select(close))
+        for passage, tree in zip(
+            doubted, decode(theirs, others.indices[close], doubted), strict=True
+        ):
+            passage.rival = tree
+    for passage, odds in zip(batch, () if targets is None else targets.cpu().numpy(), strict=False):
+        if passage.tree:
+            passage.opinions = read_opinions(passage.tree, partial(targets_by_head, odds))
+
+
+def _verdicts(log_probabilities: Tensor) -> list[Verdict]:
+    best = log_probabilities.argmax(-1).tolist()
+    rows = log_probabilities.cpu().double().softmax(-1).tolist()
+    return [
+        Verdict(CLASSES[at], dict(zip(CLASSES, row, strict=True)))
+        for at, row in zip(best, rows, strict=True)
+    ]
+
+
+def _edited(
+    potentials: Potentials, batch: Sequence[Passage], *, with_trees: bool
+) -> TreeDistribution:
+    changes = [passage.changes for passage in batch]
+
+    def distribution() -> TreeDistribution:
+        trees = TreeDistribution(with_changes(potentials, changes) if any(changes) else potentials)
+        return trees.for_marginals() if with_trees else trees
+
+    trees = distribution()
+    stuck = trees.root_scores.amax(-1).isinf().nonzero().flatten().tolist() if any(changes) else []
+    for row in stuck:
+        _overrule(potentials.select([row]), batch[row])
+    return distribution() if stuck else trees
+
+
+def _overrule(sentence: Potentials, passage: Passage) -> None:
+    def log_partition(kept: list[Change]) -> float:
+        return float(TreeDistribution(with_changes(sentence, [kept])).log_partition)
+
+    for change in fewest_overruled(passage.changes, log_partition):
+        passage.changes.remove(change)
+        if isinstance(change, str):
+            what = f"Switching off the {change} rules"
+        else:
+            label = change.role if isinstance(change, Match) else change.labels[0]
+            what = (
+                f"The {'entry' if isinstance(change, Match) else 'pin'} that makes "
+                f"“{passage.slice(change.start, change.end)}” {sentence.grammar.labels[label].name}"
+            )
+        passage.warnings.append(f"{what} was overruled, because the grammar has no tree with it.")

@@ -1,0 +1,149 @@
+"""A report's charts, as plain HTML elements that need no script and fit any width."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from semtree.reviews.breakdowns import Breakdown
+from semtree.reviews.findings import Selection, reviews, share
+from semtree.reviews.markup import BEST_FIRST, Link, no_link
+from semtree.reviews.survey import Survey
+from semtree.reviews.themes.counting import Theme
+from semtree.util.quoting import in_html, shortened
+
+
+def _bar(label: str, count: int, longest: int, attributes: str) -> str:
+    """A count beside a bar of its length."""
+    return (
+        f'<a class="bar-{label}" {attributes if count else ""}>'
+        f'<i class="{label}" style="width:{count / max(1, longest) * 75:.1f}%"></i>{count:,}</a>'
+    )
+
+
+def themes_chart(themes: Sequence[Theme], link: Link = no_link) -> str:
+    """Draw each theme's complaints to the left of a line, and its praise to the right."""
+    if not themes:
+        return "<p>No theme was found: no subject has opinions in two reviews or more.</p>"
+    longest = max(max(theme.negative, theme.positive) for theme in themes)
+    rows = (
+        f'<a class="name" {link(Selection(theme.name))}>{in_html(theme.name)}'
+        f"{' <small>new</small>' * theme.is_new}</a>"
+        + "".join(
+            _bar(label, len(rows), longest, link(Selection(theme.name, label)))
+            for label, rows in theme.rows.items()
+        )
+        for theme in themes
+    )
+    head = (
+        '<b>Reviews that</b><b class="bar-negative">criticise</b><b class="bar-positive">praise</b>'
+    )
+    return f'<div class="sides">{head}{"".join(rows)}</div>'
+
+
+def _key(names: Iterable[tuple[str, str]]) -> str:
+    return " ".join(f'<span class="key"><i class="{c}"></i>{words}</span>' for c, words in names)
+
+
+def verdicts_by_group(
+    survey: Survey, groups: Breakdown, column: int, shown: range, link: Link = no_link
+) -> str:
+    """Draw the shares of the verdicts as a bar for each of some groups."""
+    counts = {name: groups.count(survey.by_verdict[name]) for name in BEST_FIRST}
+    sizes = groups.count(survey.counted)
+
+    def row(at: int) -> str:
+        name = groups.names[at]
+        parts = (
+            f'<a class="{verdict}" style="flex:{count}" title="{count:,} {verdict}" '
+            f"{link(Selection(None, verdict, column, (name,)))}>"
+            f"{f'{count / sizes[at]:.0%}' if count >= 0.15 * sizes[at] else ''}</a>"
+            for verdict in BEST_FIRST
+            if (count := counts[verdict][at])
+        )
+        return f'{_group_name(name, sizes[at])}<div class="shares-bar">{"".join(parts)}</div>'
+
+    key = _key((name, name) for name in BEST_FIRST)
+    return f'<p>{key}</p><div class="groups">{"".join(map(row, shown))}</div>'
+
+
+def _group_name(name: str, size: int) -> str:
+    return f"<span>{in_html(shortened(name, 60))} <small>({size:,})</small></span>"
+
+
+def theme_by_group(
+    survey: Survey, theme: Theme, groups: Breakdown, column: int, shown: range, link: Link = no_link
+) -> str:
+    """Draw the shares of each group's reviews that criticise and praise a theme."""
+    sizes = groups.count(survey.counted)
+    counts = {label: groups.count(rows) for label, rows in theme.rows.items()}
+    shares = {label: count / np.maximum(sizes, 1) for label, count in counts.items()}
+    longest = max(part[shown].max() for part in shares.values()) or 1
+
+    def side(label: str, at: int) -> str:
+        count, selection = (
+            counts[label][at],
+            Selection(theme.name, label, column, (groups.names[at],)),
+        )
+        return (
+            f'<a class="bar-{label}" title="{reviews(count)}" {link(selection) if count else ""}>'
+            f'<i class="{label}" style="width:{shares[label][at] / longest * 65:.1f}%"></i>'
+            f"{share(count, sizes[at])}</a>"
+        )
+
+    head = (
+        '<b>Share that</b><b class="bar-negative">criticise</b><b class="bar-positive">praise</b>'
+    )
+    rows = (
+        _group_name(groups.names[at], sizes[at]) + side("negative", at) + side("positive", at)
+        for at in shown
+    )
+    return f'<div class="sides">{head}{"".join(rows)}</div>'
+
+
+def _columns(periods: Breakdown, stacks: Iterable[str], scale: str, key: str) -> str:
+    names = periods.names
+    ends = "".join(f"<span>{name}</span>" for name in dict.fromkeys((names[0], names[-1])))
+    return (
+        f'<p>{key}</p><div class="timeline"><small>{scale}</small>'
+        f'<div class="columns{" narrow" * (len(names) > 60)}">{"".join(stacks)}</div>'
+        f'<div class="ends">{ends}</div></div>'
+    )
+
+
+def verdicts_over_time(survey: Survey, periods: Breakdown, link: Link = no_link) -> str:
+    """Draw a column for each period, with the verdicts stacked in it."""
+    counts = {name: periods.count(survey.by_verdict[name]) for name in BEST_FIRST}
+    sizes = periods.count(survey.counted)
+    tallest = max(1, sizes.max())
+
+    def stack(at: int, name: str) -> str:
+        figures = ", ".join(f"{counts[verdict][at]:,} {verdict}" for verdict in BEST_FIRST)
+        parts = (
+            f'<i class="{v}" style="height:{counts[v][at] / tallest:.1%}"></i>' for v in counts
+        )
+        attributes = link(Selection(groups=(name,))) if sizes[at] else ""
+        return f'<a title="{name}: {figures}" {attributes}>{"".join(parts)}</a>'
+
+    stacks = (stack(at, name) for at, name in enumerate(periods.names))
+    return _columns(periods, stacks, reviews(tallest), _key((n, n) for n in BEST_FIRST))
+
+
+def theme_over_time(survey: Survey, theme: Theme, periods: Breakdown, link: Link = no_link) -> str:
+    """Draw the shares of each period's reviews that criticise and praise a theme, side by side."""
+    sizes = periods.count(survey.counted)
+    counts = {label: periods.count(rows) for label, rows in theme.rows.items()}
+    shares = {label: count / np.maximum(sizes, 1) for label, count in counts.items()}
+    tallest = max(part.max() for part in shares.values()) or 1
+
+    def pair(at: int, name: str) -> str:
+        bad, good = counts["negative"][at], counts["positive"][at]
+        parts = (
+            f'<i class="{s}" style="height:{shares[s][at] / tallest:.1%}"></i>' for s in shares
+        )
+        attributes = link(Selection(theme.name, groups=(name,))) if bad or good else ""
+        title = f"{name}: of {reviews(sizes[at])}, {bad:,} criticise and {good:,} praise"
+        return f'<a class="pair" title="{title}" {attributes}>{"".join(parts)}</a>'
+
+    pairs = (pair(at, name) for at, name in enumerate(periods.names))
+    key = _key((("negative", "criticise"), ("positive", "praise")))
+    return _columns(periods, pairs, f"{tallest:.0%} of the {periods.period}’s reviews", key)

@@ -1,0 +1,146 @@
+"""A few plain sentences on what stands out in a report."""
+
+from collections.abc import Iterator, Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from semtree.reviews.breakdowns import EMPTY, Breakdown
+from semtree.reviews.ratings import Rating
+from semtree.reviews.statistics import Z_95, Estimate, chance_of_so_many
+from semtree.reviews.survey import Survey
+from semtree.reviews.themes.counting import Theme
+from semtree.util.quoting import shortened
+
+_FALSE_ALARMS = 0.05  # the chance of any false finding of one kind, by Bonferroni's correction
+_THEMES_TESTED = 30
+_SMALLEST_GROUP, _MOST_GROUPS = 5, 200
+_LATER_PARTS = (0.5, 0.8)  # the latest half and the latest fifth of the reviews
+
+
+class Selection(NamedTuple):
+    """Some reviews, described so that they can be found again after the results change."""
+
+    theme: str | None = None
+    label: str | None = None  # of their opinion of the theme; with no theme, their verdict
+    column: int | None = None  # of the groups; None for periods
+    groups: tuple[str, ...] = ()  # none means any
+    rows: tuple[int, ...] = ()  # if given, just these
+
+
+class Finding(NamedTuple):
+    """A sentence, and the reviews that it rests on."""
+
+    kind: str  # complaint, praise, rating, rising or group
+    text: str
+    selection: Selection
+
+
+def share(count: int, total: int) -> str:
+    part = count / total if total else 0
+    return f"{part:.1%}" if 0 < part < 0.0995 else f"{part:.0%}"
+
+
+def reviews(count: int) -> str:
+    return f"{count:,} review{'' if count == 1 else 's'}"
+
+
+def largest(survey: Survey, themes: Sequence[Theme]) -> Iterator[Finding]:
+    """The themes come with the most criticised first."""
+    total = len(survey.counted)
+    places = ("The largest complaint", "The second largest", "The third largest")
+    for place, theme in zip(places, themes, strict=False):
+        if theme.negative:
+            size = f"{reviews(theme.negative)} ({share(theme.negative, total)})"
+            text = f"{place} is “{theme.name}”, in {size}."
+            yield Finding("complaint", text, Selection(theme.name, "negative"))
+    best = max(themes, key=lambda theme: theme.positive, default=None)
+    if best and best.positive:
+        size = f"{reviews(best.positive)} ({share(best.positive, total)})"
+        text = f"The most praised is “{best.name}”, in {size}."
+        yield Finding("praise", text, Selection(best.name, "positive"))
+
+
+def rating_words(effect: Estimate, rating: Rating) -> str:
+    """Word a difference in ratings as the association that it is."""
+    digits = 0 if max(abs(effect.low), abs(effect.high)) >= 10 else 1
+    sign, direction = (-1, "lower") if effect.value < 0 else (1, "higher")
+    value, (low, high) = sign * effect.value, sorted((sign * effect.low, sign * effect.high))
+    interval = f"{low:.{digits}f} to {high:.{digits}f}".replace("-", "−")
+    return (
+        f"are rated {value:.{digits}f} {rating.unit} {direction} on average (95% interval: "
+        f"{interval}) than the rest, other themes held equal"
+    )
+
+
+def lowest_rated(effects: dict[str, Estimate], rating: Rating) -> Iterator[Finding]:
+    """Name the complaint that is the surest to go with much lower ratings."""
+    name = min(effects, key=lambda name: effects[name].high, default=None)
+    if name and _chance_of_zero(effects[name]) * len(effects) < _FALSE_ALARMS:
+        text = f"Reviews that complain of “{name}” {rating_words(effects[name], rating)}."
+        yield Finding("rating", text, Selection(name, "negative"))
+
+
+def _chance_of_zero(effect: Estimate) -> float:
+    """Return the one-sided p-value of a difference below zero."""
+    error = max((effect.high - effect.value) / Z_95, 1e-9)
+    return NormalDist().cdf(effect.value / error)
+
+
+def rising(survey: Survey, themes: Sequence[Theme], periods: Breakdown) -> list[Finding]:
+    """Find complaints that are commoner in the latest periods than chance would make them."""
+    sizes = periods.count(survey.counted)
+    total, before = int(sizes.sum()), np.cumsum(sizes) - sizes
+    starts = np.flatnonzero((sizes > 0) & (before > 0))
+    if not starts.size:
+        return []
+    cuts = np.unique([starts[np.abs(before[starts] - p * total).argmin()] for p in _LATER_PARTS])
+    tested, found = themes[:_THEMES_TESTED], []
+    for theme in tested:
+        hits = periods.count(theme.rows["negative"])
+        later, later_sizes = [int(hits[cut:].sum()) for cut in cuts], total - before[cuts]
+        chances = chance_of_so_many(later, later_sizes, int(hits.sum()), total)
+        if chances[at := int(chances.argmin())] * len(tested) * len(cuts) < _FALSE_ALARMS:
+            since = periods.names[cuts[at]].replace("week", "the week")
+            text = (
+                f"Complaints of “{theme.name}” are rising: {share(later[at], later_sizes[at])} of "
+                f"reviews from {since} on, against "
+                f"{share(hits.sum() - later[at], total - later_sizes[at])} before."
+            )
+            selection = Selection(theme.name, "negative", None, tuple(periods.names[cuts[at] :]))
+            found.append((chances[at], Finding("rising", text, selection)))
+    return [finding for _, finding in sorted(found, key=lambda pair: pair[0])[:2]]
+
+
+def differences(
+    survey: Survey, themes: Sequence[Theme], groups: Breakdown, column: int
+) -> list[Finding]:
+    """Find groups with more negative verdicts, or more of one complaint, than chance would give."""
+    all_sizes, total = groups.count(survey.counted), len(survey.counted)
+    tested = [
+        at
+        for at in np.argsort(-all_sizes, kind="stable")[:_MOST_GROUPS]
+        if _SMALLEST_GROUP <= all_sizes[at] <= total - _SMALLEST_GROUP and groups.names[at] != EMPTY
+    ]
+    if not tested:
+        return []
+    subjects = [(None, survey.by_verdict["negative"])] + [
+        (theme.name, theme.rows["negative"]) for theme in themes[:_THEMES_TESTED]
+    ]
+    sizes, found = all_sizes[tested], []
+    for name, rows in subjects:
+        hits = groups.count(rows)[tested]
+        chances = chance_of_so_many(hits, sizes, len(rows), total)
+        at = int(np.lexsort((-hits / sizes, chances))[0])
+        if chances[at] * len(subjects) * len(tested) < _FALSE_ALARMS:
+            group = groups.names[tested[at]]
+            what = f"complain of “{name}”" if name else "are negative"
+            text = (
+                f"Where {shortened(groups.title, 40)} is “{shortened(group, 40)}”, "
+                f"{share(hits[at], sizes[at])} of reviews {what}, against "
+                f"{share(len(rows) - hits[at], total - sizes[at])} of the rest."
+            )
+            selection = Selection(name, "negative", column, (group,))
+            found.append((chances[at], Finding("group", text, selection)))
+    return [finding for _, finding in sorted(found, key=lambda pair: pair[0])[:3]]

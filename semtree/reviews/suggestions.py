@@ -1,0 +1,101 @@
+"""Suggest lexicon entries for frequent words whose polarity disagrees with the ratings."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from semtree.lexicon import Lexicon
+from semtree.reviews.ratings import Rating, class_of
+from semtree.reviews.scoring import Result
+from semtree.reviews.survey import Survey
+
+Rescore = Callable[[list[str], Lexicon], list[Result]]
+
+_FEWEST_REVIEWS = 8
+_STANDARD_ERRORS = 2.5  # by which a word's mean rating must be on the wrong side
+_MOST_TRIED, _MOST_REVIEWS_TRIED = 8, 60
+_OTHER = {"positive": "negative", "negative": "positive"}
+
+
+class Suggestion(NamedTuple):
+    """An entry, the evidence for it, and what it did when it was tried."""
+
+    word: str
+    role: str  # positive, negative or neutral
+    read_as: str  # the polarity that the model gives it
+    rows: list[int]  # the rated reviews in which it alone is an opinion
+    mean_rating: float  # of those
+    usual_rating: float  # of the reviews with other words of that polarity
+    tried: int  # so many of the reviews were scored again with the entry
+    changed: int  # and so many of their verdicts changed
+    agreed_before: int  # verdicts that agree with the rating
+    agreed_after: int
+
+
+def suggest(survey: Survey, rating: Rating, rescore: Rescore) -> list[Suggestion]:
+    """Return the entries that, when tried, made more verdicts agree with the ratings."""
+    tried = (_tried(c, survey, rating, rescore) for c in _candidates(survey, rating)[:_MOST_TRIED])
+    return [found for found in tried if found.agreed_after > found.agreed_before]
+
+
+def _candidates(survey: Survey, rating: Rating) -> list[Suggestion]:
+    """Only opinions of one word count, since any operator makes an opinion longer."""
+    rows_of: defaultdict[tuple[str, str], dict[int, None]] = defaultdict(dict)
+    for row, result in enumerate(survey.results):
+        for opinion in result.opinions if not np.isnan(rating.numbers[row]) else ():
+            if (word := opinion.words(survey.texts[row]).lower()).isalpha():
+                rows_of[word, opinion.label][row] = None
+    found = []
+    for (word, label), usual, contrary in _with_references(rows_of, rating):
+        rows = list(rows_of[word, label])
+        numbers, sign = rating.numbers[rows], 1 if label == "negative" else -1
+        # The ratings' own spread is the floor, or eight equal ratings would seem certain.
+        error = max(numbers.std(), np.nanstd(rating.numbers) / 2) / len(rows) ** 0.5
+        excess = sign * (numbers.mean() - (usual + contrary) / 2)
+        if word not in survey.lexicon and excess > _STANDARD_ERRORS * error:
+            # A mild complaint is common in good reviews, and is no praise for that.
+            role = _OTHER[label] if sign * (numbers.mean() - contrary) > error else "neutral"
+            candidate = Suggestion(
+                word, role, label, rows, float(numbers.mean()), usual, 0, 0, 0, 0
+            )
+            found.append((excess / error, candidate))
+    return [candidate for _, candidate in sorted(found, key=lambda pair: -pair[0])]
+
+
+def _with_references(
+    rows_of: Mapping[tuple[str, str], Mapping[int, None]], rating: Rating
+) -> list[tuple[tuple[str, str], float, float]]:
+    """Give each frequent word the mean rating of other words of its polarity, and of the rest."""
+    sums = {key: float(rating.numbers[list(rows)].sum()) for key, rows in rows_of.items()}
+    totals = {side: sum(sums[key] for key in sums if key[1] == side) for side in _OTHER}
+    counts = {side: sum(len(rows_of[key]) for key in sums if key[1] == side) for side in _OTHER}
+    found = []
+    for key, rows in rows_of.items():
+        own, other = key[1], _OTHER[key[1]]
+        if _FEWEST_REVIEWS <= len(rows) < counts[own] and counts[other]:
+            usual = (totals[own] - sums[key]) / (counts[own] - len(rows))
+            contrary = totals[other] / counts[other]
+            if (usual > contrary) == (own == "positive"):  # or else the ratings say nothing
+                found.append((key, usual, contrary))
+    return found
+
+
+def _tried(candidate: Suggestion, survey: Survey, rating: Rating, rescore: Rescore) -> Suggestion:
+    rows = candidate.rows[:: -(-len(candidate.rows) // _MOST_REVIEWS_TRIED)]
+    lexicon = survey.lexicon.updated({candidate.word: candidate.role})
+    before = [survey.results[row] for row in rows]
+    after = rescore([survey.texts[row] for row in rows], lexicon)
+    two_way = "neutral" not in rating.classes
+
+    def agreeing(results: list[Result]) -> int:
+        pairs = zip(rows, results, strict=True)
+        return sum(class_of(r, two_way=two_way) == rating.classes[row] for row, r in pairs)
+
+    return candidate._replace(
+        tried=len(rows),
+        changed=sum(a.sentiment != b.sentiment for a, b in zip(before, after, strict=True)),
+        agreed_before=agreeing(before),
+        agreed_after=agreeing(after),
+    )

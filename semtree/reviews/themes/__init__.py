@@ -1,0 +1,1 @@
+"""Group what opinions are about into named themes."""

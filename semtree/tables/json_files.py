@@ -1,0 +1,197 @@
+"""Read JSON Lines, and JSON that holds a list of reviews, bare or wrapped in an object."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from semtree.tables.table import ABSENT, Limits, NestedName, Row, Table, as_text
+from semtree.tables.text_files import TextFile
+from semtree.util.errors import SemtreeError
+
+Keys = tuple[str, ...]  # that lead to a value
+Record = dict[str, Any]
+
+# A review may begin with a bracket, as in "[Edited] Good", but not like this.
+START = re.compile(
+    r"""\s*(?: (?:\[\s*)* \{\s* (?:\}|"(?:[^"\\]|\\.)*"\s*:)
+             | (?:\[\s*)+ (?:"(?:[^"\\]|\\.)*"\s*(?:,|\]\s*\Z)|\]\s*\Z)
+             | \[\s*\[\s*[-\d][\d.]*\s*, )""",
+    re.VERBOSE,
+)
+_DEEPEST = 5  # levels of objects that are searched for the list, or spread into columns
+_MOST_FIELDS = 100  # an inner object with more keys is a dictionary, and stays one cell
+
+
+def read_json(file: TextFile, limits: Limits, wanted: str | None = None) -> Table:
+    """`wanted` names the list to read, where an object holds several."""
+    notes = file.notes
+    if _has_a_record_a_line(file) and wanted is None:
+        return _table(file.name, lambda: _lines(file), limits, notes)
+    documents = _documents(file)
+    if len(documents) == 1:
+        records, notes_on_list = _list_in(documents[0], file.name, wanted)
+        notes += notes_on_list
+    elif wanted is None:
+        records = [item for d in documents for item in (d if isinstance(d, list) else [d])]
+    else:
+        raise SemtreeError(f"{file.name} is not a workbook, so it has no sheets")
+    rows = [_record(item, f"{file.name}, item {number}") for number, item in enumerate(records, 1)]
+    return _table(file.name, lambda: rows, limits, notes)
+
+
+def _has_a_record_a_line(file: TextFile) -> bool:
+    lines = list(islice(filter(str.strip, file.lines()), 2))
+    try:
+        return len(lines) == 2 and isinstance(json.loads(lines[0]), dict | str)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _lines(file: TextFile) -> Iterator[Record]:
+    for number, line in enumerate(file.lines(), 1):
+        if line.strip():
+            try:
+                found = json.loads(line)
+            except (ValueError, RecursionError):
+                found = None
+            if not isinstance(found, dict | str):
+                raise SemtreeError(
+                    f"{file.name}, line {number}: JSON Lines needs one whole object on each line"
+                )
+            yield found if isinstance(found, dict) else {"text": found}
+
+
+def _documents(file: TextFile) -> list[Any]:
+    """Return the values in a file: one, or several in a row, as jq prints them."""
+    text, decoder, documents, end = "".join(file.lines()), json.JSONDecoder(), [], 0
+    not_space = re.compile(r"\S")
+    try:
+        while start := not_space.search(text, end):
+            document, end = decoder.raw_decode(text, start.start())
+            documents.append(document)
+    except json.JSONDecodeError as error:
+        raise SemtreeError(f"{file.name}, line {error.lineno}: not JSON: {error.msg}") from error
+    except (ValueError, RecursionError) as error:
+        raise SemtreeError(f"{file.name} is nested too deeply, or has too long a number") from error
+    return documents
+
+
+def _record(item: Any, place: str) -> Record:
+    if isinstance(item, list):
+        return {f"column_{number}": value for number, value in enumerate(item, 1)}
+    if not isinstance(item, dict | str | None):
+        raise SemtreeError(f"{place}: {item!r} is neither a text nor an object")
+    return item if isinstance(item, dict) else {} if item is None else {"text": item}
+
+
+def _list_in(document: Any, name: str, wanted: str | None) -> tuple[list[Any], list[str]]:
+    """Return the list that holds the most words, or the wanted one; and notes on the choice."""
+    lists = {".".join(keys): items for keys, items in _lists(document, ())}
+    if wanted is not None and wanted not in lists:
+        raise SemtreeError(f"{name} has no list {wanted!r}, only {', '.join(lists) or 'one row'}")
+    best = wanted or max(lists, key=lambda keys: _words(lists[keys]), default=None)
+    own_texts = (
+        [v for v in document.values() if isinstance(v, str)] if type(document) is dict else []
+    )
+    if best is None or (not wanted and _is_one_review(own_texts, lists[best])):
+        return [document], []
+    others = ", ".join(keys for keys in lists if keys not in (best, ""))
+    note = f"the list {best}" + (f" (--sheet for {others})" if others else "")
+    return lists[best], [note] if best else []
+
+
+def _is_one_review(own_texts: list[str], items: list[Any]) -> bool:
+    """A review may hold a list, of tags say, but its own text is longer than they are."""
+    return _words(own_texts) > _words(items)
+
+
+def _lists(value: Any, keys: Keys) -> Iterator[tuple[Keys, list[Any]]]:
+    """Yield whatever could be the rows, with the keys that lead to it."""
+    if isinstance(value, list):
+        if not keys or (value and all(isinstance(v, dict | list | str | None) for v in value)):
+            yield keys, value
+    elif isinstance(value, dict) and len(keys) < _DEEPEST:
+        if (rows := _rows_of_frame(value)) is not None:
+            yield keys, rows
+        else:
+            for key, inner in value.items():
+                yield from _lists(inner, (*keys, key))
+
+
+def _rows_of_frame(frame: Record) -> list[Record] | None:
+    """Read the other ways to save a table: by column, by id, or as names with rows of values."""
+    parts = list(frame.values())
+    names, data = frame.get("columns"), frame.get("data", frame.get("rows"))
+    if isinstance(names, list) and isinstance(data, list):
+        if all(isinstance(row, list) and len(row) == len(names) for row in data):
+            return [dict(zip(map(as_text, names), row, strict=True)) for row in data]
+        return None
+    if parts and all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
+        if parts[0] and all(map(str.isdecimal, parts[0])):
+            return [{name: frame[name][index] for name in frame} for index in parts[0]]
+        if len(parts) > 1 and any(isinstance(value, str) for value in parts[0].values()):
+            return [{"key": key, **part} for key, part in frame.items()]
+    are_columns = len(parts) > 1 and all(
+        isinstance(part, list)
+        and len(part) == len(parts[0])
+        and not any(isinstance(value, dict) for value in part)
+        for part in parts
+    )
+    rows = zip(*parts, strict=True) if are_columns else ()
+    return [dict(zip(frame, row, strict=True)) for row in rows] or None
+
+
+def _words(value: Any, depth: int = 0) -> int:
+    if isinstance(value, dict | list) and depth < _DEEPEST:
+        inner = value.values() if isinstance(value, dict) else value
+        return sum(_words(each, depth + 1) for each in inner)
+    return len(value.split()) if isinstance(value, str) else 0
+
+
+def _table(
+    name: str, records: Callable[[], Iterable[Record]], limits: Limits, notes: list[str]
+) -> Table:
+    """Spread inner objects into columns, such as `review.text`."""
+    fields: defaultdict[Keys, dict[str, None]] = defaultdict(dict)  # of each object, in order
+    leaves: set[Keys] = set()  # that hold anything but an object in some row
+
+    def note_fields(record: Record, keys: Keys) -> None:
+        for key, value in record.items():
+            if keys and len(fields[keys]) > _MOST_FIELDS:
+                return
+            fields[keys][key] = None
+            if isinstance(value, dict) and value and len(keys) + 1 < _DEEPEST:
+                note_fields(value, (*keys, key))
+            else:
+                leaves.add((*keys, key))
+
+    def is_spread(keys: Keys) -> bool:
+        return 0 < len(fields.get(keys, ())) <= _MOST_FIELDS
+
+    def columns_in(outer: Keys) -> Iterator[Keys]:
+        for keys in ((*outer, key) for key in fields[outer]):
+            if keys in leaves or not is_spread(keys):
+                yield keys
+            if is_spread(keys):
+                yield from columns_in(keys)
+
+    length = 0
+    for length, record in enumerate(records(), 1):
+        note_fields(record, ())
+        limits.check_shape(name, length, len(leaves))
+    columns = [(keys, is_spread(keys)) for keys in columns_in(())]
+
+    def rows() -> Iterator[Row]:
+        return ([_cell(record, *column) for column in columns] for record in records())
+
+    names = tuple(NestedName.of(keys) if keys[1:] else keys[0] for keys, _ in columns)
+    return Table(name, names, rows, length, tuple(notes))
+
+
+def _cell(value: Any, keys: Keys, spread: bool) -> Any:
+    for key in keys:
+        value = value.get(key, ABSENT) if isinstance(value, dict) else ABSENT
+    return ABSENT if spread and isinstance(value, dict) and value else value

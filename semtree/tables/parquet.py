@@ -1,0 +1,97 @@
+"""Read Parquet files, and turn values into Arrow's arrays for writing them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+import pyarrow
+from pyarrow import parquet
+
+from semtree.tables.source import Source, readable
+from semtree.tables.table import ABSENT, Limits, Row, Table, as_text
+
+_BATCH = 1_000  # rows
+
+
+def read_parquet(source: Source, limits: Limits) -> Table:
+    name = source.name
+    with readable(name, "a Parquet file"), source.open() as stream:
+        file = parquet.ParquetFile(stream)
+        about, schema = file.metadata, file.schema_arrow
+    limits.check_shape(name, about.num_rows, len(schema))
+    groups = map(about.row_group, range(about.num_row_groups))
+    limits.check_size(name, sum(group.total_byte_size for group in groups), unpacked=True)
+
+    def rows() -> Iterator[Row]:
+        with readable(name, "a Parquet file"), source.open() as stream:
+            file = parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+            for batch in file.iter_batches(_BATCH, use_threads=False):
+                yield from map(list, zip(*map(_values, batch.columns), strict=True))
+
+    return Table(name, tuple(schema.names), rows, about.num_rows, source.notes, schema=schema)
+
+
+@dataclass(frozen=True)
+class _ArrowValue:
+    """A value that Python has no type for, such as the last second of 9999 east of Greenwich."""
+
+    scalar: Any
+
+    def __str__(self) -> str:
+        try:
+            return str(self.scalar.cast(pyarrow.string()))
+        except pyarrow.ArrowException:  # a list or a structure that holds one
+            return " ".join(pyarrow.array([self.scalar]).to_string().split())
+
+
+def _values(column: Any) -> list[Any]:
+    try:
+        return column.to_pylist()
+    except (OverflowError, ValueError):
+        return list(map(_value, column))
+
+
+def _value(scalar: Any) -> Any:
+    try:
+        return scalar.as_py()
+    except (OverflowError, ValueError):
+        return _ArrowValue(scalar)
+
+
+def to_array(values: Sequence[Any], kind: Any) -> Any:
+    """Return a column's values as an Arrow array of the type `kind`."""
+    if kind == pyarrow.string():
+        texts = (None if value is None or value is ABSENT else as_text(value) for value in values)
+        return pyarrow.array([t and t.encode(errors="backslashreplace") for t in texts], kind)
+    values = [value.scalar if isinstance(value, _ArrowValue) else value for value in values]
+    if (stored := _storage_type(kind)) == kind:
+        return pyarrow.array(values, kind)
+    return pyarrow.array(list(map(_stored_value, values)), stored).cast(kind)
+
+
+def _storage_type(kind: Any) -> Any:
+    """Arrow cannot build an extension type, such as UUID, inside a list, a map or a structure."""
+
+    def stored(field: Any) -> Any:
+        return field.with_type(_storage_type(field.type))
+
+    if isinstance(kind, pyarrow.BaseExtensionType):
+        return kind.storage_type
+    if pyarrow.types.is_map(kind):
+        return pyarrow.map_(stored(kind.key_field), stored(kind.item_field), kind.keys_sorted)
+    if pyarrow.types.is_struct(kind):
+        return pyarrow.struct(list(map(stored, kind)))
+    if pyarrow.types.is_large_list(kind):
+        return pyarrow.large_list(stored(kind.value_field))
+    if pyarrow.types.is_list(kind) or pyarrow.types.is_fixed_size_list(kind):
+        return pyarrow.list_(stored(kind.value_field), getattr(kind, "list_size", -1))
+    return kind
+
+
+def _stored_value(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return type(value)(map(_stored_value, value))
+    if isinstance(value, dict):
+        return {key: _stored_value(inner) for key, inner in value.items()}
+    return value.bytes if isinstance(value, UUID) else value

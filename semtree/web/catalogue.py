@@ -1,0 +1,81 @@
+"""The shipped models as a table to choose by. The figures are read from their cards."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from semtree import store
+from semtree.render.tables import table
+from semtree.store.bases import base_of
+from semtree.util import paths
+from semtree.util.quoting import in_html
+
+_PURPOSES = {  # in the order of the table
+    "roberta": "Everyday reviews, when the best verdicts and trees are worth a wait",
+    "bilstm": "Everyday reviews and large files, at once and offline",
+    "bert": "Reviews, with a smaller grammar: negation, contrast and irrealis",
+    "bilstm-paper": "Studying the method as it was published",
+    "bert-paper": "Studying the published method, with BERT",
+    "bilstm-glue": "Seeing trees whose rules mean nothing, from the glue grammar",
+    "bert-glue": "The same baseline, with BERT",
+    "te-lstm": "Five classes for each phrase of a syntactic parse",
+    "te-rnn": "The same, from a tiny network",
+    "lr-bilstm": "Five classes after each word, read in both directions",
+    "parser": "The syntactic parses on Compare and Syntax; it gives no verdict",
+}
+_FACTS = ("SST-2 accuracy", "Tree F1", "Speed", "Download")
+_FIGURE = re.compile(r"(?<=\| )`(\w+)`(?= \|)")
+_SPELLINGS = {"sst2": "SST-2", "sst5": "SST-5", "f1": "F1", "dynasent": "DynaSent"}
+
+
+class Listing(NamedTuple):
+    name: str
+    folder: Path
+
+    @property
+    def purpose(self) -> str:
+        return _PURPOSES.get(self.name) or store.description(self.folder)
+
+    @property
+    def card(self) -> str:
+        """The card as Markdown, with plain names for its figures."""
+        return _FIGURE.sub(lambda name: _in_words(name[1]), self._card())
+
+    def figure(self, name: str) -> str:
+        found = re.search(rf"\| `{name}` \| \**([\d.]+)", self._card())
+        return found[1] if found else "–"
+
+    def _card(self) -> str:
+        return (self.folder / store.CARD).read_text("utf-8")
+
+
+def listings() -> list[Listing]:
+    folders = store.shipped() | {paths.PARSER.name: paths.PARSER}
+    return [Listing(name, folders[name]) for name in (_PURPOSES | folders) if name in folders]
+
+
+def table_html(listed: list[Listing]) -> str:
+    """A row's button reports its position."""
+    rows = []
+    for at, model in enumerate(listed):
+        base = None if model.folder == paths.PARSER else base_of(model.folder)
+        download = f"{base.megabytes or '?'} MB" if base else "None"
+        facts = (
+            model.figure("sst2_accuracy"),
+            model.figure("tree_f1"),
+            "Slower" if base else "Quick",
+            download + (", already here" if base and base.is_on_machine() else ""),
+        )
+        # A narrow page hides the headings, and shows these small ones.
+        cells = (f"<small>{x}: </small>{y}" for x, y in zip(_FACTS, facts, strict=True))
+        name = in_html(model.name)
+        button = (
+            f'<button data-start="{at}" data-end="{at}" aria-label="Try {name}">Try it</button>'
+        )
+        rows.append((f"<b>{name}</b>", in_html(model.purpose), *cells, button))
+    return table(("Model", "What it is for", *_FACTS, ""), rows, "listing")
+
+
+def _in_words(figure: str) -> str:
+    words = " ".join(_SPELLINGS.get(word, word) for word in figure.split("_"))
+    return words[0].upper() + words[1:]

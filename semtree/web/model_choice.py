@@ -1,0 +1,91 @@
+"""Choosing a model, and loading it for all visitors."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+import semtree
+from semtree import store
+from semtree.store import bases
+from semtree.util.quoting import in_markdown
+
+OPENING_VARIABLE = "SEMTREE_APP_MODEL"
+_BEST = "roberta"
+_base_of = cache(bases.base_of)
+
+
+class DownloadError(semtree.SemtreeError):
+    """Trying again may help."""
+
+
+def opening_model() -> str:
+    """The best shipped model if it needs no download, unless SEMTREE_APP_MODEL names another."""
+    folders = store.offered()
+    if (named := os.environ.get(OPENING_VARIABLE, "")) in folders:
+        return named
+    base = bases.base_of(folders[_BEST]) if _BEST in folders else None
+    return _BEST if base and base.is_on_machine() else store.DEFAULT_MODEL
+
+
+def chosen_model() -> str:
+    """The choice holds on every page."""
+    if st.session_state.get("model") not in store.offered():
+        st.session_state.model = opening_model()
+    return st.session_state.model
+
+
+def with_download(title: str, folder: Path) -> str:
+    """Add the size of a model's download to its title."""
+    base = _base_of(folder)
+    return f"{title} ({base.megabytes} MB download)" if base and base.megabytes else title
+
+
+def choose_model() -> str:
+    folders = store.offered()
+    # Each page's list is a widget of its own, and takes over the choice only if that is assigned.
+    st.session_state.model = chosen_model()
+    return st.selectbox(
+        "Model",
+        list(folders),
+        format_func=lambda name: with_download(name, folders[name]),
+        key="model",
+        persist_state="session",
+        help="A download happens once, on first use. The Models page helps you choose.",
+    )
+
+
+def _folder(name: str) -> Path:
+    # A visitor names a model, never a path.
+    if name not in (folders := store.offered()):
+        raise semtree.SemtreeError(f"this app has no model {name!r}")
+    return folders[name]
+
+
+@st.cache_resource(show_spinner=False)
+def grammar_of(name: str) -> semtree.Grammar:
+    """Return a model's grammar, without loading or downloading the model."""
+    return store.read_manifest(_folder(name), store.Manifest).grammar
+
+
+def load_model(name: str) -> "semtree.Model":
+    base = _base_of(_folder(name))
+    if not base or base.is_on_machine() or Path(base.source).is_absolute():
+        return _load(name)
+    size = f" (about {base.megabytes} MB)" if base.megabytes else ""
+    try:
+        with st.spinner(in_markdown(f"Downloading {base.name}{size}, once."), show_time=True):
+            return _load(name)
+    except semtree.SemtreeError as error:
+        if base.is_on_machine():
+            raise
+        raise DownloadError(
+            f"the encoder {base.name} could not be downloaded. Check the network, choose a model "
+            f"that needs no download, or name a copy of it in {bases.BASE_VARIABLE}"
+        ) from error
+
+
+@st.cache_resource(show_spinner="Loading the model")
+def _load(name: str) -> "semtree.Model":
+    return semtree.Model.load(_folder(name))

@@ -1,0 +1,132 @@
+"""Whose runs the Reviews page shows, which one is open, and where the visitor is in it."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from importlib.resources import files
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from semtree import Lexicon, store
+from semtree.reviews import background
+from semtree.reviews.background import Run
+from semtree.reviews.runs import Shelf, StoredRun
+from semtree.reviews.sheet import Sheet
+from semtree.tables.reading import open_table
+from semtree.tables.table import Layout, Limits
+from semtree.web import visitor, widgets
+
+T = TypeVar("T")
+
+LIMITS = Limits(megabytes=100, unpacked_megabytes=400, rows=200_000, cells=5_000_000)
+_SCRIPT = (files("semtree.web") / "review_key.js").read_text("utf-8")
+_KEY_BYTES = 24
+
+
+def identify_visitor() -> None:
+    """Offer the browser a new key, and take the one that it already has, if any."""
+    state = st.session_state
+    state.setdefault("reviews_key", secrets.token_hex(_KEY_BYTES))
+
+    def adopt() -> None:
+        found = state.reviews_key_store.get("found")
+        if isinstance(found, str) and found.isalnum() and len(found) == 2 * _KEY_BYTES:
+            state.reviews_key = found
+        state.reviews_key_known = True
+
+    ask = not state.get("reviews_key_known")
+    component = st.components.v2.component("semtree_review_key", js=_SCRIPT)
+    st.html("<style>div:has(> .st-key-reviews_unseen) { display: none; }</style>")
+    with st.container(key="reviews_unseen"):
+        data = {"ask": ask, "offered": state.reviews_key if ask else None}
+        component(key="reviews_key_store", data=data, on_found_change=adopt)
+
+
+def shelf() -> Shelf:
+    return Shelf(st.session_state.reviews_key)
+
+
+def open_run(stored: StoredRun | None) -> None:
+    """Go to a run, or with None to the list of runs. Call this from a widget's callback."""
+    st.session_state.reviews_run = stored and stored.id
+    st.session_state.pop("reviews_selection", None)
+    st.query_params.pop("run", None)
+
+
+def current_run() -> StoredRun | None:
+    """Return the open run. The address holds it, for a reload; the session, for other pages."""
+    state = st.session_state
+    wanted = st.query_params.get("run") or state.get("reviews_run")
+    if wanted and (stored := shelf().find(wanted)):
+        state.reviews_run = stored.id
+        if st.query_params.get("run") != stored.id:
+            st.query_params["run"] = stored.id
+        stored.mark_opened()
+        return stored
+    if wanted and state.get("reviews_key_known"):
+        st.info("That run was deleted, or was made in another browser.")
+    return None
+
+
+def open_sheet(stored: StoredRun, layout: Layout) -> Sheet:
+    """The session keeps the last sheet that it opened."""
+    state = st.session_state
+    if state.get("reviews_sheet", (None, None))[0] != (stored.folder, layout):
+        with st.spinner("Opening the file"):
+            table = open_table(stored.upload, layout, LIMITS, stored.read().name)
+            state.reviews_sheet = (stored.folder, layout), Sheet(table, LIMITS)
+    return state.reviews_sheet[1]
+
+
+def started(stored: StoredRun) -> Run:
+    """Return a run that has its column and model, and set it working if there is work to do."""
+
+    def load() -> Run:
+        record = stored.read()
+        model = widgets.load_model(record.model)
+        fingerprint = store.fingerprint(store.offered()[record.model])
+        return Run(stored, open_sheet(stored, record.layout), model, fingerprint)
+
+    run = background.opened(stored, load)
+    was_busy = run.is_busy
+    run.keep_up_with(_lexicon(run))
+    if not was_busy:
+        run.wait(1.0)  # a small job needs no progress bar
+    return run
+
+
+def _lexicon(run: Run) -> Lexicon | None:
+    """After a reload the lexicon is empty until the browser has sent it, which is no change."""
+    is_known = st.session_state.get("lexicon_loaded") or visitor.lexicon()
+    return visitor.lexicon_for(run.model) if is_known else None
+
+
+def place(run: Run, name: str) -> str | None:
+    """Return where the visitor last was, such as their tab. It is kept with the run."""
+    return run.stored.read().place.get(name)
+
+
+def set_place(run: Run, **places: str) -> None:
+    if not places.items() <= (known := run.stored.read().place).items():
+        run.stored.update(place=known | places)
+
+
+def set_choices(run: Run, **changes: Any) -> None:
+    run.stored.update(choices=replace(run.stored.read().choices, **changes))
+
+
+def stored_select(
+    label: str,
+    options: Sequence[T],
+    value: T,
+    keep: Callable[[T], None],
+    key: str,
+    name: Callable[[T], str] = str,
+) -> T:
+    """Show a choice whose value is kept elsewhere, and which several widgets may show."""
+    state = st.session_state
+    names = {name(option): option for option in options}
+    state[key] = name(value if value in options else options[0])
+    chosen = st.selectbox(label, list(names), key=key, on_change=lambda: keep(names[state[key]]))
+    return names[chosen]

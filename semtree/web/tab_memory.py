@@ -1,0 +1,45 @@
+"""What a browser tab keeps over a reload or a lost connection, which both end the session."""
+
+import json
+import re
+import uuid
+from collections.abc import Callable
+from importlib.resources import files
+
+import streamlit as st
+
+_SCRIPT = (files("semtree.web") / "tab_memory.js").read_text("utf-8")
+# The keys of the widgets that are kept. Each has a value that JSON can hold.
+_WIDGETS = re.compile(
+    "model|samples|query|source|compared|compared_sentence|compare_with_lexicon|pasted|split"
+    "|number_(dev|test|train)|syntax_text|text_.+_.+|(study_|syntax_)?view"
+    "|labelled_(True|False)|tree_model|run|encoder|showcase|card|how_many|words_.+|kind_.+"
+)
+
+
+def keep(name: str, value: str, restore: Callable[[str], None]) -> None:
+    """Keep a value. If an earlier session of this tab left another, `restore` gets it, once."""
+    state, key = st.session_state, f"memory_{name}"
+
+    def found() -> None:
+        if isinstance(kept := state[key].get("found"), str):
+            restore(kept)
+
+    session = state.setdefault("session_id", uuid.uuid4().hex)
+    component = st.components.v2.component("semtree_tab_memory", js=_SCRIPT)
+    with st.container(key=f"unseen_{name}"):
+        data = {"name": name, "session": session, "value": value}
+        component(key=key, data=data, on_found_change=found)
+
+
+def keep_widgets() -> None:
+    """Keep what the visitor typed or chose. The model of a link wins over the one kept."""
+    state = st.session_state
+
+    def restore(kept: str) -> None:
+        for key, value in json.loads(kept).items():
+            if _WIDGETS.fullmatch(key) and not (key == "model" and state.get("came_by_link")):
+                state[key] = value
+
+    keys = sorted(filter(_WIDGETS.fullmatch, map(str, state)))
+    keep("widgets", json.dumps({key: state[key] for key in keys}), restore)

@@ -1,0 +1,34 @@
+"""What the shipped default model must get right, whenever it is retrained."""
+
+import pytest
+
+import semtree
+from tests.trees import leaf_labels
+
+
+@pytest.fixture(scope="module")
+def model():
+    return semtree.load()
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "word", "role"),
+    [
+        ("The sofa is not comfortable.", "negative", "not", "D"),
+        ("The queue was awful, but the concert was superb.", "positive", "but", "+"),
+        ("Although the cover is pretty, the story is dull.", "negative", "Although", "-"),
+        ("The tour could have been wonderful.", "negative", "could", "I"),
+    ],
+)
+def test_operators_decide_the_verdict(model, text, label, word, role):
+    explanation = model.explain(text)
+    assert (explanation.label, leaf_labels(explanation)[word]) == (label, role)
+
+
+def test_a_review_of_plain_facts_is_neutral(model):
+    assert model.explain("I ordered it on Monday. It has two buttons.").label == "neutral"
+
+
+def test_an_opinion_weighs_more_than_a_fact(model):
+    fact, opinion = model.explain("I ordered it on Monday. It is wonderful.").sentences
+    assert opinion.weight > 2 * fact.weight

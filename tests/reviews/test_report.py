@@ -1,0 +1,168 @@
+"""The report's three formats, from the library and from the command line."""
+
+import csv
+import json
+import shutil
+import subprocess
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import semtree
+from semtree import SemtreeError, Themes
+from semtree.cli import main
+from semtree.cli import report as command
+from semtree.reviews import breakdowns
+from semtree.reviews.report import FORMATS
+from semtree.util import paths
+from tests.reviews.marked import report_of
+
+SAMPLE = paths.ROOT / "semtree" / "web" / "sample_reviews.csv"
+MODEL = ["--model", "bilstm-paper"]  # whose weights never change
+HOSTILE = ["=1+1 <script>x</script> The [lid] is {-<img src=x>bad}.", "A {+good} [lid]."] * 2
+
+
+@pytest.fixture
+def hostile():
+    columns = {"<iframe>": ["<img>", "=2+2"] * 2, "date": ["2026-01-05", "2026-03-05"] * 2}
+    themes = Themes([("=3+3 <img>", ["lid", "<img>lid"])])
+    return report_of(HOSTILE, themes, period="month", name="<img>.csv", **columns)
+
+
+def test_the_page_stands_alone_and_keeps_text_as_text(hostile):
+    page = hostile.to_html()
+    assert '<u class="target">lid</u> is <mark class="negative">&lt;img src=x&gt;bad</mark>' in page
+    assert "Verdicts by month" in page
+    assert "Row 2" in page
+    assert not [part for part in ("<script", "<img", "<iframe", "http", "url(") if part in page]
+
+
+def test_json_counts_reviews(hostile):
+    (theme,) = hostile.to_dict()["themes"]
+    assert (theme["positive"], theme["negative"], theme["net"]["value"]) == (2, 2, 0)
+    assert theme["rows"] == {"negative": [2, 4], "positive": [3, 5]}
+    assert [list(period.values()) for period in theme["trend"]] == [
+        ["2026-01", 2, 2, 0],
+        ["2026-02", 0, 0, 0],
+        ["2026-03", 2, 0, 2],
+    ]
+    assert theme["by"]["<iframe>"][1] == {
+        "group": "=2+2",
+        "reviews": 2,
+        "negative": 0,
+        "positive": 2,
+    }
+
+
+def test_the_workbook_has_its_sheets_and_no_formula(hostile, tmp_path):
+    hostile.save(path := tmp_path / "report.xlsx")
+    book = openpyxl.load_workbook(path)
+    assert book.sheetnames == ["themes", "opinions", "rows", "groups", "findings"]
+    assert [book[name].max_row for name in book.sheetnames[:3]] == [2, 5, 5]
+    assert list(book["opinions"].values)[2][:5] == ("=3+3 <img>", 3, "positive", "good", "lid")
+    assert "f" not in {cell.data_type for sheet in book for row in sheet.rows for cell in row}
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_a_spreadsheet_program_shows_what_was_written(hostile, tmp_path):
+    cells = ["=1+1", "+2+2 fine", "@SUM(1)", 'Café “good”, "fine"\nsecond line 🙂', "-5"]
+    with (source := tmp_path / "in.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([["id", "text"], *(["007", cell] for cell in cells)])
+    outputs = [tmp_path / name for name in ("a.csv", "b.xlsx", "c.xlsx")]
+    for output in outputs[:2]:
+        assert main(["predict", str(source), "--column=text", "-o", str(output), *MODEL]) == 0
+    hostile.save(outputs[2])
+    office = ["soffice", "--headless", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"]
+    as_shown = ["--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76", "--outdir"]
+    for files in (["--infilter=CSV:44,34,76", outputs[0]], outputs[1:]):  # commas and UTF-8
+        subprocess.run([*office, *as_shown, tmp_path / "shown", *files], check=True, timeout=300)
+
+    def shown(name):
+        with (tmp_path / "shown" / name).open(newline="", encoding="utf-8") as file:
+            return list(csv.reader(file))[1:]
+
+    assert [row[1] for row in shown("a.csv")] == [*(f"'{c}" for c in cells[:3]), *cells[3:]]
+    assert [row[:2] for row in shown("b.csv")] == [["007", cell] for cell in cells]
+    assert shown("c.csv")[0][0] == "=3+3 <img>"
+
+
+def test_the_command_and_the_library_agree(tmp_path, paper_model, capsys):
+    output, themes = tmp_path / "report.json", tmp_path / "themes.json"
+    options = [
+        "--period",
+        "month",
+        "--by",
+        "product",
+        "--by",
+        "stars",
+        "--save-themes",
+        str(themes),
+    ]
+    assert main(["report", str(SAMPLE), "-o", str(output), *options, *MODEL]) == 0
+    assert "Date column: 1 “date” (a guess" in capsys.readouterr().err
+    report = semtree.report(SAMPLE, paper_model, period="month", by=["product", "stars"])
+    assert len(report.themes) > 2
+    assert json.loads(output.read_bytes()) == report.to_dict()
+    assert Themes.read(themes) == report.definitions
+    assert {path.name for path in tmp_path.iterdir()} == {"report.json", "themes.json"}
+    assert (command.FORMATS, command.PERIODS) == (FORMATS, breakdowns.PERIODS)
+
+
+def test_a_data_frame_a_list_and_a_lexicon(paper_model):
+    texts = ["The lid is blorpy.", "Their lids are blorpy.", None]
+    given = {"lexicon": {"blorpy": "N", "lid": "O"}, "themes": Themes([("Lids", ["lid"])])}
+    for reviews in (texts, pd.DataFrame({"stars": [1, None, 5], "review": texts})):
+        report = semtree.report(reviews, paper_model, **given)
+        assert (report.themes[0].name, report.themes[0].negative) == ("Lids", 2)
+        assert report.opinions().query("theme == 'Lids'").row.tolist() == [1, 2]
+    for bad in ([], {"a": "b"}, 3, [{"text": "a"}]):
+        with pytest.raises(SemtreeError):
+            semtree.report(bad, paper_model)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("-o out.csv", "--format"),
+        ("--format xlsx", "needs a file"),
+        ("-o in.csv --format json", "is an input"),
+        ("-o themes.json --themes themes.json", "is an input"),
+        ("-o out.json --save-themes out.json", "a file each"),
+        ("--themes in.csv", "not valid JSON"),
+        ("--date shop", "does not hold dates"),
+        ("--date day", "--date-order"),
+        ("--date day --date-order year-first", "cannot be read year first"),
+        ("--rating shop", "does not hold ratings"),
+        ("--by town", "no column 'town'"),
+        ("--model te-lstm", "syntax model"),
+    ],
+)
+def test_a_refusal_comes_before_any_work(tmp_path, monkeypatch, capsys, options, cause):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("semtree.reviews.workers.score", None)
+    (tmp_path / "in.csv").write_text(
+        "text,shop,day\nIt is good,York,01/02/2026\nBad,Hull,03/04/2026"
+    )
+    Themes().save("themes.json")
+    assert main(["report", "in.csv", *options.split()]) == 2
+    assert cause in capsys.readouterr().err.splitlines()[-1]
+    assert {path.name for path in tmp_path.iterdir()} == {"in.csv", "themes.json"}
+
+
+@pytest.mark.parametrize("format", ["csv", "parquet"])
+def test_predict_writes_a_row_for_each_opinion(tmp_path, paper_model, format):
+    texts = ["It is here.", "The lid is awful. The price is wonderful.", "An awful box."]
+    pd.DataFrame({"label": "x", "text": texts}).to_csv(source := tmp_path / "in.csv", index=False)
+    output = tmp_path / f"out.{format}"
+    assert main(["predict", str(source), "--opinions", "--o", str(output), *MODEL]) == 0
+    found = getattr(pd, f"read_{format}")(output)
+    expected = [
+        (number, text, o.text, o.label, o.start, o.target.text if o.target else "")
+        for number, text in enumerate(texts, 2)
+        for o in paper_model.explain(text).opinions
+    ]
+    assert len(expected) >= 3
+    columns = ["row", "text", "opinion", "semtree_label", "start", "target"]
+    assert list(found[columns].fillna("").itertuples(index=False, name=None)) == expected

@@ -1,0 +1,140 @@
+"""Runs of the Reviews page, on disk and in the background."""
+
+import json
+import os
+import time
+
+import pytest
+
+from semtree import Lexicon, SemtreeError, Themes
+from semtree.reviews import background, runs, scoring
+from semtree.reviews.background import Run
+from semtree.reviews.runs import Shelf
+from semtree.reviews.sheet import Sheet
+from semtree.tables.reading import open_table
+
+TEXTS = [f"Lid {n} is {'blorpy' if n % 5 == 0 else 'wonderful'}." for n in range(20)]
+
+
+@pytest.fixture
+def stored(tmp_path, monkeypatch):
+    monkeypatch.setenv(runs.FOLDER_VARIABLE, str(tmp_path))
+    found = Shelf("mine").add("reviews.txt", "\n".join(TEXTS).encode())
+    found.update(column=0, model="bilstm-paper")
+    return found
+
+
+@pytest.fixture
+def scored(monkeypatch):
+    """The texts that reach the model, four at a time."""
+    texts = []
+
+    def counting(model, chunk, **options):
+        texts.extend(chunk)
+        return scoring.score(model, chunk, **options)
+
+    monkeypatch.setattr(background, "score", counting)
+    monkeypatch.setattr("semtree.reviews.pipeline._MOST_ROWS", 4)
+    return texts
+
+
+@pytest.fixture
+def reopen(stored, paper_model):
+    """Load the run from disk, as a new process would."""
+    sheet = Sheet(open_table(stored.upload, name="reviews.txt"))
+    return lambda fingerprint="one": Run(stored, sheet, paper_model, fingerprint)
+
+
+def finish(run, lexicon=None):
+    run.keep_up_with(lexicon)
+    run.wait()
+    assert run.failure is None
+    return run.report()
+
+
+def test_first_results_show_and_a_stopped_run_resumes_in_another_process(
+    reopen, scored, monkeypatch
+):
+    monkeypatch.setattr(background, "_FIRST_SHOWN", 2)
+    run, shown = reopen(), []
+
+    def show(results, lexicon, real=run._show):
+        real(results, lexicon)
+        shown.append(len(run.survey.results))
+        if len(shown) == 2:
+            run.stop()
+
+    run._show = show
+    assert not finish(run).survey.is_complete
+    assert (shown, run.stored.read().finished) == ([2, 6, 7], False)
+    assert finish(reopen()).survey.is_complete
+    assert (scored, run.stored.read().finished) == (TEXTS, True)
+    finish(reopen("retrained"))
+    assert scored == TEXTS * 2
+
+
+def test_a_lexicon_change_scores_only_the_rows_that_hold_it(reopen, scored):
+    finish(run := reopen(), Lexicon({"blorpy": "P"}))
+    results = finish(run, Lexicon({"blorpy": "N"})).survey.results
+    assert scored[20:] == TEXTS[::5]
+    assert run.last_change == (4, dict.fromkeys(range(0, 20, 5), "positive"))
+    assert finish(reopen()).survey.results == results
+    assert len(scored) == 24
+
+
+def test_edits_to_themes_are_kept_and_can_be_undone(reopen):
+    run, themes = reopen(), Themes([("Tops", ["lid"])])
+    run.set_themes(themes)
+    assert "Tops" in finish(reopen()).definitions
+    run.undo_themes()
+    assert reopen().themes == Themes()
+
+
+def test_a_failure_is_told_and_can_be_retried(reopen, monkeypatch):
+    def fail(*_, **__):
+        raise SemtreeError("the disk is full")
+
+    run = reopen()
+    with monkeypatch.context() as broken:
+        broken.setattr(background, "score", fail)
+        run.keep_up_with(None)
+        run.wait()
+    assert (run.failure, run.report()) == ("the disk is full", None)
+    run.resume()
+    assert finish(run).survey.is_complete
+
+
+def test_a_visitor_finds_only_their_own_runs(stored):
+    other = Shelf("theirs")
+    other.add("theirs.txt", b"Good")
+    assert [run.id for run in Shelf("mine").runs()] == [stored.id]
+    assert other.find(stored.id) is None
+    assert other.find(f"../{stored.folder.parent.name}/{stored.id}") is None
+    assert "mine" not in str(stored.folder)
+
+
+def test_runs_are_deleted_on_request_and_after_their_time(stored, reopen):
+    old = Shelf("theirs").add("old.txt", b"Good")
+    long_ago = time.time() - (runs.KEPT_DAYS + 1) * 86_400
+    os.utime(old.folder, (long_ago, long_ago))
+    runs.delete_expired()
+    assert (old.folder.exists(), stored.folder.exists()) == (False, True)
+    background.opened(stored, reopen).keep_up_with(None)
+    background.delete(stored)
+    assert (stored.folder.exists(), background.in_memory(stored)) == (False, None)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("{", "damaged"), ('{"format": 1}', "damaged"), (json.dumps({"format": 2}), "newer")],
+)
+def test_a_record_that_cannot_be_read_names_its_fault(stored, content, cause):
+    (stored.folder / "run.json").write_text(content)
+    with pytest.raises(SemtreeError, match=cause):
+        stored.read()
+
+
+def test_a_folder_that_cannot_be_written_is_named(stored, monkeypatch):
+    monkeypatch.setenv(runs.FOLDER_VARIABLE, str(stored.upload))
+    with pytest.raises(SemtreeError, match=runs.FOLDER_VARIABLE):
+        Shelf("mine").add("a.txt", b"Good")

@@ -1,0 +1,157 @@
+import random
+from datetime import date
+
+import numpy as np
+import pytest
+
+from semtree import SemtreeError
+from semtree.reviews import search
+from semtree.reviews.breakdowns import by_period, by_value
+from semtree.reviews.findings import Selection
+from semtree.reviews.ratings import read_rating
+from semtree.reviews.statistics import effects_on, net_sentiment
+from tests.reviews.marked import report_of, review_of
+
+SUBJECTS = ("seat", "wifi", "coffee", "refund")
+
+
+def drawn(seed, *, planted):
+    """600 reviews. Planted: wifi worsens, Leeds has bad coffee, and refunds cost two stars."""
+    rng, reviews = random.Random(seed), []
+    columns = {"date": [], "branch": [], "stars": []}
+    for at in range(600):
+        month, branch = 1 + at // 50, rng.choice(["York", "Leeds", "Hull"])
+        chances = dict.fromkeys(SUBJECTS, 0.1) | {"seat": 0.35}
+        if planted:
+            chances |= {
+                "wifi": 0.4 if month > 10 else 0.05,
+                "coffee": 0.3 if branch == "Leeds" else 0.05,
+            }
+        faults = [subject for subject in SUBJECTS if rng.random() < chances[subject]]
+        reviews.append("".join(f"The [{s}] was {{-bad}}. " for s in faults) + "{+Fine}.")
+        columns["date"].append(f"2026-{month:02}-{rng.randint(1, 28):02}")
+        columns["branch"].append(branch)
+        columns["stars"].append(rng.randint(3, 5) - 2 * (planted and "refund" in faults))
+    return report_of(reviews, **columns)
+
+
+def test_planted_patterns_are_found_and_lead_to_their_reviews():
+    report = drawn(0, planted=True)
+    found = {f.kind: f for f in reversed(report.findings)}
+    assert {kind: f.selection.theme for kind, f in found.items()} == {
+        "complaint": "Seat",
+        "rating": "Refund",
+        "rising": "Wifi",
+        "group": "Coffee",
+    }
+    assert "Where branch is “Leeds”" in found["group"].text
+    assert "from 2026-11 on" in found["rising"].text
+    rows = report.rows(found["rising"].selection).tolist()
+    assert rows == [row for row in range(500, 600) if "wifi" in report.survey.texts[row]]
+    effects = report.rating_effects
+    assert effects["Refund"].low < -2 < effects["Refund"].high < -1.5
+    assert effects["Seat"].low < 0 < effects["Seat"].high
+
+
+def test_chance_seldom_makes_a_finding():
+    kinds = [f.kind for seed in range(10) for f in drawn(seed, planted=False).findings]
+    assert sum(kind in ("rising", "group", "rating") for kind in kinds) <= 2
+
+
+def test_the_interval_of_net_sentiment_covers_the_truth():
+    draws = np.random.default_rng(0).multinomial(25, [0.6, 0.3, 0.1], 1_000)
+    nets = [net_sentiment(good + both, bad + both, 25) for good, bad, both in draws]
+    assert 0.93 < np.mean([net.low <= 0.3 <= net.high for net in nets]) < 0.98
+    assert net_sentiment(2, 0, 2).low < 0
+
+
+def test_other_themes_are_held_equal():
+    cause, companion = np.arange(50), np.arange(10, 55)
+    outcome = np.where(np.arange(200) < 50, 2.0, 5.0)
+    effects = effects_on(outcome, [cause, companion])
+    assert [round(effect.value, 6) for effect in effects] == [-3, 0]
+    assert effects_on(outcome, [cause, cause]) == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("title", "values", "names"),
+    [
+        ("shop", ["b", "a ", "a", ""], ["a", "b", "(empty)"]),
+        ("nights", ["10", "9", "N/A", "9"], ["9", "10", "(empty)"]),
+        ("price", ["10,5", "9,25"], ["9,25", "10,5"]),
+        ("product_id", [str(1_000 + n) for n in range(60)], [str(1_000 + n) for n in range(60)]),
+        ("votes", ["0"] * 570 + [str(n) for n in range(1, 31)], ["0", "1 to 30"]),
+    ],
+)
+def test_groups(title, values, names):
+    groups = by_value(title, values)
+    assert groups.names == names
+    assert groups.count(np.arange(len(values))).sum() == len(values)
+
+
+@pytest.mark.parametrize(
+    ("period", "names", "group_of"),
+    [
+        ("day", [f"2025-12-{n}" for n in (28, 29, 30, 31)] + ["2026-01-01"], [0, -1, 4]),
+        ("week", ["week of 2025-12-22", "week of 2025-12-29"], [0, -1, 1]),
+        ("month", ["2025-12", "2026-01"], [0, -1, 1]),
+        ("year", ["2025", "2026"], [0, -1, 1]),
+    ],
+)
+def test_periods(period, names, group_of):
+    periods = by_period("date", [date(2025, 12, 28), None, date(2026, 1, 1)], period)
+    assert (periods.names, periods.group_of.tolist()) == (names, group_of)
+
+
+def test_the_period_suits_the_dates():
+    daily = [date(2026, 1, day) for day in range(1, 29)]
+    monthly = [date(2026, month, 1) for month in range(1, 6)]
+    assert [by_period("date", days).period for days in (daily, monthly)] == ["day", "month"]
+
+
+def test_a_stray_date_makes_no_endless_chart():
+    days = [date.min, date(2026, 1, 1), date.max]
+    assert len(by_period("date", days, "day").names) == len(by_period("date", days).names) == 3
+
+
+def test_what_is_left_out_is_named():
+    dates = ["01/02/2026", "01/03/2026", "01/04/2026", "01/05/2026", "soon", ""]
+    report = report_of(["{+Good}."] * 5 + [""], date=dates, stars=[5, 4, 0, 1, 2, 5])
+    left_out, order, undated, stars = report.notes
+    assert "1 with no text" in left_out
+    assert "taken as month first" in order
+    assert "leave out 1 review without" in undated
+    assert "'soon' in row 6" in undated
+    assert "'0' in row 4" in stars
+    assert report.agreement.accuracy == 0.5
+    assert report.rows(Selection(groups=("2026-01-03",))).tolist() == [1]
+
+
+def test_ratings_on_other_scales():
+    rating = read_rating("score", ["1", "10/10", "5,5", ""], range(2, 6))
+    assert rating.classes == ["negative", "positive", "neutral", None]
+    assert read_rating("label", ["yes", "no"], [2, 3]).numbers.tolist() == [100, 0]
+    with pytest.raises(SemtreeError, match="'shop' does not hold ratings"):
+        read_rating("shop", ["York", "Hull"], [2, 3])
+
+
+def test_a_word_that_disagrees_with_the_ratings_is_suggested_with_its_effect():
+    reviews = ["{-Sick}."] * 12 + ["{-Awful}."] * 30 + ["{+Great}."] * 30
+    report = report_of(reviews, stars=[5] * 12 + [1] * 30 + [4, 5] * 15)
+
+    def rescore(texts, lexicon):
+        assert dict(lexicon) == {"sick": "P"}
+        return [review_of("{+Sick}.")[1] for _ in texts]
+
+    report.look_for_suggestions(rescore)
+    assert report.suggestions == [
+        ("sick", "positive", "negative", list(range(12)), 5.0, 1.0, 12, 12, 0, 12)
+    ]
+    report.look_for_suggestions(lambda texts, _: [review_of("{-Sick}.")[1] for _ in texts])
+    assert report.suggestions == []
+
+
+def test_search():
+    survey = report_of(["{+Good}, {-bad}.", "", "{+GOOD}."]).survey
+    found = [search.search(survey, kind) for kind in (search.MIXED, search.NOT_COUNTED)]
+    assert (found, search.search(survey, search.ALL, "good")) == ([[0], [1]], [0, 2])

@@ -1,0 +1,70 @@
+"""Which model the app opens on, and what it says of each. No test sees the machine's cache."""
+
+import json
+
+import pytest
+
+from semtree import store
+from semtree.util import paths
+from semtree.web import catalogue, model_choice
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("SEMTREE_BASE", raising=False)
+    monkeypatch.delenv(model_choice.OPENING_VARIABLE)
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def roberta(tmp_path, monkeypatch):
+    """Ship only the settings of bilstm, and those of bert on RoBERTa's base."""
+    for name, source in (("bilstm", "bilstm-paper"), ("roberta", "bert")):
+        settings = json.loads((store.locate(source) / store.SETTINGS).read_text())
+        if name == "roberta":
+            settings["network"]["encoder"]["base"] = "FacebookAI/roberta-base"
+        (folder := tmp_path / "shipped" / name).mkdir(parents=True)
+        (folder / store.SETTINGS).write_text(json.dumps(settings))
+    monkeypatch.setattr(paths, "TRAINED_MODELS", folder.parent)
+    return folder
+
+
+def download(cache):
+    repository = cache / "models--FacebookAI--roberta-base"
+    for name, content in (("refs/main", "abc"), ("snapshots/abc/model.safetensors", "")):
+        (repository / name).parent.mkdir(parents=True)
+        (repository / name).write_text(content)
+
+
+def test_the_app_opens_on_roberta_once_its_base_is_downloaded(cache, roberta, monkeypatch):
+    assert model_choice.opening_model() == "bilstm"
+    download(cache)
+    assert model_choice.opening_model() == "roberta"
+    monkeypatch.setenv(model_choice.OPENING_VARIABLE, "bilstm")
+    assert model_choice.opening_model() == "bilstm"
+
+
+def test_it_does_not_if_roberta_is_not_shipped(cache, roberta):
+    download(cache)
+    (roberta / store.SETTINGS).unlink()
+    assert model_choice.opening_model() == "bilstm"
+
+
+@pytest.mark.parametrize(("family", "opens_on"), [("roberta", "roberta"), ("bert", "bilstm")])
+def test_a_base_in_a_folder_counts(cache, roberta, tmp_path, monkeypatch, family, opens_on):
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": family}))
+    monkeypatch.setenv("SEMTREE_BASE", str(tmp_path))
+    assert model_choice.opening_model() == opens_on
+
+
+def test_a_model_names_its_download(roberta):
+    assert model_choice.with_download("roberta", roberta) == "roberta (500 MB download)"
+    assert model_choice.with_download("bilstm", store.locate("bilstm")) == "bilstm"
+
+
+@pytest.mark.parametrize("name", store.shipped())
+def test_each_card_gives_the_models_page_its_accuracy(name):
+    (listing,) = (listing for listing in catalogue.listings() if listing.name == name)
+    assert 50 < float(listing.figure("sst2_accuracy")) < 100
+    assert "| SST-2 accuracy |" in listing.card
