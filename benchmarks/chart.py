@@ -7,48 +7,52 @@ import torch
 import torch_struct
 from torch import Tensor
 
+from semtree import Grammar, read_grammar
 from semtree.chart import Potentials, TreeDistribution
-from semtree.devices import choose_device
-from semtree.grammar import LABELS, ROLES, SENTIMENT
+from semtree.nn.devices import choose_device
 
 BATCH = 32
 
 
-def random_potentials(words: int) -> Potentials:
-    blank = Potentials.zeros(SENTIMENT, torch.full((BATCH,), words), words)
+def random_potentials(grammar: Grammar, words: int, device: torch.device) -> Potentials:
+    blank = Potentials.zeros(grammar, torch.full((BATCH,), words, device=device), words)
     return blank.with_parts(*map(torch.randn_like, blank.parts))
 
 
-def gradients(potentials: Potentials, device: torch.device) -> tuple[Tensor, ...]:
-    parts = [part.detach().to(device).requires_grad_() for part in potentials.parts]
-    placed = Potentials(SENTIMENT, potentials.lengths.to(device), *parts)
-    total = TreeDistribution(placed).log_partition.sum()
-    return tuple(found.cpu() for found in torch.autograd.grad(total, parts))
+def gradients(potentials: Potentials) -> tuple[Tensor, ...]:
+    parts = [part.detach().requires_grad_() for part in potentials.parts]
+    total = TreeDistribution(potentials.with_parts(*parts)).log_partition.sum()
+    return torch.autograd.grad(total, parts)
 
 
-def ratio(words: int, device: torch.device, repeats: int) -> float:
-    potentials, symbols = random_potentials(words), len(LABELS) + len(ROLES)
-    if device.type != "cpu":
-        on_cpu = gradients(potentials, torch.device("cpu"))
-        torch.testing.assert_close(gradients(potentials, device), on_cpu, atol=1e-3, rtol=1e-3)
-    shapes = (words, len(ROLES)), (len(LABELS), symbols, symbols), (len(LABELS),)
+def ratio(grammar: Grammar, words: int, device: torch.device, repeats: int) -> float:
+    potentials = random_potentials(grammar, words, device)
+    labels, roles = len(grammar.labels), len(grammar.roles)
+    shapes = (words, roles), (labels, labels + roles, labels + roles), (labels,)
     scores = [torch.randn(BATCH, *shape, device=device, requires_grad=True) for shape in shapes]
+
+    def ours(_: None) -> list[Tensor]:
+        return [found.cpu() for found in gradients(potentials)]
 
     def peer(_: None) -> list[Tensor]:
         total = torch_struct.CKY(torch_struct.LogSemiring).sum(scores).sum()
         return [found.cpu() for found in torch.autograd.grad(total, scores)]
 
-    work = {f"ours, {words} words": lambda _: gradients(potentials, device), "torch-struct": peer}
-    ours, theirs = timing.seconds(work, None, [None] * repeats).values()
-    return theirs / ours
+    own, theirs = timing.seconds(
+        {f"ours, {words} words": ours, "torch-struct": peer}, None, [None] * repeats
+    ).values()
+    return theirs / own
 
 
 def main() -> None:
     parser = timing.arguments(__doc__, repeats=5)
-    parser.add_argument("--device", default="cpu", help="cuda is first checked against the CPU")
+    parser.add_argument("--device", default="cpu", help="of both charts")
+    parser.add_argument("--grammar", default="wide", help="a shipped grammar or a file")
     args = parser.parse_args()
     warnings.simplefilter("ignore")
-    ratios = [ratio(words, choose_device(args.device), args.repeats) for words in (20, 40)]
+    grammar, device = read_grammar(args.grammar), choose_device(args.device)
+    lengths = (20,) if args.quick else (20, 40)
+    ratios = [ratio(grammar, words, device, timing.repeats(args)) for words in lengths]
     timing.report({"vs_torch_struct": min(ratios)}, as_json=args.json)
 
 

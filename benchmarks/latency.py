@@ -29,7 +29,7 @@ def main() -> None:
         return analyses[text].with_lexicon({text.split()[4]: "N"}).explanation
 
     warm_up, *others = SENTENCES
-    texts = [others[at % len(others)] for at in range(args.repeats)]
+    texts = [others[at % len(others)] for at in range(timing.repeats(args))]
     theirs = timing.seconds({"SHAP": lambda text: explainer([text], silent=True)}, warm_up, texts)
     ours = timing.seconds(
         {"explain": bert.explain, "pin": pin, "entry": entry}, warm_up, 10 * texts

@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from semtree import paths
+from semtree.util import paths
 
 SAMPLE = paths.ROOT / "semtree" / "web" / "sample_reviews.csv"
 
@@ -45,11 +45,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=20_000, help="in the smaller file")
     parser.add_argument("--format", default="csv", help="of the output")
+    parser.add_argument("--quick", action="store_true", help="1,000 rows in the smaller file")
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()
+    rows = 1_000 if args.quick else args.rows
     with tempfile.TemporaryDirectory() as folder:
         measure(Path(folder), 10, args.format)  # compiles the kernels, if they are not cached
-        small, large = (measure(Path(folder), n * args.rows, args.format) for n in (1, 10))
+        small, large = (measure(Path(folder), n * rows, args.format) for n in (1, 10))
     ratios = {"peak_memory": large[0] / small[0], "time": large[1] / small[1]}
     lines = (f"{name}: {ratio:.2f}× at ten times the rows" for name, ratio in ratios.items())
     print(json.dumps(ratios) if args.json else "\n".join(lines))

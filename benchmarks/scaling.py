@@ -24,7 +24,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for step in (10, 1):
             (path := Path(folder, "text")).write_text("\n\n".join(sentences[::step]), "utf-8")
-            runs = (start.run("-c", SCRIPT, str(path)) for _ in range(args.repeats))
+            runs = (start.run("-c", SCRIPT, str(path)) for _ in range(timing.repeats(args)))
             found.append(
                 min((float(path.with_suffix(".time").read_text()), size) for _, size in runs)
             )

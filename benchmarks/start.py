@@ -28,14 +28,16 @@ def run(*arguments: str, **environment: str) -> tuple[float, float]:
 
 def main() -> None:
     args = timing.arguments(__doc__, repeats=3).parse_args()
+    repeats = timing.repeats(args)
     with tempfile.TemporaryDirectory() as cache:  # empty, so that the first run compiles
-        cold, *warm = (run(*EXPLAIN, NUMBA_CACHE_DIR=cache) for _ in range(1 + args.repeats))
+        cold, *warm = (run(*EXPLAIN, NUMBA_CACHE_DIR=cache) for _ in range(1 + repeats))
     seconds = median(found for found, _ in warm)
-    floor = median(run("-c", "import torch")[0] for _ in range(args.repeats))
+    floor = median(run("-c", "import torch")[0] for _ in range(repeats))
     figures = {
         "help_seconds": run("-m", "semtree", "--help")[0],
         "cold_seconds": cold[0],
         "warm_seconds": seconds,
+        "cold_vs_importing_torch": cold[0] / floor,
         "warm_vs_importing_torch": seconds / floor,
         "cold_megabytes": cold[1],
         "warm_megabytes": max(size for _, size in warm),

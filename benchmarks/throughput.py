@@ -11,7 +11,7 @@ import timing
 import semtree
 
 WARM_UP = 100
-CONTENDERS = ("pipeline", "bilstm_verdicts", "bilstm_trees", "bert_verdicts")
+CONTENDERS = ("pipeline", "bilstm_verdicts", "bilstm_trees", "bert_verdicts", "roberta_verdicts")
 
 
 def seconds(contender: str, texts: list[str]) -> float:
@@ -36,12 +36,12 @@ def main() -> None:
     parser = timing.with_data(timing.arguments(__doc__, repeats=3))
     parser.add_argument("--sentences", type=int, default=2_000)
     args = parser.parse_args()
-    texts = timing.review_sentences(args.data, WARM_UP + args.sentences)
+    texts = timing.review_sentences(args.data, WARM_UP + (200 if args.quick else args.sentences))
     # Each timing has a new process, so that no cache has seen the sentences.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         rounds = [
             [pool.submit(seconds, name, texts).result() for name in CONTENDERS]
-            for _ in range(args.repeats)
+            for _ in range(timing.repeats(args))
         ]
     found = dict(zip(CONTENDERS, map(median, zip(*rounds, strict=True)), strict=True))
     print(*(f"{name}: {value:.2f} s" for name, value in found.items()), sep="\n", file=sys.stderr)

@@ -2,6 +2,9 @@
 
 import argparse
 import json
+import os
+import platform
+import re
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -9,7 +12,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from semtree import paths
+from semtree.util import paths
 
 PEER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 
@@ -17,8 +20,13 @@ PEER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 def arguments(description: str | None, repeats: int) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--repeats", type=int, default=repeats)
+    parser.add_argument("--quick", action="store_true", help="less work, and noisier figures")
     parser.add_argument("--json", action="store_true", help="print the figures as one object")
     return parser
+
+
+def repeats(args: argparse.Namespace) -> int:
+    return 1 if args.quick else args.repeats
 
 
 def with_data(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
@@ -30,9 +38,9 @@ def review_sentences(data: Path, count: int) -> list[str]:
     """Return distinct sentences of Amazon reviews, as they were written, in a fixed order."""
     import random
 
+    from semtree.corpora.domains import AMAZON_DOMAINS
+    from semtree.corpora.reading import Corpora
     from semtree.text import segment
-    from semtree.training.corpora import Corpora
-    from semtree.training.recipe import AMAZON_DOMAINS
 
     reviews = [text for domain in AMAZON_DOMAINS for text in Corpora(data).reviews(domain)]
     random.Random(1).shuffle(reviews)
@@ -70,5 +78,12 @@ def seconds(
 
 
 def report(figures: Mapping[str, float], *, as_json: bool) -> None:
+    print(f"on {_processor()}, with {os.cpu_count()} cores", file=sys.stderr)
     lines = (f"{name:28}{value:10.2f}" for name, value in figures.items())
     print(json.dumps(figures) if as_json else "\n".join(lines))
+
+
+def _processor() -> str:
+    details = Path("/proc/cpuinfo")  # on Linux, `platform` gives no more than the architecture
+    name = details.exists() and re.search(r"model name\s*: (.+)", details.read_text())
+    return name[1] if name else platform.processor()
