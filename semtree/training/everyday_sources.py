@@ -1,7 +1,7 @@
 """Sources of everyday text: marked opinions, labelled sentences and rated reviews."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -25,7 +25,7 @@ _RATED = ("clothing", "airlines", "social_app", "android_apps")
 _LONGEST_SENTENCE = 45  # words; a chart's cost grows with the cube
 _MOST_OF_A_RATING = 1_200  # reviews of one domain, so that no rating or domain swamps the rest
 _AGREED = 0.7  # the share of an idiom's raters who must give it one polarity
-NAMES = (*_LABELLED, "opinions", "complaints", "shifters", "idioms", "ratings")
+NAMES = (*_LABELLED, "balanced_tweets", "opinions", "complaints", "shifters", "idioms", "ratings")
 
 
 class EverydaySources:
@@ -39,6 +39,8 @@ class EverydaySources:
             found = iter([e for e in self._opinions if (e.label == 0) == (name == "complaints")])
         elif name in ("shifters", "idioms"):
             found = self._shifters() if name == "shifters" else self._idioms()
+        elif name == "balanced_tweets":
+            found = _balanced(self._labelled("tweets"))
         else:
             found = self._ratings() if name == "ratings" else self._labelled(name)
         return [e for e in found if all(len(s.forms) <= _LONGEST_SENTENCE for s in e.sentences)]
@@ -96,6 +98,15 @@ class EverydaySources:
                     noun = Pin(nouns[0], nouns[0] + 1, (self.grammar.plain[row["noun_label"]],))
                     sentence = Sentence(forms, pins=(Pin(0, 1, ("S",)), noun), annotated=True)
                     yield Example((sentence,), CLASSES.index(row["label"]))
+
+
+def _balanced(examples: Iterable[Example]) -> Iterator[Example]:
+    """Return as many examples of each class as the rarest has, from all parts of the source."""
+    by_class: dict[int | None, list[Example]] = {}
+    for example in examples:
+        by_class.setdefault(example.label, []).append(example)
+    count = min(map(len, by_class.values()))
+    return (own[at * len(own) // count] for own in by_class.values() for at in range(count))
 
 
 def _stars(row: dict[str, Any]) -> int | None:

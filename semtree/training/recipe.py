@@ -37,6 +37,7 @@ SourceName = Literal[
     "shifters",
     "idioms",
     "tweets",
+    "balanced_tweets",
     "hard_sentences",
     "review_sentences",
     "cebab",
