@@ -9,6 +9,7 @@ from semtree.store.folders import (
     description,
     fingerprint,
     is_syntax,
+    is_tagger,
     locate,
     offered,
     read_manifest,
@@ -21,6 +22,7 @@ from semtree.store.manifests import (
     Manifest,
     ParserManifest,
     SyntaxManifest,
+    TaggerManifest,
 )
 
 __all__ = [
@@ -35,9 +37,11 @@ __all__ = [
     "Manifest",
     "ParserManifest",
     "SyntaxManifest",
+    "TaggerManifest",
     "description",
     "fingerprint",
     "is_syntax",
+    "is_tagger",
     "locate",
     "offered",
     "read_manifest",

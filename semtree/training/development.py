@@ -13,6 +13,14 @@ from semtree.training.examples import Example
 from semtree.training.losses import verdict_terms, weighted_mean
 
 
+def leans_right(verdicts: Tensor, examples: Sequence[Example]) -> list[bool]:
+    """Which verdicts are right. As in SST-2, a polar example need only lean the right way."""
+    return [
+        neutral > max(negative, positive) if e.label == 1 else 2 * (positive > negative) == e.label
+        for e, (negative, neutral, positive) in zip(examples, verdicts.tolist(), strict=True)
+    ]
+
+
 class Development:
     """A network's class scores on labelled examples, computed once."""
 
@@ -35,15 +43,7 @@ class Development:
 
     @torch.no_grad()
     def hits(self) -> list[bool]:
-        """Which are right. As in SST-2, a polar example need only lean the right way."""
-        return [
-            neutral > max(negative, positive)
-            if e.label == 1
-            else 2 * (positive > negative) == e.label
-            for e, (negative, neutral, positive) in zip(
-                self.examples, self._verdicts().tolist(), strict=True
-            )
-        ]
+        return leans_right(self._verdicts(), self.examples)
 
     def accuracy(self) -> float:
         return 100 * fmean(self.hits())

@@ -47,16 +47,16 @@ class EverydaySources:
 
     @cached_property
     def annotator(self) -> Annotator:
-        return Annotator(self.grammar, OpinionWords.count(self._marked, self.roles, self.grammar))
+        return Annotator(self.grammar, OpinionWords.count(self.marked, self.roles, self.grammar))
 
     @cached_property
-    def _marked(self) -> list[MarkedSentence]:
+    def marked(self) -> list[MarkedSentence]:
         names = (f"{name}_train" for name in TRAINING_FILES)
         return [sentence for name in names for sentence in marked_sentences(self.corpora, name)]
 
     @cached_property
     def _opinions(self) -> list[Example]:
-        return list(filter(None, map(self.annotator.example, self._marked)))
+        return list(filter(None, map(self.annotator.example, self.marked)))
 
     def _labelled(self, name: str) -> Iterator[Example]:
         for file in _LABELLED[name]:

@@ -94,7 +94,7 @@ class Objective:
         for row, sentence in enumerate(batch if self.weights.pinned_roles else ()):
             parts = set(potentials.grammar.parts)
             wanted[row, [p.start for p in sentence.pins if p.labels and parts >= {*p.labels}]] = -1
-        return _cross_entropy(potentials.word, wanted.to(potentials.word.device))
+        return cross_entropy(potentials.word, wanted.to(potentials.word.device))
 
 
 def weighted_mean(parts: Sequence[Terms]) -> Tensor:
@@ -104,7 +104,7 @@ def weighted_mean(parts: Sequence[Terms]) -> Tensor:
     return (torch.where(weights > 0, losses, 0.0) * weights).sum() / weights.sum().clamp(min=1)
 
 
-def _cross_entropy(log_probabilities: Tensor, wanted: Tensor) -> Terms:
+def cross_entropy(log_probabilities: Tensor, wanted: Tensor) -> Terms:
     """A `wanted` of -1 means unknown."""
     chosen = log_probabilities.gather(-1, wanted.clamp(min=0).unsqueeze(-1)).squeeze(-1)
     return -chosen, (wanted >= 0).float()
@@ -150,9 +150,7 @@ def _phrases(trees: TreeDistribution, batch: Sequence[Sentence]) -> tuple[Terms,
         return (nothing, nothing.detach()), (nothing, nothing.detach())
     table = torch.tensor(known, dtype=torch.long, device=trees.inside.device)
     row, first, last, wanted = table.unbind(1)
-    losses, _ = _cross_entropy(
-        log_normalise(trees.by_class(trees.inside[row, first, last])), wanted
-    )
+    losses, _ = cross_entropy(log_normalise(trees.by_class(trees.inside[row, first, last])), wanted)
     weights = torch.where(wanted == 1, 1.0, _POLAR_WEIGHT)
     return (losses, weights * (first == last)), (losses, weights * (first < last))
 
@@ -181,7 +179,7 @@ def _guidance(
     node = node - _CROSSING_COST * _crossings([batch[row] for row in rows], node)[..., None]
     guided = TreeDistribution(replace(potentials, node=node)).class_scores
     classes = torch.tensor([labels[row] for row in rows], device=free.device)
-    return _cross_entropy(guided - free, classes)
+    return cross_entropy(guided - free, classes)
 
 
 def _bypass(potentials: Potentials) -> Terms:

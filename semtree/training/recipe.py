@@ -13,7 +13,14 @@ from pydantic import (
     ValidationError,
 )
 
-from semtree.core.settings import NetworkSettings, ParserSettings, Settings, Share, first_problem
+from semtree.core.settings import (
+    NetworkSettings,
+    ParserSettings,
+    Settings,
+    Share,
+    TaggerSettings,
+    first_problem,
+)
 from semtree.core.syntax_settings import SyntaxSettings
 from semtree.corpora.domains import AMAZON_DOMAINS
 from semtree.util import paths
@@ -43,6 +50,17 @@ SourceName = Literal[
     "cebab",
     "ratings",
     "taught",
+]
+TaggerSource = Literal[
+    "sst2",
+    "opinions",
+    "complaints",
+    "tweets",
+    "balanced_tweets",
+    "hard_sentences",
+    "review_sentences",
+    "cebab",
+    "ratings",
 ]
 _DATASET = rf"^(sst2-[sp]|mr-\d|amazon-({'|'.join(AMAZON_DOMAINS)}))$"
 
@@ -90,6 +108,14 @@ class SyntaxRecipe(Schedule):
     phrase_share: PositiveFloat = 0.25  # of SST's phrases, in an epoch of a sequential model
 
 
+class TaggerRecipe(Schedule):
+    kind: Literal["tagger"]
+    network: TaggerSettings
+    sources: dict[TaggerSource, PositiveFloat] = Field(min_length=1)  # passes an epoch
+    longest_document: PositiveInt = 200
+    int8: bool = False
+
+
 class Recipe(Schedule):
     network: NetworkSettings = NetworkSettings()
     start_from: str | None = None  # a model whose weights are copied wherever they fit
@@ -121,7 +147,7 @@ def _resolve_grammar(network: object, folder: Path) -> None:
         network["grammar"] = str(folder / network["grammar"])
 
 
-def read_recipe(source: str | Path) -> Recipe | ParserRecipe | SyntaxRecipe:
+def read_recipe(source: str | Path) -> Recipe | ParserRecipe | SyntaxRecipe | TaggerRecipe:
     """Read a TOML file, or the shipped recipe of that name."""
     shipped = {path.stem: path for path in sorted(paths.RECIPES.glob("*.toml"))}
     path = shipped.get(str(source), Path(source))
@@ -132,6 +158,8 @@ def read_recipe(source: str | Path) -> Recipe | ParserRecipe | SyntaxRecipe:
         _resolve_grammar(content.get("network"), path.parent)
         if content.get("kind") == "syntax":
             return SyntaxRecipe.model_validate(content)
+        if content.get("kind") == "tagger":
+            return TaggerRecipe.model_validate(content)
         return (ParserRecipe if "kind" in content else Recipe).model_validate(content)
     except ValidationError as error:
         raise SemtreeError(f"{path}: {first_problem(error)}") from error

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TypeVar
 
 from semtree.training.examples import Example, Variants
-from semtree.training.recipe import Recipe, SourceName
+from semtree.training.recipe import Recipe, SourceName, TaggerRecipe
 from semtree.training.sources import per_epoch
 
 _POOL = 6  # batches' worth of examples that are sorted by length together
@@ -15,16 +15,19 @@ Batch = list[Example]
 T = TypeVar("T")
 
 
-def plan(sources: Mapping[SourceName, Sequence[Variants]], recipe: Recipe) -> list[list[Batch]]:
+def plan(
+    sources: Mapping[SourceName, Sequence[Variants]], recipe: Recipe | TaggerRecipe
+) -> list[list[Batch]]:
     """Return the batches of each epoch."""
     rng = random.Random(recipe.seed)
     streams = {name: _endless(items, rng) for name, items in sources.items()}
+    passes: dict[str, float] = {str(name): count for name, count in recipe.sources.items()}
     epochs = []
     for _ in range(recipe.epochs):
         examples = [
             example
             for name, items in sources.items()
-            for example in islice(streams[name], per_epoch(recipe, name, len(items)))
+            for example in islice(streams[name], per_epoch(passes[name], name, len(items)))
         ]
         epochs.append(batched(examples, recipe.batch_size, mean_length, rng))
     return epochs

@@ -71,7 +71,7 @@ def load_sources(
             )
             if name in ("pros_cons", "amazon_titles"):
                 examples = _fragments(examples, roles)
-            kept, held_out = _hold_out(list(examples))
+            kept, held_out = hold_out(list(examples))
             sources[name] = [(example,) for example in kept]
             development += (example for example in held_out if example.label is not None)
     for name, items in sources.items():
@@ -103,9 +103,9 @@ def load_sources(
     return sources, development
 
 
-def per_epoch(recipe: Recipe, name: SourceName, size: int) -> int:
+def per_epoch(passes: float, name: SourceName, size: int) -> int:
     """Return how many examples an epoch takes from a source that holds `size`."""
-    return max(1, round(recipe.sources[name] * (COMPOSED_PASS if name == "composed" else size)))
+    return max(1, round(passes * (COMPOSED_PASS if name == "composed" else size)))
 
 
 def _labelled_texts(name: SourceName, corpora: Corpora, longest: int) -> Iterator[Example]:
@@ -188,7 +188,7 @@ def _with_word_classes(
     return replace(example, sentences=tuple(sentences))
 
 
-def _hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
+def hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
     """Split by the first words, so that near copies of a review fall on the same side."""
     ordered = sorted(examples, key=lambda example: _shuffled(example.sentences[0].forms[:6]))
     count = min(_HELD_OUT, len(ordered) // 12)
