@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -30,13 +30,23 @@ def evaluate(
     no_int8: options.NoInt8 = False,
 ) -> None:
     """Measure a model's verdicts and trees."""
+    from semtree import store
     from semtree.corpora.reading import Corpora
     from semtree.evaluation import everyday_suites
     from semtree.evaluation.suites import suites_for
 
-    loaded = semtree.load(model, device, base=base, int8=not no_int8)
-    usual, figures = suites_for(loaded), {}
-    suites = usual | (everyday_suites.SUITES if isinstance(loaded, semtree.Model) else {})
+    loaded: Any
+    if store.is_tagger(store.locate(model)):
+        from semtree.evaluation import tagger_suites  # imports transformers, which is slow
+        from semtree.models.tagger import Tagger
+
+        loaded = Tagger.load(model, device, base, int8=not no_int8)
+        usual = suites = tagger_suites.SUITES
+    else:
+        loaded = semtree.load(model, device, base=base, int8=not no_int8)
+        usual = suites_for(loaded)
+        suites = usual | (everyday_suites.SUITES if isinstance(loaded, semtree.Model) else {})
+    figures = {}
     if unknown := set(only or ()) - set(suites):
         raise SemtreeError(
             f"no suite {min(unknown)!r} for {loaded.name}: choose from {', '.join(suites)}"

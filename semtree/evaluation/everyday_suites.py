@@ -13,9 +13,13 @@ from semtree.models.semantic.model import Model
 _TWEETS = 3_000  # the first so many are scored
 
 
-def opinions(model: Model, corpora: Corpora, split: str) -> dict[str, float]:
+def scored_opinions(corpora: Corpora, split: str) -> list[dict[str, Any]]:
     files = (corpora.records(f"opinions/{x}_{split}", "text", "opinions") for x in SCORED_FILES)
-    rows = [row for file in files for row in file if is_explicit(row)]
+    return [row for file in files for row in file if is_explicit(row)]
+
+
+def opinions(model: Model, corpora: Corpora, split: str) -> dict[str, float]:
+    rows = scored_opinions(corpora, split)
     return voice_figures(rows, model.explain_many([row["text"] for row in rows]))
 
 
@@ -29,7 +33,7 @@ def everyday(model: Model, corpora: Corpora, _split: str) -> dict[str, float]:
     return {"everyday": percent(hits)}
 
 
-def free_text(model: Model, corpora: Corpora, split: str) -> dict[str, float]:
+def free_text(model: metrics.GivesVerdicts, corpora: Corpora, split: str) -> dict[str, float]:
     files = "eval/spot_yelp", "eval/mixed_reviews", f"sentences/tweets_{split}"
     sentences, reviews, tweets = (
         list(zip(model.predict_many([row["text"] for row in rows]), rows, strict=True))

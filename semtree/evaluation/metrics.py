@@ -3,10 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
+from typing import Protocol
 
 from semtree.core.comparison import span_f1
 from semtree.core.explanation import Verdict
 from semtree.core.parse import Parse, Span
+
+
+class GivesVerdicts(Protocol):
+    def predict_many(self, inputs: Iterable[str]) -> Sequence[Verdict]: ...
 
 
 def percent(hits: Iterable[float]) -> float:

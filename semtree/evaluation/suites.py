@@ -13,7 +13,7 @@ from semtree.core.grammar import CLASSES, LABELS
 from semtree.core.syntax_explanation import FIVE_CLASSES, likeliest
 from semtree.corpora.reading import Corpora, sst_class
 from semtree.evaluation import metrics
-from semtree.evaluation.metrics import percent
+from semtree.evaluation.metrics import GivesVerdicts, percent
 from semtree.models.semantic.model import Model
 from semtree.models.syntax.model import SyntaxModel
 
@@ -24,7 +24,7 @@ _OPERATOR = {"negation": "D", "contrast_but": "+", "concession_although": "-", "
 def sst(model: Model, corpora: Corpora, split: str) -> Figures:
     trees = [tree for tree in corpora.sst(split) if sst_class(tree.spans[tree.root]) != 1]
     found = model.explain_many([tree.words for tree in trees])
-    figures = _two_way("sst2", found, [CLASSES[sst_class(tree.spans[tree.root])] for tree in trees])
+    figures = two_way("sst2", found, [CLASSES[sst_class(tree.spans[tree.root])] for tree in trees])
     pairs: dict[str, list[tuple[str, str]]] = {"phrase": [], "word": []}
     for tree, explanation in zip(trees, found, strict=True):
         for (i, j), node in explanation.sentences[0].tree.by_words().items():
@@ -89,7 +89,7 @@ def entries(model: Model, _corpora: Corpora, _split: str) -> Figures:
     return {figure: percent(found) for figure, found in hits.items()}
 
 
-def domains(model: Model | SyntaxModel, corpora: Corpora, _split: str) -> Figures:
+def domains(model: GivesVerdicts, corpora: Corpora, _split: str) -> Figures:
     def judge(file: str, classes: Sequence[str]) -> tuple[Sequence[Verdict], list[str]]:
         rows = [row for row in corpora.rows(f"eval/{file}") if row["label"] in classes]
         return model.predict_many([row["text"] for row in rows]), [row["label"] for row in rows]
@@ -100,8 +100,8 @@ def domains(model: Model | SyntaxModel, corpora: Corpora, _split: str) -> Figure
         for v, label in zip(verdicts, labels, strict=True)
     ]
     return (
-        _two_way("customer_reviews", *judge("customer_reviews", CLASSES[::2]))
-        | _two_way("long_reviews", *judge("imdb_counterfactual_dev", CLASSES[::2]))
+        two_way("customer_reviews", *judge("customer_reviews", CLASSES[::2]))
+        | two_way("long_reviews", *judge("imdb_counterfactual_dev", CLASSES[::2]))
         | _judged("dynasent", answers)
     )
 
@@ -113,7 +113,7 @@ def _sst_by_syntax(model: SyntaxModel, corpora: Corpora, split: str) -> Figures:
     polar = [(verdict, CLASSES[sst_class(label)]) for verdict, label in pairs if label != "2"]
     right = (likeliest(verdict.classes) == FIVE_CLASSES[int(label)] for verdict, label in pairs)
     five = {"sst5_accuracy": percent(right)} if len(found[0].classes) == 5 else {}
-    return five | _two_way("sst2", *zip(*polar, strict=True))
+    return five | two_way("sst2", *zip(*polar, strict=True))
 
 
 def suites_for(model: Model | SyntaxModel) -> dict[str, Callable[[Any, Corpora, str], Figures]]:
@@ -122,7 +122,7 @@ def suites_for(model: Model | SyntaxModel) -> dict[str, Callable[[Any, Corpora, 
     return {suite.__name__: suite for suite in (sst, skeleton, composition, entries, domains)}
 
 
-def _two_way(name: str, verdicts: Sequence[Verdict], labels: Sequence[str]) -> Figures:
+def two_way(name: str, verdicts: Sequence[Verdict], labels: Sequence[str]) -> Figures:
     answers = []
     for verdict, label in zip(verdicts, labels, strict=True):
         leaning = metrics.leaning(verdict)

@@ -16,7 +16,7 @@ Mark = dict[str, Any]  # `label`, and `opinion` and `target` as character offset
 T = TypeVar("T")
 
 
-class _Voice(NamedTuple):
+class Voice(NamedTuple):
     start: int
     end: int
     label: str
@@ -41,11 +41,10 @@ def is_explicit(row: dict[str, Any]) -> bool:
 
 def voice_figures(rows: Sequence[dict[str, Any]], found: Sequence[Explanation]) -> dict[str, float]:
     """Score the explanations of explicit rows. docs/results.md defines the figures."""
-    words, pairs, reversals = [], [], []
+    every, pairs, reversals = [], [], []
     for row, explanation in zip(rows, found, strict=True):
         marks = polar_marks(row)
-        voices = [voice for s in explanation.sentences for voice in _voices(s.tree)]
-        words.append(_matches(voices, marks, _says))
+        every.append(voices := [voice for s in explanation.sentences for voice in _voices(s.tree)])
         aimed = [opinion for opinion in explanation.opinions if opinion.target]
         pairs.append(_matches(aimed, [mark for mark in marks if mark["target"]], _names))
         reversals += [
@@ -53,14 +52,21 @@ def voice_figures(rows: Sequence[dict[str, Any]], found: Sequence[Explanation]) 
             for voice in voices
             if voice.is_reversed and any(_lies_in(voice, mark) for mark in marks)
         ]
+    return word_figures(rows, every) | {
+        "reversals_right": percent(reversals),
+        "pair_f1": _scores(pairs)[2],
+    }
+
+
+def word_figures(rows: Sequence[dict[str, Any]], found: Sequence[list[Voice]]) -> dict[str, float]:
+    """Return the figures that need only each row's voices."""
+    words = [_matches(own, polar_marks(row), _says) for row, own in zip(rows, found, strict=True)]
     precision, recall, f1 = _scores(words)
     return {
         "voice_precision": precision,
         "voice_recall": recall,
         "voice_f1": f1,
         "clean_trees": percent(m.right == m.found and m.recalled == m.wanted for m in words),
-        "reversals_right": percent(reversals),
-        "pair_f1": _scores(pairs)[2],
     }
 
 
@@ -72,12 +78,12 @@ def disagreements(row: dict[str, Any], found: Explanation) -> tuple[list[Span], 
     return wrong, [mark for mark in marks if not any(_says(v, mark) for v in voices)]
 
 
-def _voices(node: Node) -> list[_Voice]:
+def _voices(node: Node) -> list[Voice]:
     polar = [child for child in node.children if child.polarity != "neutral"]
     if node.polarity == "neutral":
         return [] if polar else [voice for child in node.children for voice in _voices(child)]
     if not polar:
-        return [_Voice(node.start, node.end, node.polarity)]
+        return [Voice(node.start, node.end, node.polarity)]
     below = [voice for child in polar for voice in _voices(child)]
     if len(polar) == 2 or polar[0].polarity == node.polarity:
         return below
@@ -96,12 +102,12 @@ def _overlaps(start: int, end: int, marked: Sequence[int]) -> bool:
     return 3 * _shared(start, end, marked) >= max(end, marked[1]) - min(start, marked[0])
 
 
-def _lies_in(voice: _Voice | Opinion, mark: Mark) -> bool:
+def _lies_in(voice: Voice | Opinion, mark: Mark) -> bool:
     mostly = 2 * _shared(voice.start, voice.end, mark["opinion"]) >= voice.end - voice.start
     return mostly or _overlaps(voice.start, voice.end, mark["opinion"])
 
 
-def _says(voice: _Voice | Opinion, mark: Mark) -> bool:
+def _says(voice: Voice | Opinion, mark: Mark) -> bool:
     return voice.label == mark["label"] and _lies_in(voice, mark)
 
 

@@ -2,8 +2,6 @@
 
 import zlib
 from collections.abc import Sequence
-from pathlib import Path
-from typing import NamedTuple
 
 import safetensors.torch
 import torch
@@ -12,19 +10,11 @@ from tqdm import trange
 from semtree.core.grammar import CLASSES
 from semtree.models.semantic.model import Model
 from semtree.training.examples import Example, Sentence
+from semtree.training.unlabelled import Teacher
 from semtree.util.errors import SemtreeError
 from semtree.util.files import write_atomically
 
 _CHUNK = 1_000  # sentences between saves
-
-
-class Teacher(NamedTuple):
-    """Which model labels, how it is loaded, and where its labels are kept."""
-
-    model: str
-    device: str
-    base: str | None
-    folder: Path
 
 
 def distil(teacher: Teacher, sentences: Sequence[Sentence]) -> list[Example]:

@@ -50,6 +50,7 @@ SourceName = Literal[
     "cebab",
     "ratings",
     "taught",
+    "tagged",
 ]
 TaggerSource = Literal[
     "sst2",
@@ -122,6 +123,8 @@ class Recipe(Schedule):
     teacher: str = "bert"  # the model that labels the sources "distilled" and "taught"
     teacher_sentences: PositiveInt = 16_000
     teacher_reviews: NonNegativeInt = 0  # further sentences, from product reviews
+    tagger: str = "runs/tagger"  # the folder of the model that labels the source "tagged"
+    tagger_sentences: PositiveInt = 16_000
     lexicon: Literal["paper", "guided"] = "paper"
     binarise: bool = True  # learn left-binarised parses, or else any tree that does not cross one
     parse_all: bool = False  # sentences without a parse get the shipped parser's

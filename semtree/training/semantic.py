@@ -17,13 +17,13 @@ from semtree.nn.vectors import shared_vectors
 from semtree.nn.weights import copy_fitting, save_network
 from semtree.training import datasets, loop
 from semtree.training.development import Development
-from semtree.training.distillation import Teacher
 from semtree.training.examples import Example
 from semtree.training.losses import Objective
 from semtree.training.prior import fit_prior
 from semtree.training.recipe import Recipe
 from semtree.training.schedule import batched, mean_length, plan
 from semtree.training.sources import load_sources
+from semtree.training.unlabelled import Teacher
 from semtree.training.word_roles import guided_roles, paper_roles
 from semtree.util.errors import SemtreeError
 

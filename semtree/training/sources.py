@@ -11,13 +11,15 @@ from semtree.corpora.reading import Corpora
 from semtree.nn.vectors import shared_vectors
 from semtree.training import everyday_sources
 from semtree.training.composed import Composer, Phrases
-from semtree.training.distillation import Teacher, distil
+from semtree.training.distillation import distil
 from semtree.training.everyday_sources import EverydaySources
 from semtree.training.examples import Example, Sentence, Variants, sentences_of
 from semtree.training.operators import with_operator_pins
 from semtree.training.recipe import Recipe, SourceName
+from semtree.training.teacher_tags import tagged_examples
 from semtree.training.teacher_trees import taught_examples
 from semtree.training.treebank import phrase_examples, sst_examples
+from semtree.training.unlabelled import Teacher, unlabelled_sentences
 from semtree.util.errors import SemtreeError
 
 COMPOSED_PASS = 10_000  # examples; every pass gets new ones
@@ -27,6 +29,7 @@ _COMMON = 30_000  # an adjective for composed examples is among this many most f
 _LOADED_WORDS = """too very so only even just ever again back return returned returning send sent
     money refund buy must stars star really more much all every always after off away out up down"""
 _LOADED = frozenset(_LOADED_WORDS.split())
+_ANNOTATED = ("opinions", "complaints", "shifters", "idioms", "taught", "tagged")
 _AMAZON = [f"amazon/{domain}" for domain in AMAZON_DOMAINS]
 _FILES: dict[SourceName, tuple[str, list[str]]] = {  # the field that holds the text, and the files
     "dynasent": ("text", ["extra/dynasent_r1_dev"]),
@@ -59,8 +62,13 @@ def load_sources(
                 opinions += _short_sentences("amazon", corpora, 4, 22)[: recipe.teacher_reviews]
             sources[name] = [(example,) for example in distil(teacher, opinions)]
         elif name == "taught":
-            taught = taught_examples(teacher, corpora, grammar, recipe.teacher_sentences)
-            sources[name] = [(example,) for example in taught]
+            texts = unlabelled_sentences(corpora, recipe.teacher_sentences)
+            sources[name] = [(example,) for example in taught_examples(teacher, texts, grammar)]
+        elif name == "tagged":
+            taken = recipe.teacher_sentences if "taught" in recipe.sources else 0
+            texts = unlabelled_sentences(corpora, taken + recipe.tagger_sentences)[taken:]
+            tagger = teacher._replace(model=recipe.tagger)
+            sources[name] = [(e,) for e in tagged_examples(tagger, texts, everyday.annotator)]
         elif name == "facts":
             sources[name] = [(example,) for example in _facts(corpora, roles)]
         elif name != "composed":
@@ -75,13 +83,7 @@ def load_sources(
             sources[name] = [(example,) for example in kept]
             development += (example for example in held_out if example.label is not None)
     for name, items in sources.items():
-        if name in (
-            "opinions",
-            "complaints",
-            "shifters",
-            "idioms",
-            "taught",
-        ):  # they come annotated
+        if name in _ANNOTATED:
             continue
         if recipe.losses.guidance:  # first, while the only known classes are the treebank's
             items[:] = [tuple(with_operator_pins(e, roles) for e in variants) for variants in items]

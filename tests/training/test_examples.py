@@ -13,7 +13,8 @@ from semtree.models.semantic.edits import with_entries, with_pins
 from semtree.nn.constraints import Constraints
 from semtree.text.segment import forms
 from semtree.training.composed import Composer
-from semtree.training.distillation import Teacher, distil
+from semtree.training.distillation import distil
+from semtree.training.unlabelled import Teacher
 from semtree.training.examples import Example, Sentence
 from semtree.training.operators import with_operator_pins
 from semtree.training.treebank import align, detokenise, phrase_examples, sst_examples

@@ -20,6 +20,7 @@ from semtree.training.marks import Annotator
 from semtree.training.opinion_words import OpinionWords
 from semtree.training.recipe import Recipe
 from semtree.training.tree_losses import tree_terms
+from semtree.training.unlabelled import Teacher, unlabelled_sentences
 from tests.grammars import EXTENDED, WIDE
 from tests.trees import assert_well_formed
 
@@ -161,5 +162,6 @@ def test_marks_teach_opinions_and_targets_and_a_teacher_passes_them_on(
         pairs = [(o.label, o.text, o.target.text) for o in found.opinions]
         assert pairs == [("negative", "not very good", "plot")]
     monkeypatch.delattr(teacher_trees, "load_network")  # the labels were saved
-    teacher = teacher_trees.Teacher(taught.teacher, "cpu", None, tmp_path / "student")
-    assert len(teacher_trees.taught_examples(teacher, Corpora(toy_corpus), WIDE, 16_000)) == 49
+    teacher = Teacher(taught.teacher, "cpu", None, tmp_path / "student")
+    sentences = unlabelled_sentences(Corpora(toy_corpus), 16_000)
+    assert len(teacher_trees.taught_examples(teacher, sentences, WIDE)) == 49
