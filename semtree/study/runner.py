@@ -74,9 +74,7 @@ class Runner:
             return faithfulness.measure(run.recipe, self.corpora, self.device, self.base)
         if isinstance(run.recipe, SyntaxRecipe):
             return syntax.measure(run.recipe, self.corpora, work, self.device)
-        return semantic.measure(
-            run.recipe, self.corpora, work, self.device, self.base, plain=run.plain
-        )
+        return semantic.measure(run, run.recipe, self.corpora, work, self.device, self.base)
 
 
 def _commit() -> str:

@@ -1,6 +1,7 @@
 """Train and measure one run of a semantic-tree model, or of its plain encoder."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean, stdev
 
@@ -10,8 +11,10 @@ from semtree.corpora.reading import Corpora
 from semtree.evaluation import suites
 from semtree.evaluation.metrics import percent
 from semtree.models.semantic.model import Model
-from semtree.nn.network import Network, PlainNetwork
+from semtree.nn.network import PlainNetwork
+from semtree.study.paper_inputs import network_for
 from semtree.study.results import Answers, Findings, Tree
+from semtree.study.runs import Run
 from semtree.training import datasets
 from semtree.training.development import Development
 from semtree.training.recipe import Recipe
@@ -34,10 +37,10 @@ SHOWCASE = (
 
 
 def measure(
-    recipe: Recipe, corpora: Corpora, work: Path, device: str, base: str | None, *, plain: bool
+    run: Run, recipe: Recipe, corpora: Corpora, work: Path, device: str, base: str | None
 ) -> tuple[Findings, float]:
     """Return the findings, and the seconds spent on training."""
-    architecture = PlainNetwork if plain else Network
+    architecture = PlainNetwork if run.plain else partial(network_for, run.variant, corpora)
     network, record = fit_network(recipe, corpora, work, device, base, architecture)
     if recipe.int8:
         network.encoder.use_int8(training=False)
@@ -46,7 +49,7 @@ def measure(
     dev = {"accuracy": max(record["dev_accuracy"])}
     test = {"accuracy": fmean(map(percent, hits.values()))}
     showcase = []
-    if not plain:
+    if not run.plain:
         model = Model(recipe.name, network)
         found = model.explain_many(SHOWCASE)
         showcase = [Tree.of(e.text, e.sentences[0].tree) for e in found]

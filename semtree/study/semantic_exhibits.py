@@ -24,7 +24,7 @@ from semtree.study.exhibit import (
     scored,
     significance,
 )
-from semtree.study.semantic_runs import LEFT_OUT, PROBES
+from semtree.study.semantic_runs import DIFFERENCES, LEFT_OUT, PROBES
 
 ENCODERS = {"bilstm": "BiLSTM", "bert": "BERT"}
 _ABLATIONS = {
@@ -134,6 +134,27 @@ def benchmarks(evidence: Evidence) -> Exhibit:
     return Exhibit(
         "Benchmarks (Table 2)", table, sentence, partial(plots.dots, label="Model", panel="Data")
     )
+
+
+def differences(evidence: Evidence) -> Exhibit | None:
+    usual = evidence.group("bilstm", "sst2-s")
+    titles = {"full": "Ours"} | {variant: title for variant, (title, _) in DIFFERENCES.items()}
+    table = frame(
+        {"Change": title, "Development": group.mean("accuracy", "dev")}
+        | scored(group, usual)
+        | {"Published": usual.published()}
+        for variant, title in titles.items()
+        if (group := evidence.group("bilstm", "sst2-s", variant)).runs
+    )
+    if len(table) < 2:
+        return None
+    best = table.loc[table["Development"].idxmax()]
+    sentence = (
+        f"With one difference from the paper undone at a time, {significance(table, 'our set-up')}"
+        f". The best on the development part is “{best['Change']}”, which scores "
+        f"{best['Accuracy']:.1f} against the published {best['Published']:.1f}."
+    )
+    return Exhibit("BiLSTM+SCM on SST2-S, nearer to the paper", table, sentence)
 
 
 def probes(evidence: Evidence) -> Exhibit | None:
@@ -338,7 +359,7 @@ def _faithfulness_chart(table: pd.DataFrame) -> Panels:
 SECTIONS: dict[str, tuple[Callable[[Evidence], Exhibit | None], ...]] = {
     "Accuracy and trees": (curve,),
     "Ablations": (ablations, grammars, ingredients),
-    "Benchmarks": (benchmarks, probes, learning),
+    "Benchmarks": (benchmarks, differences, probes, learning),
     "Domains": (domains,),
     "Rules": (rules,),
     "Faithfulness": (faithfulness,),

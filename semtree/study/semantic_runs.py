@@ -76,6 +76,28 @@ _VARIANTS: dict[str, Changes] = {
 }
 
 
+# How the paper's BiLSTM+SCM may differ from ours: a title, and the changes to the usual run.
+# `paper_inputs` gives the last three their inputs.
+DIFFERENCES: dict[str, tuple[str, Changes]] = {
+    "sgd": (
+        "The published SGD schedule",
+        {
+            "sgd": True,
+            "epochs": 74,  # 8,066 steps
+            "warm_up": 0.025,
+            "cosine_cycles": 3,
+            "learning_rate": 0.11,
+            "head_learning_rate": 0.11,
+            "weight_decay": 0.0,
+            "network": {"encoder": {"vector_dropout": 0.7, "word_dropout": 0.0}},
+        },
+    ),
+    "tags": ("Part-of-speech embeddings", {"network": {"encoder": {"spelling": 32}}}),
+    "unquantised": ("Unquantised vectors", {}),
+    "trained-vectors": ("Trained vectors", {}),
+}
+
+
 class Probe(NamedTuple):
     """A plain encoder, moved towards the paper's set-up to see if that closes a gap."""
 
@@ -162,8 +184,9 @@ LEFT_OUT: dict[str, Changes] = {
 def runs(seeds: int, folds: int) -> Iterator[Run]:
     for encoder, base in _ENCODERS.items():
         sweep = {f"weight-{w:g}": {"losses": {"structure": w}} for w in _SWEEP[encoder]}
+        nearer = {name: own for name, (_, own) in DIFFERENCES.items() if encoder == "bilstm"}
         for seed in range(1, max(seeds, _SEEDS[encoder]) + 1):
-            for variant, changes in (_VARIANTS | sweep).items():
+            for variant, changes in (_VARIANTS | sweep | nearer).items():
                 key = Key(model=encoder, dataset="sst2-s", variant=variant, seed=seed)
                 yield run_of(key, base, {"dataset": "sst2-s"}, changes)
         mr = [f"mr-{fold}" for fold in range(max(folds, _FOLDS[encoder]))]

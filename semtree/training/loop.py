@@ -54,7 +54,12 @@ def fit(
 ) -> dict[str, Any]:
     """Leave the network with its best check's weights, and return a record of the run."""
     network = task.network
-    optimizer = torch.optim.AdamW([rate._asdict() for rate in task.rates], fused=True)
+    groups = [rate._asdict() for rate in task.rates]
+    optimizer = (
+        torch.optim.SGD(groups, momentum=0.9)
+        if schedule.sgd
+        else torch.optim.AdamW(groups, fused=True)
+    )
     run = Checkpoint(output / CHECKPOINT, schedule, network, optimizer)
     if run.path.exists():
         run.restore()
@@ -69,8 +74,9 @@ def fit(
     network.train()
     for batch, checked in bar:
         torch.manual_seed(schedule.seed * 1_000_003 + progress.step)
+        factor = rate_factor(progress.step, len(steps), schedule.warm_up, schedule.cosine_cycles)
         for group in optimizer.param_groups:
-            group["lr"] = group["peak"] * rate_factor(progress.step, len(steps), schedule.warm_up)
+            group["lr"] = group["peak"] * factor
         optimizer.zero_grad()
         task.before_step(progress.step / len(steps))
         task.loss(batch).backward()

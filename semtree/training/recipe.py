@@ -92,6 +92,8 @@ class Schedule(Settings):
     learning_rate: PositiveFloat = 3e-3
     weight_decay: NonNegativeFloat = 0.01
     warm_up: Share = 0.05
+    sgd: bool = False  # with momentum 0.9, in place of AdamW
+    cosine_cycles: NonNegativeInt = 0  # in place of a straight fall of the learning rate
     checks: PositiveInt = 1  # of the development accuracy, in each epoch
 
 

@@ -1,5 +1,6 @@
 """Which examples make each step's batch. It depends on the seed alone, so a run can resume."""
 
+import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
@@ -48,9 +49,11 @@ def batched(
     return batches
 
 
-def rate_factor(step: int, steps: int, warm_up: float) -> float:
-    """Rise in a straight line, then fall in one to zero."""
+def rate_factor(step: int, steps: int, warm_up: float, cosine_cycles: int = 0) -> float:
+    """Rise in a straight line, then fall to zero: in a line too, or in several half cosines."""
     rise = max(1.0, warm_up * steps)
+    if cosine_cycles and step >= rise:
+        return (1 + math.cos(math.pi * (cosine_cycles * (step - rise) / (steps - rise) % 1))) / 2
     return min((step + 1) / rise, (steps - step) / max(1.0, steps - rise), 1.0)
 
 

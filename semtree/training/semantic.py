@@ -1,6 +1,7 @@
 """Train a semantic-tree model from a recipe."""
 
 import random
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import torch
 from semtree import store
 from semtree.core.grammar import Grammar
 from semtree.core.grammar_files import read_grammar, shipped_grammar
+from semtree.core.settings import NetworkSettings
 from semtree.corpora.reading import Corpora
 from semtree.nn.devices import choose_device
 from semtree.nn.network import Network, stored_weights
@@ -27,7 +29,7 @@ from semtree.training.unlabelled import Teacher
 from semtree.training.word_roles import guided_roles, paper_roles
 from semtree.util.errors import SemtreeError
 
-_RULE_RATE = 5  # the few scalar weights have far to go, so they learn this much faster
+_RULE_RATE = 5  # the few scalar weights have far to go, so AdamW moves them this much faster
 
 
 def train(
@@ -55,7 +57,7 @@ def fit_network(
     output: Path,
     device: str,
     base: str | None,
-    architecture: type[Network] = Network,
+    architecture: Callable[[NetworkSettings, Grammar, str | None], Network] = Network,
 ) -> tuple[Network, dict[str, Any]]:
     """Return the trained network and the record of its run. `output` holds the checkpoint."""
     guided, grammar = recipe.lexicon == "guided", grammar_of(recipe)
@@ -126,5 +128,5 @@ def rates(network: Network, recipe: Recipe) -> list[loop.Rate]:
     return [
         loop.Rate(encoder, recipe.learning_rate, recipe.weight_decay),
         loop.Rate(heads, recipe.head_learning_rate, recipe.weight_decay),
-        loop.Rate(scalars, _RULE_RATE * recipe.head_learning_rate, 0.0),
+        loop.Rate(scalars, (1 if recipe.sgd else _RULE_RATE) * recipe.head_learning_rate, 0.0),
     ]

@@ -14,10 +14,10 @@ from semtree.nn.constraints import Constraints
 from semtree.text.segment import forms
 from semtree.training.composed import Composer
 from semtree.training.distillation import distil
-from semtree.training.unlabelled import Teacher
 from semtree.training.examples import Example, Sentence
 from semtree.training.operators import with_operator_pins
 from semtree.training.treebank import align, detokenise, phrase_examples, sst_examples
+from semtree.training.unlabelled import Teacher
 from tests.grammars import EXTENDED
 
 
