@@ -110,6 +110,8 @@ def _balanced(examples: Iterable[Example]) -> Iterator[Example]:
 
 
 def _stars(row: dict[str, Any]) -> int | None:
+    if row.get("part") == "lounge":  # most of these are out of five, whatever the field's name
+        return None
     if row.get("rating_of_10"):
         return (int(row["rating_of_10"]) + 1) // 2
     return row.get("stars") or {"negative": 1, "positive": 5}.get(row.get("label", ""))
