@@ -3,7 +3,7 @@
 import streamlit as st
 
 from semtree.render import html
-from semtree.render.boxes import changes, doubt_marks, pin_marks
+from semtree.render.boxes import all_marks
 from semtree.web import correcting, model_choice, questions, whatif_panel, widgets, workbench
 from semtree.web.examples import EXAMPLES, rule_examples
 
@@ -52,11 +52,7 @@ with st.container():
 tree, full = explanation.sentences[at].tree, state.get("full", False)
 drawing, notes = st.columns([5, 2], gap="medium")
 with drawing:
-    marks = {
-        **doubt_marks(explanation),
-        **changes(tree, before.explanation.sentences[at].tree, full=full),
-        **pin_marks(explanation),
-    }
+    marks = all_marks(explanation, before.explanation, full=full)
     markup = html.words_html(tree) + html.tree_html(tree, full=full, marks=marks)
     widgets.show_html(markup, "tree", bench.select, bench.selection_in(tree))
     st.toggle(
@@ -79,6 +75,8 @@ views = {
     "What decided it": lambda: questions.account(analysis, at),
     "Other trees": lambda: questions.top_trees(analysis, at),
     "All spans": lambda: questions.span_chart(analysis, at),
-    "Save and share": lambda: questions.share(analysis, bench.link(model), at, full=full),
+    "Save and share": lambda: questions.share(
+        explanation, before.explanation, bench.link(model), at, full=full
+    ),
 }
 widgets.lazy_tabs(views, "view")

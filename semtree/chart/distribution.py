@@ -1,6 +1,8 @@
 """Distributions over trees. Everything is derived from a back end's two operations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Self
@@ -8,7 +10,7 @@ from typing import Self
 import torch
 from torch import Tensor
 
-from semtree.chart import numba_backend, torch_backend
+from semtree.chart import torch_backend
 from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise, logsumexp
 from semtree.chart.potentials import Derivation, Potentials
 from semtree.chart.problem import Backend, Inside, Problem, RuleTable
@@ -16,9 +18,25 @@ from semtree.chart.ranking import Ranking
 from semtree.core.grammar import CLASSES, Grammar
 from semtree.core.parse import Span
 
+_MAY_COMPILE = ContextVar("may_compile", default=True)
+
+
+@contextmanager
+def without_compiling() -> Iterator[None]:
+    """Use the tensor back end on the processor too: for one short text, it is done sooner."""
+    earlier = _MAY_COMPILE.set(False)
+    try:
+        yield
+    finally:
+        _MAY_COMPILE.reset(earlier)
+
 
 def backend_for(device: torch.device) -> Backend:
-    return numba_backend if device.type == "cpu" else torch_backend
+    if device.type != "cpu" or not _MAY_COMPILE.get():
+        return torch_backend
+    from semtree.chart import numba_backend  # slow to import
+
+    return numba_backend
 
 
 @dataclass(frozen=True)

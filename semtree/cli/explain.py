@@ -1,6 +1,7 @@
 """`semtree explain`"""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +14,10 @@ from semtree.cli.files import check_output, read_lexicon
 from semtree.cli.messages import warn
 from semtree.util.errors import SemtreeError
 from semtree.util.files import decode_text, write_atomically
+from semtree.util.garbage import collection_paused
 from semtree.util.limits import MAX_CHARACTERS, checked_text
+
+_SHORT = 600  # characters, whose charts take less time than loading the compiled kernels
 
 
 def explain(
@@ -42,7 +46,14 @@ def explain(
         raise SemtreeError("a PNG cannot be shown in a terminal; add -o FILE")
     entries = read_lexicon(lexicon)
     text = checked_text(_standard_input() if text == "-" else text)
-    explanation = semtree.load(model, device, base=base, int8=not no_int8).explain(text, entries)
+    with collection_paused():
+        from semtree.chart import without_compiling
+
+        loaded = semtree.load(model, device, base=base, int8=not no_int8)
+        # The two back ends round differently, which only JSON has the digits to show.
+        is_light = len(text) <= _SHORT and format != "json"
+        with without_compiling() if is_light else nullcontext():
+            explanation = loaded.explain(text, entries)
     content = render.export(explanation, format, full=full)
     for warning in explanation.warnings:
         warn(warning)

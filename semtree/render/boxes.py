@@ -10,6 +10,7 @@ from semtree.core.syntax_explanation import FIVE_CLASSES
 from semtree.core.whatif import PinLabel
 from semtree.render.folding import fold, is_flattened
 from semtree.render.palette import LINE, Colour, class_colour, label_colour
+from semtree.util.errors import SemtreeError
 
 Marks = Mapping[tuple[int, int], str]  # a note for some nodes, by their start and end
 CHANGED = "changed"
@@ -55,6 +56,16 @@ def tree_boxes(tree: Node, *, full: bool, marks: Marks | None = None) -> Box:
     words = {(leaf.start, leaf.end) for leaf in tree.leaves()}
     kept = {span for span, mark in marks.items() if mark != CHANGED or span in words}
     return box(tree if full else fold(tree, kept))
+
+
+def all_marks(explanation: Explanation, before: Explanation | None, *, full: bool) -> Marks:
+    """Mark doubts, pins, and what differs from an earlier explanation of the same text."""
+    marks = dict(doubt_marks(explanation))
+    if before and before.text != explanation.text:
+        raise SemtreeError("`before` must explain the same text")
+    for new, old in zip(explanation.sentences, before.sentences if before else (), strict=False):
+        marks |= changes(new.tree, old.tree, full=full)
+    return {**marks, **pin_marks(explanation)}
 
 
 def pin_marks(explanation: Explanation) -> Marks:

@@ -1,11 +1,15 @@
-"""The file formats of an explanation of either kind. `full` leaves no semantic tree folded."""
+"""The file formats of an explanation of either kind.
+
+`full` leaves no semantic tree folded. `before` is the same text without its what-ifs, and a
+drawing marks what differs from it.
+"""
 
 import json
 
 from semtree.core.explanation import Explanation
 from semtree.core.syntax_explanation import SyntaxExplanation
 from semtree.render import brackets, html, syntax, terminal
-from semtree.render.boxes import doubt_marks, pin_marks, tree_boxes
+from semtree.render.boxes import all_marks, tree_boxes
 from semtree.render.dot import boxes_dot
 from semtree.render.graphviz import dot_png, dot_svg
 from semtree.render.reasoning import deciding_step
@@ -36,9 +40,11 @@ def to_brackets(explanation: AnyExplanation) -> str:
     return brackets.to_brackets(explanation)
 
 
-def to_html(explanation: AnyExplanation, *, full: bool = False) -> str:
+def to_html(
+    explanation: AnyExplanation, *, full: bool = False, before: Explanation | None = None
+) -> str:
     """Return a page that needs no other file and runs no script."""
-    return html.page(shortened(explanation.text, 60), _body(explanation, full))
+    return html.page(shortened(explanation.text, 60), _body(explanation, full, before))
 
 
 def to_html_fragment(explanation: AnyExplanation) -> str:
@@ -46,10 +52,10 @@ def to_html_fragment(explanation: AnyExplanation) -> str:
     return html.styled(_body(explanation, full=False))
 
 
-def _body(explanation: AnyExplanation, full: bool) -> str:
+def _body(explanation: AnyExplanation, full: bool, before: Explanation | None = None) -> str:
     if isinstance(explanation, SyntaxExplanation):
         return syntax.body(explanation)
-    return html.body(explanation, full=full)
+    return html.body(explanation, full=full, before=before)
 
 
 def to_json(explanation: AnyExplanation) -> str:
@@ -57,35 +63,53 @@ def to_json(explanation: AnyExplanation) -> str:
     return text.encode(errors="backslashreplace").decode()  # lone surrogates become JSON escapes
 
 
-def to_dot(explanation: AnyExplanation, *, full: bool = False, sentence: int | None = None) -> str:
+def to_dot(
+    explanation: AnyExplanation,
+    *,
+    full: bool = False,
+    sentence: int | None = None,
+    before: Explanation | None = None,
+) -> str:
     """Draw every sentence's tree, or the one at that position."""
     chosen = range(len(explanation.sentences)) if sentence is None else [sentence]
     if isinstance(explanation, SyntaxExplanation):
         trees = [explanation.sentences[at].tree for at in chosen]
         return boxes_dot(list(map(syntax.boxes, trees)), deep=bool(trees[0].tag))
-    marks = {**doubt_marks(explanation), **pin_marks(explanation)}
+    marks = all_marks(explanation, before, full=full)
     boxes = [tree_boxes(explanation.sentences[at].tree, full=full, marks=marks) for at in chosen]
     return boxes_dot(boxes, deep=full)
 
 
-def to_svg(explanation: AnyExplanation, *, full: bool = False, sentence: int | None = None) -> str:
-    return dot_svg(_checked_dot(explanation, full, sentence))
+def to_svg(
+    explanation: AnyExplanation,
+    *,
+    full: bool = False,
+    sentence: int | None = None,
+    before: Explanation | None = None,
+) -> str:
+    return dot_svg(_checked_dot(explanation, full, sentence, before))
 
 
 def to_png(
-    explanation: AnyExplanation, *, full: bool = False, sentence: int | None = None
+    explanation: AnyExplanation,
+    *,
+    full: bool = False,
+    sentence: int | None = None,
+    before: Explanation | None = None,
 ) -> bytes:
-    return dot_png(_checked_dot(explanation, full, sentence))
+    return dot_png(_checked_dot(explanation, full, sentence, before))
 
 
-def _checked_dot(explanation: AnyExplanation, full: bool, sentence: int | None) -> str:
+def _checked_dot(
+    explanation: AnyExplanation, full: bool, sentence: int | None, before: Explanation | None
+) -> str:
     words = sum(len(s.tree.leaves()) for s in explanation.sentences)
     if sentence is None and words > MOST_WORDS:
         raise SemtreeError(
             f"{words:,} words are too many for one picture (the limit is {MOST_WORDS:,}); "
             "the html format draws each sentence apart"
         )
-    return to_dot(explanation, full=full, sentence=sentence)
+    return to_dot(explanation, full=full, sentence=sentence, before=before)
 
 
 def export(explanation: AnyExplanation, format: str, *, full: bool = False) -> bytes:

@@ -8,7 +8,7 @@ from typing import Any
 
 from semtree.core.explanation import Explanation, Node, SentenceExplanation, TextResult, Verdict
 from semtree.core.grammar import CANCELLED, WORD, Grammar
-from semtree.render.boxes import Box, Marks, doubt_marks, leaf_note, pin_marks, tree_boxes
+from semtree.render.boxes import Box, Marks, all_marks, leaf_note, tree_boxes
 from semtree.render.dot import boxes_dot
 from semtree.render.graphviz import dot_svg
 from semtree.render.palette import INK, Colour, class_colour, label_colour
@@ -155,8 +155,8 @@ def styled(markup: str) -> str:
     return f'<style>{STYLE}</style><div class="semtree">{markup}</div>'
 
 
-def body(explanation: Explanation, *, full: bool) -> str:
-    marks = {**doubt_marks(explanation), **pin_marks(explanation)}
+def body(explanation: Explanation, *, full: bool, before: Explanation | None = None) -> str:
+    marks = all_marks(explanation, before, full=full)
     doubts = {sentence.start: doubt_html(sentence) for sentence in explanation.sentences}
 
     def drawn(tree: Node) -> str:

@@ -55,6 +55,7 @@ def _theme(summary: Summary, theme: Theme) -> dict[str, Any]:
         "negative": theme.negative,
         "reviews": theme.reviews,
         "new": theme.is_new,
+        "general": theme.general,
         "net": _rounded(theme.net),
         "rating_difference": effect and _rounded(effect),
         "phrases": {label: dict(theme.phrases(label)) for label in SIDES},

@@ -48,7 +48,7 @@ class Summary:
     @cached_property
     def definitions(self) -> Themes:
         """All themes, saved or found, to edit or to count another file with."""
-        return Themes(Definition(t.name, t.terms, t.hidden) for t in self.all_themes)
+        return Themes(Definition(t.name, t.terms, t.hidden, t.general) for t in self.all_themes)
 
     def theme(self, name: str) -> Theme:
         if not (found := [theme for theme in self.all_themes if theme.name == name]):
@@ -98,7 +98,7 @@ class Summary:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        found = list(findings.largest(self.survey, self.themes))
+        found = list(findings.largest(self.survey, [t for t in self.themes if not t.general]))
         if self.rating:
             found += findings.lowest_rated(self.rating_effects, self.rating)
         if self.periods:

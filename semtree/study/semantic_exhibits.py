@@ -345,7 +345,7 @@ def faithfulness(evidence: Evidence) -> Exhibit | None:
 
 def _against(method: dict[str, float], shap: dict[str, float]) -> str:
     share = shap["milliseconds"] / method["milliseconds"]
-    return f"{method['comprehensiveness']:.2f} in 1/{share:,.0f} of its time"
+    return f"{method['comprehensiveness']:.2f}, {share:,.0f} times as fast,"
 
 
 def _faithfulness_chart(table: pd.DataFrame) -> Panels:

@@ -5,7 +5,6 @@ from itertools import islice
 
 import pycld2
 import regex
-from lemminflect import getAllLemmas
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from semtree.core.explanation import NOT_ENGLISH
@@ -26,6 +25,8 @@ def probably_not_english(forms: Iterable[str]) -> bool:
     if languages[0][1] in ("en", "un") or (len(words) == 1 and words[0].isascii()):
         return False
     # A few words mislead the detector, for which "fast printing" is not English.
+    from lemminflect import getAllLemmas  # slow to import
+
     english = sum(word in STOP_WORDS or bool(getAllLemmas(word)) for word in words)
     return 3 * english < 2 * len(words)
 

@@ -37,9 +37,16 @@ def chosen_model() -> str:
 
 
 def with_download(title: str, folder: Path) -> str:
-    """Add the size of a model's download to its title."""
-    base = _base_of(folder)
-    return f"{title} ({base.megabytes} MB download)" if base and base.megabytes else title
+    """Add the size of a model's download to its title, unless that was done before this visit.
+
+    A list would lose its choice if a title changed under it, so the answer holds for the visit.
+    """
+    if not (base := _base_of(folder)) or not base.megabytes:
+        return title
+    present = st.session_state.setdefault("bases_on_machine", {})
+    if base.source not in present:
+        present[base.source] = base.is_on_machine()
+    return title if present[base.source] else f"{title} ({base.megabytes} MB download)"
 
 
 def choose_model() -> str:

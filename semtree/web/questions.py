@@ -119,21 +119,20 @@ def span_chart(analysis: "semtree.Analysis", at: int) -> None:
     )
 
 
-def share(analysis: "semtree.Analysis", link: Link, at: int, *, full: bool) -> None:
-    e = analysis.explanation
+def share(
+    shown: semtree.Explanation, before: semtree.Explanation, link: Link, at: int, *, full: bool
+) -> None:
     files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
-        "SVG": ("svg", partial(render.to_svg, e, full=full, sentence=at)),
-        "PNG": ("png", partial(render.to_png, e, full=full, sentence=at)),
-        "JSON": ("json", partial(render.export, e, "json")),
-        "Brackets": ("txt", partial(render.export, e, "ptb")),
-        "HTML page": ("html", partial(render.export, e, "html", full=full)),
+        "SVG": ("svg", partial(render.to_svg, shown, full=full, sentence=at, before=before)),
+        "PNG": ("png", partial(render.to_png, shown, full=full, sentence=at, before=before)),
+        "JSON": ("json", partial(render.export, shown, "json")),
+        "Brackets": ("txt", partial(render.export, shown, "ptb")),
+        "HTML page": ("html", partial(render.to_html, shown, full=full, before=before)),
     }
     st.write("Download the tree shown as a picture, or the whole explanation:")
     with st.container(horizontal=True):
         for name, (suffix, content) in files.items():
             st.download_button(name, content, f"semtree.{suffix}", on_click="ignore")
-    if e.edits:
-        st.caption("A picture marks your pins, but not what they changed from the tree before.")
     if query := link.to_query():
         st.write("This link, like the address, restores what you see, with the entries that apply:")
         st.code(f"{st.context.url or ''}?{query}", language=None, wrap_lines=True)

@@ -46,6 +46,8 @@ def theme_view(run: Run, report: Report) -> None:
         if run.earlier_themes:
             st.button("Undo", on_click=run.undo_themes)
     _show_error()
+    if theme.general:
+        st.caption("These words name what is reviewed, so they take only what no other theme does.")
     review_reading.show(partial(markup.theme_figures, report, theme), "theme_figures")
     for column, label in zip(st.columns(2, gap="large"), theme.rows, strict=True):
         with column:

@@ -118,7 +118,7 @@ def _overview(run: Run, report: Report) -> None:
                 lambda order: set_place(run, order=order),
                 "theme_order",
             )
-            themes = sorted(report.themes, key=_ORDERS[order])
+            themes = sorted(report.themes, key=lambda t: (t.general, _ORDERS[order](t)))
             if len(themes) > _CHARTED and not st.toggle(f"All {len(themes):,}", key="all_themes"):
                 themes = themes[:_CHARTED]
         review_reading.show(partial(charts.themes_chart, themes), "themes_chart")

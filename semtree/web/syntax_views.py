@@ -53,7 +53,8 @@ def along_the_parse() -> None:
     terms.Glossary().explain(*_TREE_MODELS.values())
     explanation, at = _typed(name)
     sentence = explanation.sentences[at]
-    parsed, latent = st.columns([3, 2], gap="medium")
+    both = st.container(horizontal=True, gap="medium", key="two_wide_trees")
+    parsed, latent = both.container(), both.container()
     with parsed:
         st.markdown(f"**Along our parser's tree**: `{name}`")
         markup = syntax.classes_html(sentence) + syntax.tree_html(sentence.tree)

@@ -151,7 +151,9 @@ def _choose_change(taught: Taught) -> Change | None:
         for number, c in enumerate(changed, 1)
     }
     listed, typed = st.columns(2)
-    chosen = listed.selectbox("What changed", list(names), placeholder="Nothing")
+    chosen = listed.selectbox(
+        "What changed", list(names), placeholder="Nothing", key="change", persist_state="session"
+    )
     text = typed.text_input(
         "Or try a sentence of your own", max_chars=500, key="tried", persist_state="session"
     )

@@ -23,6 +23,11 @@ _TERMS = {  # a pattern that finds the term, and its explanation
     "L_(pos|str)": "The loss **L_pos** teaches words their roles, and **L_str** pulls trees "
     "towards the parse.",
     "LoRA": "**LoRA** adapts a pretrained encoder by training only small added matrices.",
+    "rank \\d": "The **rank** is the size of the small matrices that adapt a pretrained encoder.",
+    "floats": "In **floats**, an encoder multiplies at full precision, and not in 8-bit integers.",
+    "SGD": "**SGD** is the paper's optimiser, plain gradient descent with momentum; ours is AdamW.",
+    "Unquantised": "Our word vectors are compressed and fixed. **Unquantised** ones are not "
+    "compressed, and **trained** ones change with the model.",
     "SHAP": "**SHAP** is a common way to share out a verdict among words, by running the model "
     "many times.",
     "(?i:occlusion)": "**Occlusion** deletes one word at a time.",

@@ -157,6 +157,15 @@ def test_a_drawing_marks_its_pins(format):
     assert b"pinned" not in render.export(CONTRAST, format)
 
 
+@pytest.mark.parametrize("draw", [render.to_dot, render.to_svg, render.to_html])
+def test_a_drawing_marks_what_changed(draw):
+    before, after = (explanation_of((x, ("A", "O"), ("beast", x))) for x in "NP")
+    assert draw(after, before=before).count(">changed<") == 2
+    assert ">changed<" not in draw(after, before=after)
+    with pytest.raises(SemtreeError, match="the same text"):
+        draw(after, before=CONTRAST)
+
+
 def test_an_unknown_format_is_an_error():
     with pytest.raises(SemtreeError, match="no format 'pdf'"):
         render.export(CONTRAST, "pdf")

@@ -124,3 +124,47 @@ def test_a_file_without_themes_still_has_a_report(reviews):
     report = report_of(reviews)
     assert (report.themes, report.to_dict()["themes"]) == ([], [])
     assert "No theme was found" in report.to_html()
+
+
+ABOUT_AN_APP = [
+    *["This [app] is {-awful}."] * 12,
+    *["This [app] is {-slow}.", "I {+love} this [app].", "Its [icons] are {+lovely}."] * 3,
+]
+
+
+def test_the_thing_under_review_comes_last_and_takes_only_what_is_left():
+    report = report_of(ABOUT_AN_APP)
+    found = [(t.name, t.general, t.negative, t.positive) for t in report.themes]
+    assert found == [
+        ("Slow", False, 3, 0),
+        ("Icons", False, 0, 3),
+        ("In general: app", True, 12, 3),
+    ]
+    assert not any("app" in finding.text for finding in report.findings)
+
+
+def test_a_general_theme_stays_so_in_a_file_and_in_a_report():
+    report = report_of(ABOUT_AN_APP)
+    for content in (report.definitions.to_bytes(), json.dumps(report.to_dict()).encode()):
+        next_month = report_of(ABOUT_AN_APP[-3:]).with_themes(Themes.from_bytes(content))
+        assert [(t.name, t.negative) for t in next_month.themes if t.negative] == [("Slow", 1)]
+
+
+def test_a_much_used_name_is_general_but_a_capitalised_noun_is_not():
+    names = ["It is [Zorpair] that is {-awful}."] * 12
+    nouns = ["The [Wifi] is {-awful}.", "The [wifi] is {-bad}."] * 12
+    found = {t.name: t.general for t in report_of(names + nouns).themes}
+    assert found == {"Wifi": False, "In general: zorpair": True}
+
+
+def test_terms_that_keep_the_same_company_fall_together(monkeypatch):
+    reviews = [
+        *["On my tablet the {-crashes} come when a level starts to load."] * 10,
+        *["On my tablet the {-freezes} come when a level starts to load."] * 10,
+        *["My card was billed twice and the [refund] is {-awful}."] * 300,
+        *["They sing over the menu and the [music] is {-awful}."] * 300,
+    ]
+    assert len(report_of(reviews).themes) == 4
+    monkeypatch.setattr("semtree.reviews.themes.merging._FEWEST_WORDS", 10)
+    found = {frozenset(theme.terms) for theme in report_of(reviews).themes}
+    assert found == set(map(frozenset, [{"crashes", "freezes"}, {"refund"}, {"music"}]))

@@ -235,7 +235,7 @@ def test_the_sentence_on_faithfulness_quotes_each_row_by_its_name():
     figures = exhibit.table.set_index("Ranking")["Comprehensiveness"]
     for row, name in (("What-ifs", "the exact what-ifs"), ("What-ifs in turn", "the what-ifs in")):
         assert re.search(
-            rf"{figures[f'{row} (bert)']:.2f} in \S+ of its time for {name}", exhibit.sentence
+            rf"{figures[f'{row} (bert)']:.2f}, \S+ times as fast, for {name}", exhibit.sentence
         )
 
 

@@ -58,9 +58,14 @@ def test_a_base_in_a_folder_counts(cache, roberta, tmp_path, monkeypatch, family
     assert model_choice.opening_model() == opens_on
 
 
-def test_a_model_names_its_download(roberta):
+def test_a_model_names_its_download_until_the_next_visit_after_it(cache, roberta, monkeypatch):
+    monkeypatch.setattr("streamlit.session_state", {})
     assert model_choice.with_download("roberta", roberta) == "roberta (500 MB download)"
     assert model_choice.with_download("bilstm", store.locate("bilstm")) == "bilstm"
+    download(cache)
+    assert model_choice.with_download("roberta", roberta) == "roberta (500 MB download)"
+    monkeypatch.setattr("streamlit.session_state", {})
+    assert model_choice.with_download("roberta", roberta) == "roberta"
 
 
 @pytest.mark.parametrize("name", store.shipped())

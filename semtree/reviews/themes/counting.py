@@ -34,6 +34,7 @@ class Theme:
     name: str
     terms: tuple[str, ...]
     hidden: bool
+    general: bool  # it is the thing under review as a whole
     is_new: bool  # there are saved themes, and this is not one of them
     _topics: Topics = field(repr=False)
     _opinions: NDArray[np.intp] = field(repr=False)  # positions in `_topics`, in order
@@ -128,20 +129,20 @@ class ThemeCounter:
         self.count = lru_cache(maxsize=2)(self._count)
 
     def _count(self, saved: Themes) -> list[Theme]:
-        """Return the saved themes and any new ones, the most criticised first.
+        """Return the saved themes and any new ones, the most criticised first, the general last.
 
         New themes take only opinions that no saved theme does, so they change no saved count.
         """
         topics, new = self._topics, new_themes(self._groups, saved)
         first = saved or new
-        matches = topics.matches(first.theme_of.keys())
+        matches = topics.matches(first.term_keys)
         themes = _counted(topics, first, enumerate(matches), is_new=False)
         if saved and new:
             unmatched = [at for at, keys in enumerate(matches) if not keys]
-            rest = zip(unmatched, topics.match(new.theme_of.keys(), unmatched), strict=True)
+            rest = zip(unmatched, topics.match(new.term_keys, unmatched), strict=True)
             others = _counted(topics, new, rest, is_new=True)
             themes += [theme for theme in others if theme.reviews >= fewest_reviews(topics)]
-        return sorted(themes, key=lambda theme: (-theme.negative, -theme.positive, theme.name))
+        return sorted(themes, key=lambda t: (t.general, -t.negative, -t.positive, t.name))
 
 
 def _counted(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from semtree.reviews.themes.topics import TermKeys
 from semtree.reviews.themes.words import LONGEST_TERM, term_key, words_in
 from semtree.util.errors import SemtreeError
 from semtree.util.files import decode_text, read_bytes, write_atomically
@@ -20,6 +21,7 @@ class Definition(NamedTuple):
     name: str
     terms: tuple[str, ...]
     hidden: bool = False  # its opinions count under no theme
+    general: bool = False  # it is the thing under review, and takes only what no other theme does
 
 
 class Themes:
@@ -34,7 +36,9 @@ class Themes:
         if len(self._by_name) > _MOST_THEMES or len(self.theme_of) > _MOST_TERMS:
             raise SemtreeError(f"the limit is {_MOST_THEMES:,} themes and {_MOST_TERMS:,} terms")
 
-    def _add(self, name: str, terms: Iterable[str], hidden: bool = False) -> None:
+    def _add(
+        self, name: str, terms: Iterable[str], hidden: bool = False, general: bool = False
+    ) -> None:
         name, kept = _tidy(name), []
         if not 0 < len(name) <= _LONGEST_NAME:
             raise SemtreeError(f"a theme needs a name, of up to {_LONGEST_NAME} characters")
@@ -50,7 +54,12 @@ class Themes:
                 kept.append(term)
             elif self.theme_of[key] != name:
                 raise SemtreeError(f"the term {term!r} is in {self.theme_of[key]!r} and {name!r}")
-        self._by_name[name] = Definition(name, tuple(kept), hidden)
+        self._by_name[name] = Definition(name, tuple(kept), hidden, general)
+
+    @property
+    def term_keys(self) -> TermKeys:
+        general = (key for key, name in self.theme_of.items() if self[name].general)
+        return TermKeys(frozenset(self.theme_of), frozenset(general))
 
     def renamed(self, name: str, new_name: str) -> Self:
         old = self[name]
@@ -156,11 +165,14 @@ def _listed(terms: Iterable[str]) -> list[str]:
 
 def _definition(item: object, number: int) -> Definition:
     fields = item if isinstance(item, dict) else {}
-    name, terms, hidden = fields.get("name"), fields.get("terms"), fields.get("hidden", False)
-    if not (isinstance(name, str) and isinstance(terms, list) and isinstance(hidden, bool)):
+    name, terms = fields.get("name"), fields.get("terms")
+    hidden, general = fields.get("hidden", False), fields.get("general", False)
+    flags_fit = isinstance(hidden, bool) and isinstance(general, bool)
+    if not (isinstance(name, str) and isinstance(terms, list) and flags_fit):
         raise SemtreeError(
-            f'theme {number} needs a "name" and a list of "terms"; "hidden" is true or false'
+            f'theme {number} needs a "name" and a list of "terms"; '
+            '"hidden" and "general" are true or false'
         )
     if not all(isinstance(term, str) for term in terms):
         raise SemtreeError(f"the terms of {name!r} must be strings")
-    return Definition(name, tuple(terms), hidden)
+    return Definition(name, tuple(terms), hidden, general)

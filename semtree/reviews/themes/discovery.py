@@ -1,13 +1,16 @@
 """Find the terms that many opinions are about, and group near-synonyms into named themes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
+from typing import NamedTuple
 
 import numpy as np
 
 from semtree.reviews.themes.definitions import Definition, Themes
+from semtree.reviews.themes.merging import merged, reviews_of
 from semtree.reviews.themes.similarity import Term, similarities
 from semtree.reviews.themes.topics import Topic, Topics, Words, has_subject, target_phrases
+from semtree.reviews.themes.usage import Usage
 from semtree.reviews.themes.words import (
     APPRAISALS,
     LIGHT,
@@ -39,37 +42,53 @@ def fewest_reviews(topics: Topics) -> float:
     return max(2, _THEME_SHARE * topics.reviews, _OPINION_SHARE * len(topics.opinions))
 
 
-def group_terms(topics: Topics) -> list[list[Term]]:
-    """Return the groups of terms that are large enough for themes, each commonest first."""
+class Groups(NamedTuple):
+    """Terms that are frequent enough for themes, each list with its commonest first."""
+
+    subjects: list[list[Term]]
+    general: list[Term]  # they name the thing under review as a whole
+
+
+def group_terms(topics: Topics) -> Groups:
     rows_of: defaultdict[Topic, list[int]] = defaultdict(list)
     for topic, row in zip(topics.topics, topics.rows.tolist(), strict=True):
         rows_of[topic].append(row)
     fewest = max(1 if topics.reviews < _SMALL_FILE else 2, round(_TERM_SHARE * topics.reviews))
-    return [
+    usage, compounds = Usage(topics.texts), _compounds(rows_of, fewest + 1)
+    terms = _terms(rows_of, compounds, fewest)
+    general = usage.under_review(term.key for term in terms if term.uses["target"])
+    if general:  # what is said of them is then a subject of its own
+        terms = _terms(rows_of, compounds, fewest, general)
+    groups = _groups([term for term in terms if term.key not in general][:_MOST_TERMS])
+    subjects = [
         sorted(group, key=lambda term: -len(term.rows))
-        for group in _groups(_terms(rows_of, fewest)[:_MOST_TERMS])
-        if len(set().union(*(term.rows for term in group))) >= fewest_reviews(topics)
+        for group in merged(groups, usage)
+        if reviews_of(group) >= fewest_reviews(topics)
     ]
+    return Groups(subjects, [term for term in terms if term.key in general])
 
 
-def new_themes(groups: Iterable[Sequence[Term]], saved: Themes) -> Themes:
+def new_themes(groups: Groups, saved: Themes) -> Themes:
     """Name the groups, without the terms and the names that saved themes have."""
     found: dict[str, Definition] = {}
-    for group in groups:
+    for group in (*groups.subjects, groups.general):
         if terms := [term for term in group if term.key not in saved.theme_of]:
-            name = _name(terms)
+            general = group is groups.general
+            name = _general_name(terms) if general else _name(terms)
             while name in saved or name in found:
                 name += " (other)"
-            found[name] = Definition(name, tuple(" ".join(term.words) for term in terms))
+            spelled = tuple(" ".join(term.words) for term in terms)
+            found[name] = Definition(name, spelled, general=general)
     return Themes(found.values())
 
 
-def _terms(rows_of: RowsByTopic, fewest: int) -> list[Term]:
+def _terms(
+    rows_of: RowsByTopic, compounds: set[str], fewest: int, general: Set[str] = frozenset()
+) -> list[Term]:
     """Return the frequent terms, the commonest first. A word counts its compounds as its own."""
-    compounds = _compounds(rows_of, fewest + 1)
     terms: dict[str, Term] = {}
     for topic, rows in rows_of.items():
-        for words, is_target in _subjects(topic, compounds):
+        for words, is_target in _subjects(topic, compounds, general):
             key = "".join(map(base_of, words))
             term = terms.get(key) or terms.setdefault(key, Term(key))
             term.rows.update(rows)
@@ -118,16 +137,18 @@ def _can_be_compound(words: Words, *, ends_target: bool) -> bool:
     return not is_function_word(words[-1]) or (ends_target and words[-1] in _PARTICLES)
 
 
-def _subjects(topic: Topic, compounds: set[str]) -> Iterator[tuple[Words, bool]]:
+def _subjects(topic: Topic, compounds: set[str], general: Set[str]) -> Iterator[tuple[Words, bool]]:
     """Yield the term that an opinion's target suggests, then the one that its own words do."""
+    names_a_subject = has_subject(topic.target)
     for key, start, end in target_phrases(topic):
         words = topic.around_target[start:end]
         if key in compounds if len(words) > 1 else can_be_topic(words[0]):
             yield words, True
+            names_a_subject = names_a_subject and key not in general
             break
     own = [word for word in topic.own if can_be_topic(word)]
     events = list(filter(names_an_event, own))
-    if events or (own and not has_subject(topic.target)):
+    if events or (own and not names_a_subject):
         yield ((events or own)[0],), False
 
 
@@ -188,19 +209,28 @@ def _with_adjectives_placed(groups: list[list[Term]]) -> list[list[Term]]:
 
 
 def _name(group: Sequence[Term]) -> str:
-    """Name a theme by its commonest term, and by a second that is large and says something else."""
-    first, *others = group
-    name = " ".join(first.words)
-    mostly_negated = first.uses["negated opinion"] >= _NEGATED_SHARE * first.uses.total()
+    """Name a theme by its commonest term, and by up to two large ones that say something else.
+
+    A thing that opinions are about makes a better name than their own words do.
+    """
+    first, *others = sorted(group, key=lambda t: -len(t.rows) * (1 + _share_of(t, "target")))
+    mostly_negated = _share_of(first, "negated opinion") >= _NEGATED_SHARE
     if mostly_negated and (participle := present_participle(first.key)):
         return f"Not {participle}"
+    named = [first]
     for other in others:
-        distinct = first.key[:4] not in other.key and other.key[:4] not in first.key
-        if (
-            distinct
-            and other.uses["target"]
-            and len(other.rows) >= max(2, _LARGE_SHARE * len(first.rows))
-        ):
-            name += " and " + " ".join(other.words)
-            break
+        distinct = all(t.key[:4] not in other.key and other.key[:4] not in t.key for t in named)
+        large = len(other.rows) >= max(2, len(named) * _LARGE_SHARE * len(first.rows))
+        if distinct and large and other.uses["target"] and len(named) < 3:
+            named.append(other)
+    *most, last = (" ".join(term.words) for term in named)
+    name = f"{', '.join(most)} and {last}" if most else last
     return name[:1].upper() + name[1:_LONGEST_NAME]
+
+
+def _share_of(term: Term, use: str) -> float:
+    return term.uses[use] / term.uses.total()
+
+
+def _general_name(terms: Sequence[Term]) -> str:
+    return f"In general: {', '.join(' '.join(term.words) for term in terms[:3])}"[:_LONGEST_NAME]

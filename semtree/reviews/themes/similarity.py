@@ -61,6 +61,20 @@ def similarities(terms: Sequence[Term]) -> Similarities:
     return Similarities(overall, alike)
 
 
+def group_similarities(
+    groups: Sequence[Sequence[Term]], words: Sequence[str], nearness: Vectors
+) -> Vectors:
+    """Return [group, group]: the mean of how near their vectors are, and their neighbours' are.
+
+    `nearness` [group, word] weighs the neighbours. They tell which sense a file means: "freezes"
+    stands where "crashes" does.
+    """
+    sums = [np.sum([_unit(_vector_of(t)) * len(t.rows) for t in group], 0) for group in groups]
+    own, near = _unit(np.stack(sums)), _unit(nearness @ _vectors(words))
+    own, near = _unit(own - _DOMAIN_WEIGHT * own.mean(0)), _unit(near - near.mean(0))
+    return (own @ own.T + near @ near.T) / 2
+
+
 def _vector_of(term: Term) -> Vectors:
     """A compound's last word counts double, unless the compound is also written as one word."""
     joined = "".join(term.words)

@@ -1,6 +1,6 @@
 """What each opinion of a file is about, as words to match the terms of themes against."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
@@ -49,6 +49,13 @@ class Phrase(NamedTuple):
     end: int
 
 
+class TermKeys(NamedTuple):
+    """The keys of the terms that opinions are matched against."""
+
+    every: frozenset[str]
+    general: frozenset[str]  # these yield to any other
+
+
 class Topics:
     """All opinions of a file, in order."""
 
@@ -62,9 +69,9 @@ class Topics:
             for row, opinion in zip(self.rows.tolist(), self.opinions, strict=True)
         ]
         self._near: dict[int, tuple[str, ...]] = {}
-        self._latest_matches: tuple[Set[str] | None, list[tuple[str, ...]]] = None, []
+        self._latest_matches: tuple[TermKeys | None, list[tuple[str, ...]]] = None, []
 
-    def matches(self, keys: Set[str]) -> list[tuple[str, ...]]:
+    def matches(self, keys: TermKeys) -> list[tuple[str, ...]]:
         """Return for each opinion the keys of the terms that it counts under.
 
         These are the term in its target and, for an event, the term in its own words. Failing
@@ -74,16 +81,17 @@ class Topics:
         latest_keys, found = self._latest_matches
         if keys != latest_keys:  # most edits of themes only move terms between them
             found = self.match(keys, range(len(self.topics)))
-            self._latest_matches = frozenset(keys), found
+            self._latest_matches = keys, found
         return found
 
-    def match(self, keys: Set[str], opinions: Sequence[int]) -> list[tuple[str, ...]]:
+    def match(self, keys: TermKeys, opinions: Sequence[int]) -> list[tuple[str, ...]]:
         """The same for some opinions, and without keeping the answer."""
         direct = {topic: _direct(topic, keys) for topic in {self.topics[at] for at in opinions}}
         found = []
         for at in opinions:
             if (own := direct[self.topics[at]]) is None:
-                own = next(((key,) for key in self._keys_near(at) if key in keys), ())
+                near = [key for key in self._keys_near(at) if key in keys.every]
+                own = tuple(sorted(near, key=keys.general.__contains__)[:1])
             found.append(own)
         return found
 
@@ -135,15 +143,17 @@ def target_phrases(topic: Topic) -> tuple[Phrase, ...]:
     return _ranked_phrases(topic.around_target, topic.target_start, topic.target_end)
 
 
-def _direct(topic: Topic, keys: Set[str]) -> tuple[str, ...] | None:
+def _direct(topic: Topic, keys: TermKeys) -> tuple[str, ...] | None:
     """Return the terms in an opinion and its target, or None if its clause should be searched."""
-    thing = next((p.key for p in target_phrases(topic) if p.key in keys), None)
-    own = [p for p in _ranked_phrases(topic.own, 0, len(topic.own)) if p.key in keys]
+    thing = next((p.key for p in target_phrases(topic) if p.key in keys.every), None)
+    phrases = _ranked_phrases(topic.own, 0, len(topic.own))
+    own = [p for p in phrases if p.key in keys.every and p.key not in keys.general]
     events = (p.key for p in own if p.end - p.start > 1 or names_an_event(topic.own[p.start]))
-    if found := tuple(dict.fromkeys(filter(None, (thing, next(events, None))))):
+    subject = None if thing in keys.general else thing
+    if found := tuple(dict.fromkeys(filter(None, (subject, next(events, None))))):
         return found
-    if own:
-        return (own[0].key,)
+    if last_resort := own[0].key if own else thing:
+        return (last_resort,)
     return () if has_subject(topic.target) else None
 
 

@@ -37,7 +37,7 @@ _VAGUE_WORDS = """thing stuff way lot bit part kind sort type point fact matter 
     guy need use get go come make take give keep put say tell see look seem feel think know want try
     let find happen become start mean hope wish expect believe add ask bring call consider leave
     show turn new old big little small high low long short large huge first last real sure right
-    true full able complete total absolute extreme super due possible"""
+    true full able complete total absolute extreme super due possible impossible fix improve"""
 _APPRAISAL_WORDS = """good great excellent nice fine ok okay decent awesome amazing amaze wonderful
     fantastic fabulous lovely perfect brilliant superb outstanding terrific incredible exceptional
     cool best better positive pleasant pleasure happy glad please satisfy satisfactory impress
@@ -49,7 +49,7 @@ _APPRAISAL_WORDS = """good great excellent nice fine ok okay decent awesome amaz
     sorry unfortunate unfortunately sadly wrong lack fail avoid complain complaint problem issue
     trouble waste worth useless nightmare disaster mess hell damn mediocre average reasonable
     adequate acceptable strong weak tough hard difficult easy interesting beautiful fair solid top
-    worry regret bother ruin lose miss suffer win wonder fault plenty surprise"""
+    worry regret bother ruin lose miss suffer win wonder fault plenty surprise limited"""
 # They lean on another noun: "food selection" is about food, but "selection" alone is a topic.
 _LIGHT_WORDS = """quality selection choice option range variety level amount area facility system
     process procedure section member item product standard condition situation structure offering

@@ -1,0 +1,144 @@
+"""Each encoder in floats and in our 8 bits, against ONNX Runtime and torchao.
+
+It needs the extra `[runtimes]`.
+"""
+
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import onnxruntime
+import timing
+import torch
+from onnxruntime.quantization import quantize_dynamic
+from torch import Tensor, nn
+from torchao.quantization import Int8DynamicActivationInt8WeightConfig, quantize_
+
+import semtree
+
+WARM_UP, ALONE = 50, 30  # sentences; the second are also scored one by one
+
+
+class Exported(nn.Module):
+    """A module that ONNX Runtime runs. Each input is [batch, length, ...]."""
+
+    def __init__(self, module: nn.Module, example: dict[str, Tensor], *, int8: bool) -> None:
+        super().__init__()
+        self.names = list(example)
+        axes = {name: {0: "batch", 1: "length"} for name in example}
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "floats.onnx")
+            inputs = tuple(example.values())
+            torch.onnx.export(
+                module.eval(), inputs, path, input_names=self.names, dynamic_axes=axes, dynamo=False
+            )
+            if int8:
+                quantize_dynamic(path, path := Path(folder, "int8.onnx"), per_channel=True)
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = torch.get_num_threads()
+            options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+            self.session = onnxruntime.InferenceSession(path, options)
+
+    def forward(self, *inputs: Tensor) -> Tensor:
+        given = {name: own.numpy() for name, own in zip(self.names, inputs, strict=True)}
+        return torch.from_numpy(self.session.run(None, given)[0])
+
+
+class LastStates(nn.Module):
+    def __init__(self, transformer: nn.Module) -> None:
+        super().__init__()
+        self.transformer = transformer
+
+    def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
+        return self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
+
+
+def merge_adapters(transformer: nn.Module) -> nn.Module:
+    for name, module in list(transformer.named_modules()):
+        if hasattr(module, "lora_A"):
+            adapted: Any = module
+            adapted.merge()
+            transformer.set_submodule(name, adapted.base_layer)
+    return transformer
+
+
+def use_onnx(encoder: Any, *, int8: bool) -> None:
+    if hasattr(encoder, "layers"):
+        for at, layer in enumerate(encoder.layers):
+            states = torch.zeros(2, 5, layer.onward.input_size)
+            example = {"states": states, "mirror": torch.zeros(2, 5, dtype=torch.long)}
+            encoder.layers[at] = Exported(layer, example, int8=int8)
+        return
+    example = {"ids": torch.full((2, 5), 9), "mask": torch.ones(2, 5, dtype=torch.long).tril(3)}
+    exported = Exported(LastStates(merge_adapters(encoder.model)), example, int8=int8)
+
+    def forward(input_ids: Tensor, attention_mask: Tensor, **_: object) -> SimpleNamespace:
+        last = exported(input_ids, attention_mask)  # roberta reads its roles from there too
+        return SimpleNamespace(last_hidden_state=last, hidden_states={encoder.role_layer: last})
+
+    encoder.model.forward = forward
+
+
+def use_torchao(encoder: Any) -> None:
+    """It has kernels for linear maps only, and so none for an LSTM."""
+    quantize_(merge_adapters(encoder.model), Int8DynamicActivationInt8WeightConfig())
+
+
+RUNTIMES: dict[str, Callable[[Any], object]] = {
+    "floats": lambda _: None,
+    "ours": lambda encoder: encoder.use_int8(training=False),
+    "onnx_floats": partial(use_onnx, int8=False),
+    "onnx_int8": partial(use_onnx, int8=True),
+    "torchao": use_torchao,
+}
+CONTENDERS = {"bilstm": ("floats", "onnx_floats", "onnx_int8"), "roberta": tuple(RUNTIMES)}
+
+
+def probabilities(model: semtree.Model, texts: list[str]) -> np.ndarray:
+    return np.array([list(v.probabilities.values()) for v in model.predict_many(texts)])
+
+
+def compared(name: str, texts: list[str]) -> dict[str, float]:
+    """Return each runtime's speed and verdicts against floats, and how much a batch matters."""
+    figures, floats, floats_seconds = {}, np.empty(0), 0.0
+    warm_up, texts = texts[:WARM_UP], texts[WARM_UP:]
+    for runtime in CONTENDERS[name]:
+        model = semtree.Model.load(name, "cpu", int8=False)
+        model.predict_many(texts if name == "bilstm" else warm_up)  # all find the same caches
+        RUNTIMES[runtime](model._network.encoder)
+        model.predict_many(warm_up)
+        start = time.perf_counter()
+        found = probabilities(model, texts)
+        seconds = time.perf_counter() - start
+        print(f"{name}, {runtime}: {seconds:.2f} s", file=sys.stderr)
+        if runtime == "floats":
+            floats, floats_seconds = found, seconds
+            continue
+        alone = np.concatenate([probabilities(model, [text]) for text in texts[:ALONE]])
+        figures |= {
+            f"{name}_{runtime}_speed": floats_seconds / seconds,
+            f"{name}_{runtime}_same": 100 * np.mean(found.argmax(1) == floats.argmax(1)),
+            f"{name}_{runtime}_batch": np.abs(alone - found[:ALONE]).max(),
+        }
+    return figures
+
+
+def main() -> None:
+    args = timing.with_data(timing.arguments(__doc__, repeats=1)).parse_args()
+    warnings.simplefilter("ignore")  # the exporter warns of each traced branch
+    counts = {"bilstm": 500} if args.quick else {"bilstm": 2_000, "roberta": 500}
+    figures: dict[str, float] = {}
+    for name, count in counts.items():
+        figures |= compared(name, timing.review_sentences(args.data, WARM_UP + count))
+    timing.report(figures, as_json=args.json)
+
+
+if __name__ == "__main__":
+    main()
