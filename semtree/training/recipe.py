@@ -50,6 +50,7 @@ SourceName = Literal[
     "cebab",
     "ratings",
     "taught",
+    "taught_operators",
     "tagged",
 ]
 TaggerSource = Literal[
@@ -125,6 +126,7 @@ class Recipe(Schedule):
     teacher: str = "bert"  # the model that labels the sources "distilled" and "taught"
     teacher_sentences: PositiveInt = 16_000
     teacher_reviews: NonNegativeInt = 0  # further sentences, from product reviews
+    operator_sentences: PositiveInt = 16_000  # of the source "taught_operators"
     tagger: str = "runs/tagger"  # the folder of the model that labels the source "tagged"
     tagger_sentences: PositiveInt = 16_000
     lexicon: Literal["paper", "guided"] = "paper"

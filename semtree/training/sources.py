@@ -1,8 +1,9 @@
 """The sources that a recipe can name, as examples for training and for development."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from semtree.core.grammar import CLASSES, Grammar
 from semtree.core.grammar_files import shipped_grammar
@@ -29,7 +30,15 @@ _COMMON = 30_000  # an adjective for composed examples is among this many most f
 _LOADED_WORDS = """too very so only even just ever again back return returned returning send sent
     money refund buy must stars star really more much all every always after off away out up down"""
 _LOADED = frozenset(_LOADED_WORDS.split())
-_ANNOTATED = ("opinions", "complaints", "shifters", "idioms", "taught", "tagged")
+_ANNOTATED = (
+    "opinions",
+    "complaints",
+    "shifters",
+    "idioms",
+    "taught",
+    "taught_operators",
+    "tagged",
+)
 _AMAZON = [f"amazon/{domain}" for domain in AMAZON_DOMAINS]
 _FILES: dict[SourceName, tuple[str, list[str]]] = {  # the field that holds the text, and the files
     "dynasent": ("text", ["extra/dynasent_r1_dev"]),
@@ -61,8 +70,14 @@ def load_sources(
             if recipe.teacher_reviews:
                 opinions += _short_sentences("amazon", corpora, 4, 22)[: recipe.teacher_reviews]
             sources[name] = [(example,) for example in distil(teacher, opinions)]
-        elif name == "taught":
-            texts = unlabelled_sentences(corpora, recipe.teacher_sentences)
+        elif name in ("taught", "taught_operators"):
+            texts = (
+                unlabelled_sentences(corpora, recipe.teacher_sentences)
+                if name == "taught"
+                else unlabelled_sentences(
+                    corpora, recipe.operator_sentences, partial(_may_reverse, grammar, roles)
+                )
+            )
             sources[name] = [(example,) for example in taught_examples(teacher, texts, grammar)]
         elif name == "tagged":
             taken = recipe.teacher_sentences if "taught" in recipe.sources else 0
@@ -108,6 +123,13 @@ def load_sources(
 def per_epoch(passes: float, name: SourceName, size: int) -> int:
     """Return how many examples an epoch takes from a source that holds `size`."""
     return max(1, round(passes * (COMPOSED_PASS if name == "composed" else size)))
+
+
+def _may_reverse(grammar: Grammar, roles: Mapping[str, str], forms: Sequence[str]) -> bool:
+    """Whether a polar word follows a negator or a word of irrealis, or there are several of those."""
+    operators = [at for at, form in enumerate(forms) if grammar.usual_roles.get(form) in ("D", "I")]
+    polar = [at for at, form in enumerate(forms) if roles.get(form) in ("P", "N")]
+    return bool(operators and polar) and (operators[0] < polar[-1] or len(operators) > 1)
 
 
 def _labelled_texts(name: SourceName, corpora: Corpora, longest: int) -> Iterator[Example]:

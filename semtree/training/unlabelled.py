@@ -42,14 +42,16 @@ class Teacher(NamedTuple):
     folder: Path
 
 
-def unlabelled_sentences(corpora: Corpora, count: int) -> list[Forms]:
+def unlabelled_sentences(
+    corpora: Corpora, count: int, is_wanted: Callable[[Forms], bool] = bool
+) -> list[Forms]:
     """Take from each domain in turn, in a fixed and mixed order."""
 
     def of_domain(name: str) -> Iterator[Forms]:
         texts = {row["text"] for row in corpora.records(name, "text")}
         for text in sorted(texts, key=lambda t: (zlib.crc32(t.encode(errors="replace")), t)):
             found = sentences_of(text) if any(map(str.isalpha, text)) else ()
-            yield from (sentence.forms for sentence in found if 3 <= len(sentence.forms) <= 32)
+            yield from (s.forms for s in found if 3 <= len(s.forms) <= 32 and is_wanted(s.forms))
 
     distinct: dict[Forms, None] = {}
     for forms in filter(None, chain.from_iterable(zip_longest(*map(of_domain, DOMAINS)))):
