@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+import semtree
 from semtree import render, store
 from semtree.cli import main, options
 from semtree.cli.spelling import spelled_out
@@ -184,3 +185,14 @@ def test_commands_import_only_what_they_need(arguments, unwanted):
     found = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").split()
     assert "semtree.cli" in found
     assert not set(unwanted.split()) & set(found)
+
+
+@pytest.mark.slow
+def test_a_short_text_is_explained_alike_without_compiled_kernels():
+    text, model = "Slow, but never boring. I liked it.", "bilstm-paper"
+    script = (
+        f"import sys, semtree.cli; semtree.cli.main({['explain', text, '--model', model]}); "
+        "sys.exit('numba' in sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert done.stdout == render.export(semtree.load(model).explain(text), "text")

@@ -19,8 +19,10 @@ from semtree.study.experiments import declared, matching
 from semtree.study.results import Answers, Result, read_result, read_results
 from semtree.study.runner import Runner, is_finished
 from semtree.study.semantic import SHOWCASE
+from semtree.study.semantic_runs import DIFFERENCES
 from semtree.training import datasets, loop
 from semtree.training.losses import Objective
+from semtree.training.schedule import rate_factor
 from semtree.util import paths
 from tests.grammars import SENTIMENT
 
@@ -117,6 +119,27 @@ def test_a_run_that_another_process_holds_is_skipped(runner):
     changed = run.model_copy(update={"recipe": run.recipe.model_copy(update={"epochs": 1})})
     assert is_finished(run, runner.results)
     assert not is_finished(changed, runner.results)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("variant", ["sgd", "tags", "trained-vectors"])
+def test_a_difference_from_the_paper_changes_what_is_learned(runner, variant):
+    chosen = runs("bilstm.sst2-s.full.1", f"bilstm.sst2-s.{variant}.1")
+    usual, changed = (found.showcase for found in runner.carry_out(chosen))
+    assert usual != changed
+    exhibit = semantic_exhibits.differences(Evidence(read_results(runner.results)))
+    assert list(exhibit.table["Change"]) == ["Ours", DIFFERENCES[variant][0]]
+
+
+def test_unquantised_vectors_name_what_they_need(runner, monkeypatch):
+    monkeypatch.setattr("semtree.study.paper_inputs.find_spec", lambda _: None)
+    (error,) = runner.carry_out(runs("bilstm.sst2-s.unquantised.1"))
+    assert "needs spaCy's model en_core_web_lg" in str(error)
+
+
+def test_the_rate_rises_and_then_falls_once_in_each_cycle():
+    found = [rate_factor(step, 10, 0.2, cosine_cycles=2) for step in range(10)]
+    assert found == pytest.approx([0.5, 1, *[1, 0.85, 0.5, 0.15] * 2], abs=0.01)
 
 
 def test_a_probe_differs_from_its_baseline_only_in_its_changes():

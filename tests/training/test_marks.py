@@ -154,7 +154,9 @@ def test_marks_teach_opinions_and_targets_and_a_teacher_passes_them_on(
 ):
     sources = {"opinions": 1, "complaints": 1, "tweets": 0.2, "ratings": 0.1, "composed": 0.002}
     semantic.train(wide_recipe(sources=sources | {"sst": 0.2}), toy_corpus, tmp_path / "teacher")
-    taught = wide_recipe(teacher=str(tmp_path / "teacher"), sources={"taught": 6})
+    taught = wide_recipe(
+        teacher=str(tmp_path / "teacher"), sources={"taught": 5, "taught_operators": 1}
+    )
     semantic.train(taught, toy_corpus, tmp_path / "student")
     for name in ("teacher", "student"):
         found = semtree.load(tmp_path / name).explain("The plot was not very good.")
