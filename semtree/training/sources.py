@@ -126,7 +126,7 @@ def per_epoch(passes: float, name: SourceName, size: int) -> int:
 
 
 def _may_reverse(grammar: Grammar, roles: Mapping[str, str], forms: Sequence[str]) -> bool:
-    """Whether a polar word follows a negator or a word of irrealis, or there are several of those."""
+    """Whether a polar word follows a negator or a word of irrealis, or there are several such."""
     operators = [at for at, form in enumerate(forms) if grammar.usual_roles.get(form) in ("D", "I")]
     polar = [at for at, form in enumerate(forms) if roles.get(form) in ("P", "N")]
     return bool(operators and polar) and (operators[0] < polar[-1] or len(operators) > 1)
