@@ -133,6 +133,7 @@ class Recipe(Schedule):
     binarise: bool = True  # learn left-binarised parses, or else any tree that does not cross one
     parse_all: bool = False  # sentences without a parse get the shipped parser's
     sst_development: PositiveInt | None = None  # how many of SST's sentences to judge on
+    opinion_word_cost: NonNegativeFloat = 0.0  # is taken off their rules' scores after training
     neutral_share: Share = 0.15  # of texts, assumed in calibration: real text has more than corpora
     muting: bool = False  # also learn the neutral phrases that hold a polar word
     operator_pins: bool = True  # the guidance loss wants operators to act where labels show it

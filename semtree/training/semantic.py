@@ -97,8 +97,18 @@ def fit_network(
         before_step=objective.decay,
     )
     record = loop.fit(task, recipe, epochs, output)
+    charge_opinion_words(network, recipe.opinion_word_cost)
     Development(network, development).calibrate(recipe.neutral_share)
     return network, record
+
+
+@torch.no_grad()
+def charge_opinion_words(network: Network, cost: float) -> None:
+    """Lower the score of each polar word and part of an expression: fewer are then found."""
+    grammar = network.grammar
+    for at, rule in enumerate(grammar.unary):
+        if rule.parent in grammar.parts or grammar.polarity(rule.parent) != "neutral":
+            network.unary[at] -= cost
 
 
 def grammar_of(recipe: Recipe) -> Grammar:

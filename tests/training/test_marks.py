@@ -148,6 +148,14 @@ def wide_recipe(**changes):
     return Recipe.model_validate(settings | changes)
 
 
+def test_a_cost_falls_on_opinion_words_alone():
+    network = Network(NetworkSettings(grammar="wide", encoder=SMALL), WIDE)
+    before = network.unary.tolist()
+    semantic.charge_opinion_words(network, 1.0)
+    pairs = zip(WIDE.unary, before, network.unary.tolist(), strict=True)
+    assert {rule.parent for rule, old, new in pairs if new < old} == set("PNAGB")
+
+
 @pytest.mark.slow
 def test_marks_teach_opinions_and_targets_and_a_teacher_passes_them_on(
     toy_corpus, tmp_path, monkeypatch
