@@ -38,12 +38,12 @@ class Development:
             self.scores[rows] = TreeDistribution(reading.potentials).class_scores
             self.summaries[rows] = reading.summaries
 
-    def _verdicts(self) -> Tensor:
+    def verdicts(self) -> Tensor:
         return self.pooling(self.pooling.sentences(self.scores), self.summaries, self.sizes)[0]
 
     @torch.no_grad()
     def hits(self) -> list[bool]:
-        return leans_right(self._verdicts(), self.examples)
+        return leans_right(self.verdicts(), self.examples)
 
     def accuracy(self) -> float:
         return 100 * fmean(self.hits())
@@ -57,7 +57,7 @@ class Development:
         boost = neutral_share / (1 - neutral_share) * (~neutral).sum() / neutral.sum().clamp(min=1)
 
         def loss() -> Tensor:
-            losses, _ = verdict_terms(self._verdicts(), self.examples)
+            losses, _ = verdict_terms(self.verdicts(), self.examples)
             misfit = weighted_mean([(losses, torch.where(neutral, boost, 1.0))])
             # The prior keeps the values finite when a small set is classified without error.
             misfit = misfit + values.square().sum() / len(self.examples)

@@ -21,7 +21,7 @@ _LABELLED = {
     "review_sentences": ("sentences/restaurants", "sentences/tackstrom"),
     "cebab": ("sentences/cebab",),
 }
-_RATED = ("clothing", "airlines", "social_app", "android_apps")
+RATED = ("clothing", "airlines", "social_app", "android_apps")
 _LONGEST_SENTENCE = 45  # words; a chart's cost grows with the cube
 _MOST_OF_A_RATING = 1_200  # reviews of one domain, so that no rating or domain swamps the rest
 _AGREED = 0.7  # the share of an idiom's raters who must give it one polarity
@@ -66,10 +66,10 @@ class EverydaySources:
                     yield from _example(row["text"], row["label"])
 
     def _ratings(self) -> Iterator[Example]:
-        for domain in _RATED:
+        for domain in RATED:
             taken: dict[object, int] = {}
             for row in self.corpora.records(f"text/{domain}", "text"):
-                stars = _stars(row)
+                stars = stars_of(row)
                 room = taken.get(stars, 0) < _MOST_OF_A_RATING
                 if stars and stars != 3 and room and 4 <= len(row["text"].split()) <= self.longest:
                     taken[stars] = taken.get(stars, 0) + 1
@@ -109,7 +109,7 @@ def _balanced(examples: Iterable[Example]) -> Iterator[Example]:
     return (own[at * len(own) // count] for own in by_class.values() for at in range(count))
 
 
-def _stars(row: dict[str, Any]) -> int | None:
+def stars_of(row: dict[str, Any]) -> int | None:
     if row.get("part") == "lounge":  # most of these are out of five, whatever the field's name
         return None
     if row.get("rating_of_10"):

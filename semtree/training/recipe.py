@@ -129,6 +129,7 @@ class Recipe(Schedule):
     operator_sentences: PositiveInt = 16_000  # of the source "taught_operators"
     tagger: str = "runs/tagger"  # the folder of the model that labels the source "tagged"
     tagger_sentences: PositiveInt = 16_000
+    weighed_reviews: NonNegativeInt = 0  # to which the weighing of sentences is fitted at the end
     lexicon: Literal["paper", "guided"] = "paper"
     binarise: bool = True  # learn left-binarised parses, or else any tree that does not cross one
     parse_all: bool = False  # sentences without a parse get the shipped parser's

@@ -26,6 +26,7 @@ from semtree.training.recipe import Recipe
 from semtree.training.schedule import batched, mean_length, plan
 from semtree.training.sources import load_sources
 from semtree.training.unlabelled import Teacher
+from semtree.training.weighing import fit_weighing, rated_reviews
 from semtree.training.word_roles import guided_roles, paper_roles
 from semtree.util.errors import SemtreeError
 
@@ -98,6 +99,8 @@ def fit_network(
     )
     record = loop.fit(task, recipe, epochs, output)
     charge_opinion_words(network, recipe.opinion_word_cost)
+    if recipe.weighed_reviews:
+        fit_weighing(network, rated_reviews(corpora, recipe.weighed_reviews))
     Development(network, development).calibrate(recipe.neutral_share)
     return network, record
 

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -42,6 +42,10 @@ class Teacher(NamedTuple):
     folder: Path
 
 
+def in_mixed_order(texts: Iterable[str]) -> list[str]:
+    return sorted(texts, key=lambda text: (zlib.crc32(text.encode(errors="replace")), text))
+
+
 def unlabelled_sentences(
     corpora: Corpora, count: int, is_wanted: Callable[[Forms], bool] = bool
 ) -> list[Forms]:
@@ -49,7 +53,7 @@ def unlabelled_sentences(
 
     def of_domain(name: str) -> Iterator[Forms]:
         texts = {row["text"] for row in corpora.records(name, "text")}
-        for text in sorted(texts, key=lambda t: (zlib.crc32(t.encode(errors="replace")), t)):
+        for text in in_mixed_order(texts):
             found = sentences_of(text) if any(map(str.isalpha, text)) else ()
             yield from (s.forms for s in found if 3 <= len(s.forms) <= 32 and is_wanted(s.forms))
 
