@@ -1,6 +1,7 @@
 """From marked opinions to what is known of a tree, and training on it."""
 
 import json
+from dataclasses import replace
 
 import pytest
 import torch
@@ -12,16 +13,19 @@ from semtree.core.settings import NetworkSettings
 from semtree.corpora.opinions import Mark, MarkedSentence, marked_sentences
 from semtree.corpora.reading import Corpora
 from semtree.models.semantic.edits import with_entries
-from semtree.nn.network import Network
+from semtree.nn.network import Network, load_network
 from semtree.training import semantic, teacher_trees
 from semtree.training.composed import Composer
-from semtree.training.examples import Example, Sentence
+from semtree.training.development import Development
+from semtree.training.everyday_sources import RATED
+from semtree.training.examples import Example, Sentence, sentences_of
 from semtree.training.marks import Annotator
 from semtree.training.opinion_words import OpinionWords
 from semtree.training.recipe import Recipe
 from semtree.training.tree_losses import tree_terms
 from semtree.training.unlabelled import Teacher, unlabelled_sentences
-from tests.grammars import EXTENDED, WIDE
+from semtree.training.weighing import fit_weighing, rated_reviews
+from tests.grammars import EXTENDED, FROZEN, WIDE
 from tests.trees import assert_well_formed
 
 POLAR = dict.fromkeys(("clean", "nice", "pretty"), "positive")
@@ -146,6 +150,33 @@ def wide_recipe(**changes):
         "losses": {"trees": 1, "pinned_roles": 1, "targets": 1},
     }
     return Recipe.model_validate(settings | changes)
+
+
+def test_the_weighing_learns_which_sentence_the_rating_follows():
+    _, network = load_network(FROZEN, None)
+    good, bad = "The film is wonderful.", "The film is awful."
+    reviews = [
+        Example(sentences_of(f"{first} {last}"), label, maybe_neutral=True)
+        for first, last, label in [(good, bad, 0), (bad, good, 2)]
+    ]
+    rules = network.binary.tolist()
+    fit_weighing(network, reviews)
+    assert Development(network, reviews).accuracy() == 100
+    fit_weighing(network, reversed_ := [replace(e, label=2 - e.label) for e in reviews])
+    assert Development(network, reversed_).accuracy() == 100
+    assert network.binary.tolist() == rules
+
+
+def test_rated_reviews_are_middling_and_leave_lounges_out(tmp_path):
+    text = "It was fine. " * 9
+    rows = [{"stars": 1}, {"stars": 2}, {"stars": 4}, {"rating_of_10": 4, "part": "lounge"}]
+    rows += [{"rating_of_10": 8, "part": "lounge"}]
+    for name in (*(f"text/{x}" for x in RATED), "extra/imdb_counterfactual_train"):
+        lines = [json.dumps(row | {"text": f"{text}{at}"}) for at, row in enumerate(rows)]
+        (path := tmp_path / f"{name}.jsonl").parent.mkdir(exist_ok=True)
+        path.write_text("\n".join(lines))
+    found = rated_reviews(Corpora(tmp_path), 99)
+    assert {(e.sentences[-1].forms[-1], e.label) for e in found} == {("1", 0), ("2", 2)}
 
 
 def test_a_cost_falls_on_opinion_words_alone():
