@@ -107,7 +107,8 @@ def probabilities(model: semtree.Model, texts: list[str]) -> np.ndarray:
 
 def compared(name: str, texts: list[str]) -> dict[str, float]:
     """Return each runtime's speed and verdicts against floats, and how much a batch matters."""
-    figures, floats, floats_seconds = {}, np.empty(0), 0.0
+    figures: dict[str, float] = {}
+    floats, floats_seconds = np.empty(0), 0.0
     warm_up, texts = texts[:WARM_UP], texts[WARM_UP:]
     for runtime in CONTENDERS[name]:
         model = semtree.Model.load(name, "cpu", int8=False)

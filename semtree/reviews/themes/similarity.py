@@ -14,7 +14,7 @@ from semtree.reviews.themes.topics import Words
 if TYPE_CHECKING:
     from semtree.nn.vectors import WordVectors
 
-Vectors = NDArray[np.float32]
+Vectors = NDArray[np.floating]
 
 # The weights were chosen by reading the themes of reviews from eight domains.
 _OPINION_WEIGHT, _STEM_WEIGHT, _DOMAIN_WEIGHT = 0.9, 0.15, 0.5

@@ -20,7 +20,7 @@ _POINTED, _POINTED_IF_MOST, _FEWEST_POINTED = 0.1, 0.05, 10
 _NAME_CAPITALS, _NAME_SHARE = 0.85, 0.03
 
 
-Table = NDArray[np.float32]
+Table = NDArray[np.floating]
 
 
 class Company(NamedTuple):
