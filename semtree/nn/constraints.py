@@ -27,9 +27,6 @@ class Constraints:
         self._only_neutral = allow(torch.tensor([r == grammar.neutral for r in grammar.roles]))
         labels = grammar.labels.values()
         self._forward_only = torch.tensor([label.scope == "following" for label in labels])
-        raising = {r.left for r in grammar.binary if grammar.labels[r.parent].strength == "raised"}
-        listed_roles, raising = grammar.listed_roles, raising.intersection(grammar.operators)
-        self._turning = {word for word, own in listed_roles.items() if raising.intersection(own)}
         # An operator spans several words only where they are one of its phrases.
         widest = [1 if x.phrases else x.widest or np.inf for x in labels]
         self._widest = torch.tensor(widest) if min(widest) < np.inf else None
@@ -80,10 +77,6 @@ class Constraints:
         inner = pad_rows([list(map(self._inside_clause, s, (*s[1:], ""))) for s in sentences], 0)
         as_right_child = allow(~(inner.bool()[..., None] & self._forward_only))
         return torch.stack([torch.zeros_like(as_right_child), as_right_child], 2)
-
-    def opens_a_turn(self, forms: Sequence[str]) -> bool:
-        """Whether a sentence begins with a word of contrast, such as "however"."""
-        return forms[0] in self._turning
 
     def _inside_clause(self, word: str, following: str) -> bool:
         if word in self._grammar.closed_by_any_mark:

@@ -13,6 +13,7 @@ from semtree.core.grammar import Grammar
 from semtree.core.settings import BiLSTMSettings, NetworkSettings
 from semtree.nn.bilstm import BiLSTMEncoder
 from semtree.nn.constraints import Constraints
+from semtree.nn.cues import CueWords
 from semtree.nn.dropout import Dropout
 from semtree.nn.encoding import Encoder, Encoding, Sentences
 from semtree.nn.heads import DeepHeads, LinearHeads, Scores
@@ -44,7 +45,7 @@ class Network(StoredModule):
         super().__init__()
         self.settings = settings
         self.grammar = grammar
-        self.constraints = Constraints(grammar)
+        self.constraints, self.cues = Constraints(grammar), CueWords(grammar)
         if isinstance(settings.encoder, BiLSTMSettings):
             self.encoder: Encoder = BiLSTMEncoder(settings.encoder, settings.dropout)
         else:
@@ -98,8 +99,8 @@ class Network(StoredModule):
         )
         summaries = top.sum(1) / lengths[:, None]
         if self.settings.discourse:
-            turns = summaries.new_tensor([self.constraints.opens_a_turn(s) for s in sentences])
-            summaries = torch.cat([summaries, turns[:, None]], -1)
+            cues = summaries.new_tensor(list(map(self.cues.of, sentences)))
+            summaries = torch.cat([summaries, cues], -1)
         targets = self.targets(self.dropout(top)) if self.targets else None
         return Reading(potentials, scores.span, summaries, targets)
 

@@ -6,8 +6,10 @@ import torch
 from torch import Tensor, nn
 
 from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise
+from semtree.nn.cues import Cues
 
 FLOOR = 0.01  # added to every probability before pooling, so that no sentence has a veto
+_WITHDRAWN = -2.5  # the attention to a question that its writer denies; too rare to be learned
 
 
 class Pooled(NamedTuple):
@@ -22,6 +24,7 @@ class Pooling(nn.Module):
 
     def __init__(self, size: int) -> None:
         super().__init__()
+        self.summary_size = size
         self.by_summary = nn.Parameter(torch.zeros(size))
         self.by_verdict = nn.Parameter(torch.zeros(4))
         self.log_sharpness = nn.Parameter(torch.zeros(()))
@@ -70,24 +73,26 @@ class Pooling(nn.Module):
 
 
 class DiscoursePooling(Pooling):
-    """Also heeds a sentence's place, and turns such as "However, …".
-
-    The last value of a summary says whether its sentence opens with a turn.
+    """Also heeds a sentence's place and `Cues`: turns such as "However, …", and questions that
+    are denied at once, as in "Was it worth it? No."
     """
 
     def __init__(self, size: int) -> None:
-        super().__init__(size + 1)
+        super().__init__(size + 1)  # the first cue has a weight in `by_summary` too
+        self.summary_size = size + len(Cues._fields)
         # Opens with a turn; is just before one; is before one at all; is first; how late it comes.
         self.by_discourse = nn.Parameter(torch.tensor([0.4, -0.4, 0.0, 0.0, 0.2]))
 
     def _by_content(self, summaries: Tensor, sizes: Tensor) -> Tensor:
         owner, ends = torch.repeat_interleave(sizes), sizes.cumsum(0)
         place = torch.arange(len(owner), device=owner.device) - (ends - sizes)[owner]
-        turns, closes = summaries[:, -1], place == sizes[owner] - 1
+        turns, asks, denies = summaries[:, -len(Cues._fields) :].unbind(-1)
+        closes = place == sizes[owner] - 1
         later = turns.cumsum(0)[ends - 1][owner] - turns.cumsum(0)
         features = turns, turns.roll(-1) * ~closes, later > 0, place == 0, place / sizes[owner]
         by_place = torch.stack([f.to(turns.dtype) for f in features], -1) @ self.by_discourse
-        return super()._by_content(summaries, sizes) + by_place
+        by_meaning = super()._by_content(summaries[:, : len(self.by_summary)], sizes)
+        return by_meaning + by_place + _WITHDRAWN * asks * denies.roll(-1) * ~closes
 
     def _by_company(self, neutral: Tensor, in_document: Tensor) -> Tensor:
         """Facts share about one sentence's weight, so that no number of them drowns an opinion."""

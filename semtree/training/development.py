@@ -31,7 +31,7 @@ class Development:
         sentences = [sentence.forms for example in examples for sentence in example.sentences]
         device = network.binary.device
         self.scores = torch.empty(len(sentences), 3, device=device)
-        self.summaries = torch.empty(len(sentences), len(self.pooling.by_summary), device=device)
+        self.summaries = torch.empty(len(sentences), self.pooling.summary_size, device=device)
         self.sizes = torch.tensor([len(example.sentences) for example in examples], device=device)
         for rows in by_length(list(map(len, sentences))):
             reading = network([sentences[row] for row in rows])

@@ -17,6 +17,7 @@ from semtree.training.everyday_sources import RATED, stars_of
 from semtree.training.examples import Example, sentences_of
 from semtree.training.losses import verdict_terms, weighted_mean
 from semtree.training.unlabelled import in_mixed_order
+from semtree.util.errors import SemtreeError
 
 _FILES = (*(f"text/{domain}" for domain in RATED), "extra/imdb_counterfactual_train")
 _WORDS = range(25, 220)
@@ -40,7 +41,9 @@ def rated_reviews(corpora: Corpora, count: int) -> list[Example]:
 
     pairs = (zip(of_side(x, "negative"), of_side(x, "positive"), strict=False) for x in _FILES)
     in_turn = filter(None, chain.from_iterable(zip_longest(*pairs)))
-    return list(islice(chain.from_iterable(in_turn), count))
+    if reviews := list(islice(chain.from_iterable(in_turn), count)):
+        return reviews
+    raise SemtreeError("the corpora hold no rated reviews of several sentences for weighed_reviews")
 
 
 def fit_weighing(network: Network, reviews: Sequence[Example]) -> None:

@@ -29,6 +29,11 @@ def test_a_review_of_plain_facts_is_neutral(model):
     assert model.explain("I ordered it on Monday. It has two buttons.").label == "neutral"
 
 
-def test_an_opinion_weighs_more_than_a_fact(model):
-    fact, opinion = model.explain("I ordered it on Monday. It is wonderful.").sentences
-    assert opinion.weight > 2 * fact.weight
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_an_opinion_outweighs_facts_wherever_it_stands(model, place):
+    sentences = ["I ordered it on Monday.", "It has two buttons."]
+    sentences.insert(place, "It is wonderful.")
+    explanation = model.explain(" ".join(sentences))
+    weights = [sentence.weight for sentence in explanation.sentences]
+    assert explanation.label == "positive"
+    assert weights.pop(place) > max(weights)

@@ -7,6 +7,7 @@ import semtree
 from semtree import store
 from semtree.nn import devices
 from semtree.training import loop, parsing, prior, semantic, syntax, teaching
+from semtree.training.examples import Example, sentences_of
 from semtree.training.recipe import ParserRecipe, Recipe, read_recipe
 from semtree.util import paths
 from tests import simulated_device
@@ -27,6 +28,8 @@ def _device():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(devices, "_gpus", lambda: [DEVICE])
         patch.setattr(prior, "_STEPS", 10)
+        review = Example(sentences_of("The plot is good. The film is bad."), 0)
+        patch.setattr(semantic, "rated_reviews", lambda *_: [review])
         yield
 
 

@@ -177,6 +177,10 @@ def test_rated_reviews_are_middling_and_leave_lounges_out(tmp_path):
         path.write_text("\n".join(lines))
     found = rated_reviews(Corpora(tmp_path), 99)
     assert {(e.sentences[-1].forms[-1], e.label) for e in found} == {("1", 0), ("2", 2)}
+    for path in tmp_path.glob("*/*.jsonl"):
+        path.write_text(json.dumps({"text": "Too short.", "stars": 2}))
+    with pytest.raises(SemtreeError, match="no rated reviews"):
+        rated_reviews(Corpora(tmp_path), 99)
 
 
 def test_a_cost_falls_on_opinion_words_alone():

@@ -98,7 +98,7 @@ def predict(
     pooling = network.pooling
     with inference(network):
         own = pooling.by_summary.new_empty(len(passages), len(CLASSES))
-        summaries = own.new_empty(len(passages), len(pooling.by_summary))
+        summaries = own.new_empty(len(passages), pooling.summary_size)
         for rows, potentials, summary, targets in batches:
             batch = [passages[row] for row in rows]
             trees = _edited(potentials, batch, with_trees=with_trees)
