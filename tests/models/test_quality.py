@@ -37,3 +37,9 @@ def test_an_opinion_outweighs_facts_wherever_it_stands(model, place):
     weights = [sentence.weight for sentence in explanation.sentences]
     assert explanation.label == "positive"
     assert weights.pop(place) > max(weights)
+
+
+def test_the_example_of_each_kind_of_rule_uses_it(model):
+    for name, kind in model.grammar.kinds.items():
+        tree = model.explain(kind.example).sentences[0].tree
+        assert name in {node.rule for node in tree.walk()}, kind.example
