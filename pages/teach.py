@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from semtree.web import kept_corrections, taught_models, teach_corrections, widgets
+from semtree.web import kept_corrections, review_session, taught_models, teach_corrections, widgets
 
 widgets.set_up_page("Teach")
 kept_corrections.keep_in_browser()
+review_session.identify_visitor()
 name = widgets.heading_with_model(
     "Teach it by correcting its trees",
     "A pin mends one sentence. Kept as corrections, pins train a new model, which learns to "

@@ -86,8 +86,13 @@ class TextResult(Verdict, ShownInNotebooks, ReadFromDictionaries, Generic[S]):
 
     @property
     def leading_sentence(self) -> S:
-        """Of the sentences that share the verdict, the one with the most weight."""
-        return max(self.sentences, key=lambda s: (s.label == self.label, s.weight))
+        """Of the sentences that share the verdict, the one with the most weight.
+
+        If none does, it is the one that gives the verdict the most weighted probability.
+        """
+        if sharing := [s for s in self.sentences if s.label == self.label]:
+            return max(sharing, key=lambda s: s.weight)
+        return max(self.sentences, key=lambda s: s.weight * s.probabilities[self.label])
 
     def to_dict(self) -> dict[str, Any]:
         return {

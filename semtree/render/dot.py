@@ -12,7 +12,7 @@ _WIDEST = 100  # characters in the row of leaves
 _LINE_LENGTH = {"TB": 18, "LR": 36}
 
 
-def boxes_dot(trees: Sequence[Box], *, deep: bool) -> str:
+def boxes_dot(trees: Sequence[Box], *, deep: bool, caption: str = "") -> str:
     leaves = [box for tree in trees for box in tree.walk() if not box.children]
     width = sum(3 + min(max(len(leaf.title), 7), _LINE_LENGTH["TB"]) for leaf in leaves)
     # A wide tree is turned on its side, unless it is also deep: then its leaves leave their row.
@@ -27,6 +27,9 @@ def boxes_dot(trees: Sequence[Box], *, deep: bool) -> str:
         *(line for tree in trees for line in _statements(tree, direction)),
         *([] if staggered else [_in_a_row(leaves)]),
     ]
+    if caption:
+        font = f'fontname="Helvetica,Arial,sans-serif", fontsize=11, fontcolor="{LINE}"'
+        lines.append(f"graph [label=<{_escaped(caption)}>, {font}]")
     return "digraph semtree {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 
 

@@ -8,6 +8,7 @@ import json
 
 from semtree.core.explanation import Explanation
 from semtree.core.syntax_explanation import SyntaxExplanation
+from semtree.core.whatif import SwitchOff
 from semtree.render import brackets, html, syntax, terminal
 from semtree.render.boxes import all_marks, tree_boxes
 from semtree.render.dot import boxes_dot
@@ -77,7 +78,8 @@ def to_dot(
         return boxes_dot(list(map(syntax.boxes, trees)), deep=bool(trees[0].tag))
     marks = all_marks(explanation, before, full=full)
     boxes = [tree_boxes(explanation.sentences[at].tree, full=full, marks=marks) for at in chosen]
-    return boxes_dot(boxes, deep=full)
+    off = [e.describe(explanation.text) for e in explanation.edits if isinstance(e, SwitchOff)]
+    return boxes_dot(boxes, deep=full, caption=f"What-if: {'; '.join(off)}." if off else "")
 
 
 def to_svg(

@@ -12,7 +12,7 @@ from semtree.render.boxes import Box, Marks, all_marks, leaf_note, tree_boxes
 from semtree.render.dot import boxes_dot
 from semtree.render.graphviz import dot_svg
 from semtree.render.palette import INK, Colour, class_colour, label_colour
-from semtree.render.reasoning import doubt, opinion_lines, reasoning
+from semtree.render.reasoning import compromise, doubt, opinion_lines, reasoning
 from semtree.util.quoting import in_html
 
 STYLE = (files("semtree.render") / "style.css").read_text("utf-8")
@@ -54,11 +54,11 @@ def verdict_html(verdict: Verdict) -> str:
 
 
 def notices_html(explanation: Explanation) -> str:
-    """Return the warnings, and which words took their role from a lexicon."""
+    """Return the warnings, any verdict that no sentence has, and the lexicon's part."""
     leaves = (leaf for s in explanation.sentences for leaf in s.tree.leaves())
     entries = ", ".join(dict.fromkeys(f"“{leaf.entry}”" for leaf in leaves if leaf.entry))
     note = f"<p><small>Lexicon entries apply to {in_html(entries)}.</small></p>" if entries else ""
-    return warnings_html(explanation.warnings) + note
+    return warnings_html(filter(None, (*explanation.warnings, compromise(explanation)))) + note
 
 
 def warnings_html(warnings: Iterable[str]) -> str:
@@ -72,7 +72,8 @@ def sentences_html(explanation: TextResult[Any]) -> str:
         f'<span class="sentence" data-start="{s.start}" data-end="{s.end}" '
         f'style="{_colours(class_colour(s.label))};'
         f'--weight:{10 + 40 * s.weight / heaviest:.0f}%">'
-        f"{in_html(s.tree.text)} <small>{s.label}, weight {s.weight:.0%}</small></span>"
+        f"{in_html(s.tree.text)} <small>{s.label} {s.probabilities[s.label]:.0%}, "
+        f"weight {s.weight:.0%}</small></span>"
         for s in explanation.sentences
     )
     return f'<p class="sentences">{" ".join(parts)}</p>'

@@ -72,6 +72,19 @@ def doubt(sentence: SentenceExplanation) -> str | None:
     return None
 
 
+def compromise(explanation: Explanation) -> str | None:
+    """Explain a verdict that none of the text's sentences has."""
+    label, nearest = explanation.label, explanation.leading_sentence
+    if nearest.label == label:
+        return None
+    rival = nearest.rival if nearest.rival and nearest.rival.polarity == label else None
+    return (
+        f"No sentence is {label} on its own, but their weighted probabilities together are. "
+        f"“{shortened(nearest.tree.text, 100)}” gives the most: "
+        f"{nearest.probabilities[label]:.0%} {label}."
+    ) + (f" {_decision(rival)}" if rival else "")
+
+
 def opinion_lines(explanation: Explanation) -> list[str]:
     """Say who or what is praised or blamed, and in which words."""
     words: dict[tuple[str, str], list[str]] = {}
@@ -84,6 +97,8 @@ def opinion_lines(explanation: Explanation) -> list[str]:
 
 def deciding_step(explanation: Explanation) -> str:
     """Return the rule and the words that decide the leading sentence, in one line."""
+    if line := compromise(explanation):
+        return line
     sentence = explanation.leading_sentence
     line = _decision(sentence.tree)
     if sentence.label == "neutral":

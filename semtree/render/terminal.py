@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from semtree.core.explanation import Explanation, Node, SentenceExplanation
 from semtree.render.boxes import leaf_note
 from semtree.render.folding import fold
-from semtree.render.reasoning import doubt, opinion_lines, reasoning
+from semtree.render.reasoning import compromise, doubt, opinion_lines, reasoning
 from semtree.util.quoting import printable
 
 
@@ -17,6 +17,8 @@ def to_text(explanation: Explanation, *, full: bool = False) -> str:
         return [*_outline(tree if full else fold(tree)), "", *reasoning(tree), *doubts]
 
     heading = f"{explanation.label.capitalize()} ({shares})"
+    if unshared := compromise(explanation):
+        heading += f"\n{unshared}"
     trees = sections(heading, [(s.weight, lines(s)) for s in explanation.sentences])
     return (
         f"{trees}\n\n{opinions}" if (opinions := "\n".join(opinion_lines(explanation))) else trees

@@ -49,11 +49,15 @@ def reviews(count: int) -> str:
 def largest(survey: Survey, themes: Sequence[Theme]) -> Iterator[Finding]:
     """The themes come with the most criticised first."""
     total = len(survey.counted)
-    places = ("The largest complaint", "The second largest", "The third largest")
-    for place, theme in zip(places, themes, strict=False):
+    places = ("largest complaint", "second largest", "third largest")
+    counts = [theme.negative for theme in themes]
+    for theme in themes[: len(places)]:
         if theme.negative:
+            joint = "joint " * (counts.count(theme.negative) > 1)
             size = f"{reviews(theme.negative)} ({share(theme.negative, total)})"
-            text = f"{place} is “{theme.name}”, in {size}."
+            text = (
+                f"The {joint}{places[counts.index(theme.negative)]} is “{theme.name}”, in {size}."
+            )
             yield Finding("complaint", text, Selection(theme.name, "negative"))
     best = max(themes, key=lambda theme: theme.positive, default=None)
     if best and best.positive:
@@ -68,6 +72,11 @@ def rating_words(effect: Estimate, rating: Rating) -> str:
     sign, direction = (-1, "lower") if effect.value < 0 else (1, "higher")
     value, (low, high) = sign * effect.value, sorted((sign * effect.low, sign * effect.high))
     interval = f"{low:.{digits}f} to {high:.{digits}f}".replace("-", "−")
+    if low <= 0:
+        return (
+            f"are not clearly rated {direction} than the rest, other themes held equal (95% "
+            f"interval: {interval} {rating.unit} {direction})"
+        )
     return (
         f"are rated {value:.{digits}f} {rating.unit} {direction} on average (95% interval: "
         f"{interval}) than the rest, other themes held equal"

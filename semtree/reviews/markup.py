@@ -42,10 +42,15 @@ def totals_html(summary: Summary, link: Link = no_link) -> str:
         for name in BEST_FIRST
         for rows in [survey.by_verdict[name]]
     )
-    return f'<p class="totals">{" ".join(chips)}</p>' + notes_html([summary.left_out_note])
+    entries = len(survey.lexicon)
+    lexicon = f"A lexicon of {entries:,} {'entry' if entries == 1 else 'entries'} applies."
+    notes = summary.left_out_note, lexicon if entries else None
+    return f'<p class="totals">{" ".join(chips)}</p>' + notes_html(notes)
 
 
 def findings_html(summary: Summary, link: Link = no_link) -> str:
+    if not summary.findings:
+        return "<p>Nothing does: too few reviews praise or criticise the same thing.</p>"
     items = (f"<li><a {link(f.selection)}>{in_html(f.text)}</a></li>" for f in summary.findings)
     return f'<ul class="findings">{"".join(items)}</ul>'
 

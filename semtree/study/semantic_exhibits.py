@@ -327,9 +327,9 @@ def faithfulness(evidence: Evidence) -> Exhibit | None:
             ]
             once, in_turn, shap = (found[name] for name in ("What-ifs", "What-ifs in turn", "SHAP"))
             summaries.append(
-                f"For `{model}`, comprehensiveness is {shap['comprehensiveness']:.2f} for SHAP, "
-                f"{_against(once, shap)} for the exact what-ifs, and {_against(in_turn, shap)} "
-                "for the what-ifs in turn."
+                f"For `{model}`, SHAP's comprehensiveness is {shap['comprehensiveness']:.2f}. "
+                f"The exact what-ifs {_against(once, shap)}, and the what-ifs in turn "
+                f"{_against(in_turn, shap)}."
             )
     if not rows:
         return None
@@ -345,7 +345,7 @@ def faithfulness(evidence: Evidence) -> Exhibit | None:
 
 def _against(method: dict[str, float], shap: dict[str, float]) -> str:
     share = shap["milliseconds"] / method["milliseconds"]
-    return f"{method['comprehensiveness']:.2f}, {share:,.0f} times as fast,"
+    return f"reach {method['comprehensiveness']:.2f} at {share:,.0f} times its speed"
 
 
 def _faithfulness_chart(table: pd.DataFrame) -> Panels:

@@ -86,6 +86,7 @@ class Curves(Settings):
     def summary(self) -> str:
         """Set the middle number of corrections against the most of the other kinds of help."""
         some, most = self.sizes[(len(self.sizes) - 1) // 2], self.sizes[-1]
+        runs = self.values(CORRECTIONS, some, "voice_f1")
 
         def change(help: str, size: int, figure: str = "voice_f1") -> str:
             gain = self.mean(help, size, figure) - self.untaught[figure]
@@ -97,5 +98,7 @@ class Curves(Settings):
             f"{change(ENTRIES, most)}. After those corrections, "
             f"{self.mean(CORRECTIONS, some, 'as_corrected'):.0f}% of their sentences come out as "
             f"corrected, SST-2 accuracy moves by {change(CORRECTIONS, some, 'sst2_accuracy')} and "
-            f"rule use by {change(CORRECTIONS, some, 'rule_use')}."
+            f"rule use by {change(CORRECTIONS, some, 'rule_use')}. {most} corrections move voice "
+            f"F1 by {change(CORRECTIONS, most)}. Runs with {some} corrections differ by "
+            f"{max(runs) - min(runs):.1f} points, so read a smaller change as none."
         )

@@ -12,7 +12,7 @@ from semtree.reviews.background import Run
 from semtree.reviews.findings import Selection, reviews
 from semtree.reviews.report import Report
 from semtree.reviews.scoring import PlacedOpinion
-from semtree.util.quoting import in_markdown, shortened
+from semtree.util.quoting import in_html, in_markdown, shortened
 from semtree.web import review_session, widgets, workbench
 
 _PAGE = 10  # reviews
@@ -21,17 +21,21 @@ _VERBS = {"negative": "criticise", "positive": "praise", None: "have an opinion 
 
 @dataclass(frozen=True)
 class Reading:
-    """The reviews in the dialog, and the row whose tree is open, if one is."""
+    """The reviews in the dialog, and the quote whose tree is open, if one is."""
 
     selection: Selection
     row: int | None = None
+    opinion: PlacedOpinion | None = None
 
 
-def read(selection: Selection, row: int | None = None) -> None:
+def read(
+    selection: Selection, row: int | None = None, opinion: PlacedOpinion | None = None
+) -> None:
     """Open some reviews in a dialog, which is in view wherever the click was."""
     state = st.session_state
-    state.reviews_selection = Reading(selection, row)
+    state.reviews_selection = Reading(selection, row, opinion)
     state.pop("dialog_place", None)
+    state.pop("dialog_sentence", None)
 
 
 def show(draw: Callable[[markup.Link], str], key: str) -> None:
@@ -53,7 +57,7 @@ def show_quotes(
     report: Report,
     quotes: Sequence[tuple[int, PlacedOpinion | None]],
     key: str,
-    on_select: Callable[[int], None],
+    on_select: Callable[[int, PlacedOpinion | None], None],
     remark: Callable[[int], str] | None = None,
 ) -> None:
     """Show rows, each by the sentence of an opinion or else by its start."""
@@ -67,7 +71,7 @@ def show_quotes(
         )
         for row, opinion in quotes
     )
-    _show("".join(blocks), key, lambda place: on_select(place[0]))
+    _show("".join(blocks), key, lambda place: on_select(place[0], dict(quotes).get(place[0])))
 
 
 def dialog(run: Run, report: Report) -> None:
@@ -83,6 +87,8 @@ def dialog(run: Run, report: Report) -> None:
         state.pop("reviews_selection", None)
 
     def about(row: int) -> PlacedOpinion | None:
+        if row == reading.row and reading.opinion:
+            return reading.opinion
         quotes = report.theme(name).quotes(selection.label, row) if name else []
         return quotes[0].opinion if quotes else None
 
@@ -137,7 +143,7 @@ def listing(
     if (place := state.get(f"{key}_place")) is None or place.rows != identity:
         place = state[f"{key}_place"] = _Place(identity, open_row=first_open)
 
-    def open_row(row: int | None) -> None:
+    def open_row(row: int | None, _: PlacedOpinion | None = None) -> None:
         place.open_row = row
 
     def turn(pages: int) -> None:
@@ -161,9 +167,12 @@ def listing(
 
 def _review(run: Run, report: Report, row: int, about: PlacedOpinion | None, key: str) -> None:
     text = report.survey.texts[row]
-    st.caption(f"Row {report.survey.row_number(row)}")
+    source = f"Row {report.survey.row_number(row)}", markup.rating_remark(report, row)
     with widgets.user_errors(stop=False):
         explanation = widgets.analyse(run.model_name, text, report.survey.lexicon).explanation
+        about_it = in_html(" · ".join(filter(None, source)))
+        heading = f"<p>The whole review: {html.verdict_chip(explanation)} {about_it}</p>"
+        widgets.show_html(heading + html.notices_html(explanation), f"{key}_verdict")
         holding = (s for s in explanation.sentences if about and about.start < s.end)
         first = next(holding, explanation.leading_sentence)
         at = widgets.choose_sentence(explanation, (first.start, first.end), f"{key}_sentence")
@@ -174,7 +183,9 @@ def _review(run: Run, report: Report, row: int, about: PlacedOpinion | None, key
             widgets.show_html(drawn, f"{key}_tree")
         with notes:
             steps = f"<h3>Reasoning</h3>{html.reasoning_html(tree)}"
-            widgets.show_html(html.notices_html(explanation) + steps, f"{key}_notes")
+            widgets.show_html(steps + html.doubt_html(explanation.sentences[at]), f"{key}_notes")
             if st.button("Question it on the Explain page", key=f"{key}_open"):
                 workbench.open_text(text)
+                widgets.open_sentence(text, workbench.SENTENCE, at)
                 st.switch_page("pages/explain.py")
+        widgets.show_html(html.legend_html(tree.grammar, [tree]), f"{key}_legend")

@@ -57,7 +57,7 @@ def open_run(stored: StoredRun | None) -> None:
 def current_run() -> StoredRun | None:
     """Return the open run. The address holds it, for a reload; the session, for other pages."""
     state = st.session_state
-    wanted = st.query_params.get("run") or state.get("reviews_run")
+    wanted = st.query_params.get("run") or state.setdefault("reviews_run", None)
     if wanted and (stored := shelf().find(wanted)):
         state.reviews_run = stored.id
         if st.query_params.get("run") != stored.id:

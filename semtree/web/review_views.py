@@ -141,7 +141,10 @@ def _search(run: Run, report: Report) -> None:
 
 def _ratings(run: Run, report: Report) -> None:
     if not (columns := [at for at in run.sheet.rating_columns if at != run.column]):
-        st.write("No column holds ratings: stars, other numbers, or words such as positive.")
+        st.write(
+            "No column holds ratings that differ from row to row: stars, other numbers, or words "
+            "such as positive."
+        )
         return
     stored_select(
         "The column of ratings",

@@ -9,11 +9,12 @@ from importlib.resources import files
 import streamlit as st
 
 _SCRIPT = (files("semtree.web") / "tab_memory.js").read_text("utf-8")
-# The keys of the widgets that are kept. Each has a value that JSON can hold.
+# The keys of the widgets and other choices that are kept. Each has a value that JSON can hold.
 _WIDGETS = re.compile(
     "model|samples|query|source|compared|compared_sentence|compare_with_lexicon|pasted|split"
     "|number_(dev|test|train)|syntax_text|text_.+_.+|(study_|syntax_)?view"
     "|labelled_(True|False)|tree_model|run|encoder|showcase|card|how_many|words_.+|kind_.+"
+    "|reviews_run"
 )
 
 
@@ -33,12 +34,13 @@ def keep(name: str, value: str, restore: Callable[[str], None]) -> None:
 
 
 def keep_widgets() -> None:
-    """Keep what the visitor typed or chose. The model of a link wins over the one kept."""
+    """Keep what the visitor typed or chose. A model or a run that the address settles wins."""
     state = st.session_state
 
     def restore(kept: str) -> None:
+        settled = {"model": state.get("came_by_link"), "reviews_run": "reviews_run" in state}
         for key, value in json.loads(kept).items():
-            if _WIDGETS.fullmatch(key) and not (key == "model" and state.get("came_by_link")):
+            if _WIDGETS.fullmatch(key) and not settled.get(key):
                 state[key] = value
 
     keys = sorted(filter(_WIDGETS.fullmatch, map(str, state)))

@@ -10,7 +10,14 @@ _TERMS = {  # a pattern that finds the term, and its explanation
     "SST2-[SP]": "**SST2-S** trains on whole sentences only, and **SST2-P** on their phrases too.",
     "MR": "**MR** is another corpus of film reviews, tested in ten folds.",
     "(?i:tree F1)": "**Tree F1** is how far a tree's phrases match those of a syntactic parse, "
-    "from 0 to 100.",
+    "from 0 to 100. It does not say whether their labels are right.",
+    "(?i:voice F1)": "**Voice F1** is how well the polar words match the opinions that people "
+    "marked, and **pair F1** how well an opinion and its target both do.",
+    "Clean trees": "**Clean trees** find every opinion that people marked, and no other.",
+    "wide grammar": "The **wide grammar** adds rules for everyday text, such as absence, wishes "
+    "and excess. The Grammar page lists them.",
+    "RNTN|TG-RNN": "An **RNN** here is a recursive network, which builds a phrase's vector from "
+    "its children's. **RNTN** adds a tensor product, and **TG-RNN** has a function for each tag.",
     "(?i:right-branching)": "A **right-branching** tree joins each word to all that follows it, "
     "and is the score to beat.",
     "Ceiling": "The **ceiling** is the tree F1 of the parse itself, once made binary.",

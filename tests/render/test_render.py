@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import nltk
 import pytest
 
-from semtree import PinLabel, SemtreeError, render
+from semtree import PinLabel, SemtreeError, SwitchOff, render
 from semtree.core.grammar_files import vocabulary
 from semtree.render import html, palette
 from semtree.render.folding import fold
@@ -189,3 +189,23 @@ def test_a_png_has_letters_on_a_machine_without_fonts(tmp_path):
     command = [sys.executable, "-c", script]
     narrow, wide = map(int, subprocess.check_output(command, env=environment, cwd=ROOT).split())
     assert wide > 2 * narrow
+
+
+def test_a_verdict_that_no_sentence_has_is_explained():
+    def sentence(weight, negative, neutral, positive):
+        shares = {"negative": negative, "neutral": neutral, "positive": positive}
+        label = max(shares, key=shares.get)
+        return replace(CONTRAST.sentences[0], label=label, probabilities=shares, weight=weight)
+
+    sentences = sentence(0.6, 0.7, 0.05, 0.25), sentence(0.4, 0.0, 0.55, 0.45)
+    explanation = replace(CONTRAST, label="positive", sentences=sentences)
+    assert explanation.leading_sentence is sentences[1]
+    for shown in (render.reason, render.to_text, render.to_html):
+        assert "No sentence is positive on its own" in shown(explanation)
+        assert "45% positive" in shown(explanation)
+        assert "No sentence is" not in shown(CONTRAST)
+
+
+def test_a_picture_says_which_rules_are_off():
+    assert "the wish rules are off" in render.to_svg(replace(CONTRAST, edits=(SwitchOff("wish"),)))
+    assert "What-if" not in render.to_svg(CONTRAST)

@@ -7,9 +7,9 @@ import pytest
 from semtree import SemtreeError
 from semtree.reviews import search
 from semtree.reviews.breakdowns import by_period, by_value
-from semtree.reviews.findings import Selection
+from semtree.reviews.findings import Selection, rating_words
 from semtree.reviews.ratings import read_rating
-from semtree.reviews.statistics import effects_on, net_sentiment
+from semtree.reviews.statistics import Estimate, effects_on, net_sentiment
 from tests.reviews.marked import report_of, review_of
 
 SUBJECTS = ("seat", "wifi", "coffee", "refund")
@@ -33,6 +33,12 @@ def drawn(seed, *, planted):
         columns["branch"].append(branch)
         columns["stars"].append(rng.randint(3, 5) - 2 * (planted and "refund" in faults))
     return report_of(reviews, **columns)
+
+
+def test_a_difference_in_ratings_that_may_be_none_is_not_stated():
+    rating = report_of(["A {-bad} [lid].", "A {+good} [lid]."], stars=["1", "5"]).rating
+    assert rating_words(Estimate(-0.5, -0.8, -0.2), rating).startswith("are rated 0.5 stars lower")
+    assert rating_words(Estimate(-0.1, -0.4, 0.2), rating).startswith("are not clearly rated lower")
 
 
 def test_planted_patterns_are_found_and_lead_to_their_reviews():

@@ -60,6 +60,25 @@ def test_a_light_noun_yields_and_a_negated_verb_names_its_theme():
     assert counts(report_of(reviews)) == {"Not working": (2, 1), "Wines": (1, 1)}
 
 
+def test_a_negated_verb_that_praises_does_not_name_its_theme():
+    reviews = ["It {+does not crash}."] * 3 + ["It {-crashes}."] * 3
+    assert [theme.name[:5] for theme in report_of(reviews).themes] == ["Crash"]
+
+
+def test_typical_quotes_come_first_from_reviews_with_the_same_verdict():
+    reviews = ["The [lid] is {-loose}. A {+fine} [kettle]."] * 3 + ["The [lid] is {-bent}."]
+    assert report_of(reviews).theme("Lid").typical_quotes("negative")[0].row == 3
+
+
+def test_complaints_of_equal_size_share_their_place():
+    reviews = ["A {-bad} [lid]."] * 3 + ["A {-bad} [price]."] * 3 + ["A {-bad} [website]."] * 2
+    assert [finding.text.partition(" is")[0] for finding in report_of(reviews).findings] == [
+        "The joint largest complaint",
+        "The joint largest complaint",
+        "The third largest",
+    ]
+
+
 def test_edits(report):
     themes = report.definitions.merged("Food", "Labs").renamed("Food", "Catering")
     themes = themes.split("Crew and staff", ["crews"]).hiding("Delays")

@@ -86,6 +86,7 @@ def test_edits_the_lexicon_and_the_place_outlast_a_reload(visit):
     add_entry(page, "sick", "positive")
     go_to(page, "Reviews")
     expect(page.get_by_text("lexicon change concerned 2 of the reviews")).to_be_visible()
+    expect(page.get_by_text("A lexicon of 1 entry applies.")).to_be_visible()
     expect(page.get_by_text(", bass, spouts.")).to_be_visible()
     page.reload()
     expect(page.get_by_text(", bass, spouts.")).to_be_visible()
@@ -97,6 +98,31 @@ def test_edits_the_lexicon_and_the_place_outlast_a_reload(visit):
     rows = list(csv.DictReader(io.StringIO(download(page, "CSV").decode("utf-8-sig"))))
     assert len(rows) == 40
     assert {row["sentiment"] for row in rows if "sick" in row["review"]} == {"positive"}
+
+
+def test_a_quote_opens_its_own_sentence_here_and_on_explain(visit):
+    page = visit("/reviews")
+    first, second = "The lid is bad.", "Sadly, after all these weeks, the lid is terrible."
+    upload(page, "lids.txt", f"{first} {second}\n" * 3)
+    start(page)
+    press(page, "Themes", "tab")
+    page.locator("blockquote", has_text=second).first.click()
+    expect(page.get_by_role("dialog").get_by_text("The whole review:")).to_contain_text("Negative")
+    expect(page.locator(".words")).to_contain_text("Sadly")
+    press(page, "Question it on the Explain page")
+    expect(page.get_by_label("A sentence or a review")).to_have_value(f"{first} {second}")
+    expect(page.locator(".words").first).to_contain_text("Sadly")
+
+
+def test_the_open_run_outlasts_a_reload_of_another_page(visit):
+    page = visit("/reviews")
+    press(page, "Or open a sample")
+    start(page)
+    go_to(page, "Teach")
+    page.reload()
+    expect(page.get_by_text("reviews of the open file")).to_be_visible()
+    go_to(page, "Reviews")
+    expect(page.locator(".totals").first).to_be_visible()
 
 
 def test_a_run_goes_on_unwatched_and_is_its_visitors_alone(visit, url):

@@ -86,13 +86,17 @@ class Theme:
         return self._wordings[label].most_common(most)
 
     def typical_quotes(self, label: str, most: int = 3) -> list[Quote]:
-        """Return readable sentences from different reviews, one for each common wording first."""
+        """Return readable sentences from different reviews, one for each common wording first.
+
+        Reviews with the same verdict come first, since their opinions are the least often misread.
+        """
         wordings, texts = self._wordings[label], self._topics.texts
         ranked: list[tuple[tuple[int, ...], str, Quote]] = []
         for quote in self.quotes(label):
             opinion, wording = quote.opinion, self._wording(quote)
             readable = opinion.sentence_end - opinion.sentence_start in _READABLE_SENTENCE
-            rank = (not readable, opinion.target_start is None, -wordings[wording])
+            agrees = self._topics.verdicts[quote.row] == label
+            rank = (not agrees, not readable, opinion.target_start is None, -wordings[wording])
             ranked.append((rank, wording, quote))
         ranked.sort(key=lambda item: item[0])
         chosen: dict[int, Quote] = {}

@@ -18,7 +18,6 @@ from semtree.reviews.themes.words import (
     can_be_topic,
     is_function_word,
     names_an_event,
-    negates_a_verb,
     present_participle,
 )
 
@@ -92,8 +91,8 @@ def _terms(
             key = "".join(map(base_of, words))
             term = terms.get(key) or terms.setdefault(key, Term(key))
             term.rows.update(rows)
-            negated = any(map(negates_a_verb, topic.own))
-            use = "target" if is_target else "negated opinion" if negated else "opinion"
+            negated = topic.is_negated_complaint
+            use = "target" if is_target else "negated complaint" if negated else "opinion"
             term.uses[use] += len(rows)
             # A name reads best as a noun: "delays", and not "delayed".
             is_noun = is_target or not words[-1].endswith(("ed", "ing"))
@@ -214,7 +213,7 @@ def _name(group: Sequence[Term]) -> str:
     A thing that opinions are about makes a better name than their own words do.
     """
     first, *others = sorted(group, key=lambda t: -len(t.rows) * (1 + _share_of(t, "target")))
-    mostly_negated = _share_of(first, "negated opinion") >= _NEGATED_SHARE
+    mostly_negated = _share_of(first, "negated complaint") >= _NEGATED_SHARE
     if mostly_negated and (participle := present_participle(first.key)):
         return f"Not {participle}"
     named = [first]

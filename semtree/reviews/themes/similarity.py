@@ -29,7 +29,7 @@ class Term:
     rows: set[int] = field(default_factory=set)
     spellings: Counter[Words] = field(default_factory=Counter)
     said_of_it: Counter[str] = field(default_factory=Counter)  # where it is the target
-    uses: Counter[str] = field(default_factory=Counter)  # "target", "opinion" or "negated opinion"
+    uses: Counter[str] = field(default_factory=Counter)  # target, opinion or negated complaint
 
     @property
     def words(self) -> Words:

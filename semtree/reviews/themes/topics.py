@@ -17,6 +17,7 @@ from semtree.reviews.themes.words import (
     can_join_compound,
     is_function_word,
     names_an_event,
+    negates_a_verb,
     words_in,
 )
 
@@ -35,6 +36,7 @@ class Topic(NamedTuple):
     around_target: Words = ()  # "leg room", even if the target is only "room"
     target_start: int = 0
     target_end: int = 0
+    is_negated_complaint: bool = False  # true of "doesn't load", and not of "doesn't crash"
 
     @property
     def target(self) -> Words:
@@ -61,6 +63,7 @@ class Topics:
 
     def __init__(self, texts: Sequence[str], results: Sequence[Result]) -> None:
         self.texts, self.reviews = texts, len(results)
+        self.verdicts = [result.sentiment for result in results]
         self.opinions = [opinion for result in results for opinion in result.opinions]
         self.rows = np.repeat(np.arange(len(results)), [len(r.opinions) for r in results])
         self.is_positive = np.array([o.label == "positive" for o in self.opinions], bool)
@@ -108,8 +111,9 @@ def _topic_of(text: str, opinion: PlacedOpinion) -> Topic:
     own, target = _words(opinion.words(text)), _words(opinion.target(text) or "")
     if len(own) > _LONGEST_OPINION:  # an operator and, far from it, the words that it acts on
         own = (own[0], *own[-3:])
+    negated = opinion.label == "negative" and any(map(negates_a_verb, own))
     if not target:
-        return Topic(own)
+        return Topic(own, is_negated_complaint=negated)
     left = _WORDS_BEFORE.search(text, opinion.sentence_start, opinion.target_start)
     right = _WORDS_AFTER.match(text, opinion.target_end, opinion.sentence_end)
     before = tuple(takewhile(can_join_compound, _words(left[0])[::-1]))[::-1] if left else ()
@@ -119,7 +123,7 @@ def _topic_of(text: str, opinion: PlacedOpinion) -> Topic:
         following = following[2:] if following[1:2] == ("the",) else following[1:]
     words = (*before, *target, *takewhile(can_join_compound, following))
     start, end = (0, len(words)) if leans else (len(before), len(before) + len(target))
-    return Topic(own, words, start, end)
+    return Topic(own, words, start, end, negated)
 
 
 def _phrases_in(words: Words) -> Iterator[Phrase]:
