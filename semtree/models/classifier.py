@@ -11,6 +11,7 @@ from semtree.core.explanation import Verdict
 from semtree.lexicon import Lexicon
 from semtree.text import Document, Input, segment
 from semtree.util.errors import SemtreeError
+from semtree.util.garbage import collection_paused
 
 Entries = Mapping[str, str] | None
 Errors = Literal["raise", "skip"]
@@ -118,7 +119,8 @@ def _each(
         """A repeated text is scored once, and its places share the result."""
         places: dict[Document, int] = {}
         order = [places.setdefault(d, len(places)) if d else None for d in group]
-        found = list(run(list(places), lexicon))
+        with collection_paused():
+            found = list(run(list(places), lexicon))
         return (None if at is None else found[at] for at in order)
 
     groups = _groups(inputs, errors, _SHOWN_GROUP if progress else _GROUP)

@@ -19,7 +19,7 @@ class BiLSTMLayer(nn.Module):
         self.backward = nn.LSTM(size, hidden, batch_first=True)
 
     def forward(self, states: Tensor, mirror: Tensor) -> Tensor:
-        rows = torch.arange(len(states), device=states.device)[:, None]
+        rows = torch.arange(states.shape[0], device=states.device)[:, None]
         backward = self.backward(states[rows, mirror])[0][rows, mirror]
         return torch.cat([self.onward(states)[0], backward], -1)
 

@@ -21,8 +21,10 @@ from semtree.models.semantic.decoding import Passage, decode
 from semtree.models.semantic.edits import Change, with_changes
 from semtree.models.semantic.targets import targets_by_head
 from semtree.nn.batching import by_length
+from semtree.nn.bilstm import BiLSTMEncoder
 from semtree.nn.inference import inference
 from semtree.nn.network import Network
+from semtree.nn.threads import map_batches
 from semtree.text import Document
 from semtree.text.language import warnings_for
 from semtree.util.errors import SemtreeError
@@ -73,10 +75,17 @@ def checked_lexicon(entries: Entries, grammar: Grammar, model: str) -> Lexicon:
 
 def encode(network: Network, documents: Sequence[Document]) -> Iterator[Encoded]:
     sentences = [[word.form for word in words] for d in documents for words in d.sentences]
-    for rows in by_length(list(map(len, sentences))):
+
+    def encoded(rows: list[int]) -> Encoded:
         with inference(network):
             potentials, _, summaries, targets = network([sentences[row] for row in rows])
-        yield Encoded(rows, potentials, summaries, targets)
+        return Encoded(rows, potentials, summaries, targets)
+
+    batches = by_length(list(map(len, sentences)))
+    # A BiLSTM spends so much of its time in Python that its threads would wait for each other.
+    if isinstance(network.encoder, BiLSTMEncoder) or network.binary.device.type != "cpu":
+        return map(encoded, batches)
+    return map_batches(encoded, batches)
 
 
 def predict(
