@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 import shutil
 
 import numpy as np
@@ -256,10 +255,9 @@ def test_every_exhibit_is_drawn_from_all_results_and_from_few(make):
 def test_the_sentence_on_faithfulness_quotes_each_row_by_its_name():
     exhibit = semantic_exhibits.faithfulness(Evidence.read(paths.STUDY))
     figures = exhibit.table.set_index("Ranking")["Comprehensiveness"]
-    for row, name in (("What-ifs", "the exact what-ifs"), ("What-ifs in turn", "the what-ifs in")):
-        assert re.search(
-            rf"{figures[f'{row} (bert)']:.2f}, \S+ times as fast, for {name}", exhibit.sentence
-        )
+    about_bert = exhibit.sentence.partition("For `bert`")[2]
+    for row, name in (("What-ifs", "exact what-ifs"), ("What-ifs in turn", "what-ifs in turn")):
+        assert f"{name} reach {figures[f'{row} (bert)']:.2f} at" in about_bert
 
 
 def test_the_manuals_page_is_up_to_date():
