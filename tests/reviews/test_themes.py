@@ -60,6 +60,13 @@ def test_a_light_noun_yields_and_a_negated_verb_names_its_theme():
     assert counts(report_of(reviews)) == {"Not working": (2, 1), "Wines": (1, 1)}
 
 
+def test_a_negated_verb_does_not_hide_the_other_large_terms_of_its_theme():
+    refunds = ["They {-will not refund}.", "They {-did not refund}."] * 6
+    payments = ["The [reimbursement] is {-slow}.", "A {-tiny} [reimbursement]."] * 2
+    assert counts(report_of(refunds)) == {"Not refunding": (12, 0)}
+    assert counts(report_of(refunds + payments)) == {"Refund and reimbursement": (16, 0)}
+
+
 def test_a_negated_verb_that_praises_does_not_name_its_theme():
     reviews = ["It {+does not crash}."] * 3 + ["It {-crashes}."] * 3
     assert [theme.name[:5] for theme in report_of(reviews).themes] == ["Crash"]

@@ -210,18 +210,19 @@ def _with_adjectives_placed(groups: list[list[Term]]) -> list[list[Term]]:
 def _name(group: Sequence[Term]) -> str:
     """Name a theme by its commonest term, and by up to two large ones that say something else.
 
-    A thing that opinions are about makes a better name than their own words do.
+    A thing that opinions are about makes a better name than their own words do. A verb that is
+    mostly negated gives "Not working", unless that would hide other large terms.
     """
     first, *others = sorted(group, key=lambda t: -len(t.rows) * (1 + _share_of(t, "target")))
-    mostly_negated = _share_of(first, "negated complaint") >= _NEGATED_SHARE
-    if mostly_negated and (participle := present_participle(first.key)):
-        return f"Not {participle}"
     named = [first]
     for other in others:
         distinct = all(t.key[:4] not in other.key and other.key[:4] not in t.key for t in named)
         large = len(other.rows) >= max(2, len(named) * _LARGE_SHARE * len(first.rows))
         if distinct and large and other.uses["target"] and len(named) < 3:
             named.append(other)
+    mostly_negated = _share_of(first, "negated complaint") >= _NEGATED_SHARE
+    if len(named) == 1 and mostly_negated and (participle := present_participle(first.key)):
+        return f"Not {participle}"
     *most, last = (" ".join(term.words) for term in named)
     name = f"{', '.join(most)} and {last}" if most else last
     return name[:1].upper() + name[1:_LONGEST_NAME]
