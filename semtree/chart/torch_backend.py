@@ -29,7 +29,8 @@ def viterbi(problem: Problem, root: Tensor) -> Tensor:
         node = problem.node.detach().requires_grad_()
         chart = maxima(problem._replace(node=node))
         best = _maximum(_roots(chart, problem.lengths) + root, -1)
-        (used,) = torch.autograd.grad(best, node, (best > IMPOSSIBLE).to(best.dtype))
+        # A sum, since giving `grad` a weight for each sentence would import SymPy, which is slow.
+        (used,) = torch.autograd.grad(best.where(best > IMPOSSIBLE, 0.0).sum(), node)
     return torch.where(used.any(-1), used.argmax(-1), -1)
 
 

@@ -1,5 +1,7 @@
 """`semtree explain`"""
 
+import atexit
+import gc
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -46,6 +48,7 @@ def explain(
         raise SemtreeError("a PNG cannot be shown in a terminal; add -o FILE")
     entries = read_lexicon(lexicon)
     text = checked_text(_standard_input() if text == "-" else text)
+    atexit.register(gc.freeze)  # spares the exit a search of all that was imported for garbage
     with collection_paused():
         from semtree.chart import without_compiling
 

@@ -12,7 +12,8 @@ from spacy.lang.en import English
 from spacy.lang.lex_attrs import is_punct
 from spacy.pipeline import Sentencizer
 from spacy.tokenizer import Tokenizer
-from spacy.util import compile_infix_regex, compile_prefix_regex
+from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
+from spacy.vocab import Vocab
 
 # spaCy remembers every string it sees, so the tokenizer is replaced when it has seen this many.
 _MAX_STRINGS = 300_000
@@ -63,32 +64,32 @@ def _special_cases() -> frozenset[str]:
 
 
 def _tokenizer() -> Tokenizer:
-    nlp = spacy.blank("en")
-    # Working out every attribute of each new word would take longer than splitting.
-    nlp.vocab.lex_attr_getters = {spacy.attrs.IS_PUNCT: is_punct}  # type: ignore[attr-defined]
-    tokenizer = nlp.tokenizer
-    assert isinstance(tokenizer, Tokenizer)
+    """Build the tokenizer in one step: each later change to it would reload all its rules."""
+    english = English.Defaults
     # Text arrives in lower case, so "Mr." and ":D" must be known that way.
     rules = {
         key.lower(): [
             {**piece, spacy.attrs.ORTH: piece[spacy.attrs.ORTH].lower()} for piece in rule
         ]
-        for key, rule in tokenizer.rules.items()
+        for key, rule in english.tokenizer_exceptions.items()
     }
     rules |= {word: [{spacy.attrs.ORTH: word}] for word in ("etc.", "approx.", "w/", "w/o", "b/c")}
-    tokenizer.rules = {key: rule for key, rule in rules.items() if key not in _NOT_SPECIAL}
     # A hyphenated word is one leaf; a mark with no space after it still parts two words.
-    infixes = [infix for infix in nlp.Defaults.infixes or () if HYPHENS not in str(infix)]
+    infixes = [infix for infix in english.infixes or () if HYPHENS not in str(infix)]
     infixes += [
         r"(?<=^[ai])\.$",
         rf"(?<=[{ALPHA}]{{2}})\.(?=(?!(?:com|org|net|edu|gov|co)\b)[{ALPHA}]{{2}}|[ia]$|i')",
         rf"(?<=[{ALPHA}0-9])[!?;()\"](?=[{ALPHA}])",
     ]
-    tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
     bullet = rf"[-+](?=[{ALPHA}]{{2}})"
-    tokenizer.prefix_search = compile_prefix_regex([*(nlp.Defaults.prefixes or ()), bullet]).search
-    tokenizer.url_match = None
-    return tokenizer
+    return Tokenizer(
+        # Working out every attribute of each new word would take longer than splitting.
+        Vocab(lex_attr_getters={spacy.attrs.IS_PUNCT: is_punct}),
+        rules={key: rule for key, rule in rules.items() if key not in _NOT_SPECIAL},
+        prefix_search=compile_prefix_regex([*(english.prefixes or ()), bullet]).search,
+        suffix_search=compile_suffix_regex(english.suffixes or ()).search,
+        infix_finditer=compile_infix_regex(infixes).finditer,
+    )
 
 
 class _Splitter:
