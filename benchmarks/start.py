@@ -30,9 +30,14 @@ def main() -> None:
     args = timing.arguments(__doc__, repeats=3).parse_args()
     repeats = timing.repeats(args)
     with tempfile.TemporaryDirectory() as cache:  # empty, so that the first run compiles
-        cold, *warm = (run(*EXPLAIN, NUMBA_CACHE_DIR=cache) for _ in range(1 + repeats))
+        # In turn, so that a machine whose speed drifts slows both alike.
+        pairs = [
+            (run(*EXPLAIN, NUMBA_CACHE_DIR=cache), run("-c", "import torch")[0])
+            for _ in range(1 + repeats)
+        ]
+    cold, *warm = (ours for ours, _ in pairs)
     seconds = median(found for found, _ in warm)
-    floor = median(run("-c", "import torch")[0] for _ in range(repeats))
+    floor = median(importing for _, importing in pairs)
     figures = {
         "help_seconds": run("-m", "semtree", "--help")[0],
         "cold_seconds": cold[0],
