@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from urllib.parse import urlencode
 
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=60_000)
@@ -94,12 +95,20 @@ def go_to(page, name):
 
 
 def choose(page, label, option):
-    settle(page)
+    """Scrolling or a late redrawing closes an open list, which is then opened again."""
     box = page.get_by_role("combobox", name=label)
-    box.scroll_into_view_if_needed()
-    page.wait_for_timeout(200)  # scrolling closes an open list
-    box.click()
-    page.get_by_role("option", name=option).first.click()
+    wanted = page.get_by_role("option", name=option).first
+    for tries_left in reversed(range(5)):
+        settle(page)
+        box.scroll_into_view_if_needed()
+        page.wait_for_timeout(200)
+        box.click()
+        try:
+            wanted.click(timeout=10_000)
+            break
+        except BrowserTimeout:
+            if not tries_left:
+                raise
 
 
 def press(page, name, role="button"):

@@ -8,6 +8,7 @@ import streamlit as st
 
 from semtree import Correction, SemtreeError
 from semtree.core.correction_files import parse_corrections, written
+from semtree.web.browser_events import on_event
 
 MOST = 500  # more are taught on the command line
 _LEXICONS_SCRIPT = (files("semtree.web") / "store.js").read_text("utf-8")
@@ -53,14 +54,14 @@ def keep_in_browser() -> None:
                 "revision": revision,
                 "content": written(kept()).decode() if revision else None,
             },
-            on_found_change=_adopt,
+            on_found_change=on_event("corrections_store", "found", _adopt),
             on_refused_change=_refused,
         )
 
 
-def _adopt() -> None:
+def _adopt(found: dict[str, str | None] | None) -> None:
     state = st.session_state
-    found, first = state.corrections_store.get("found"), not state.get("corrections_loaded")
+    first = not state.get("corrections_loaded")
     state.corrections_loaded = True
     if not found:
         return

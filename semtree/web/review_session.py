@@ -16,6 +16,7 @@ from semtree.reviews.sheet import Sheet
 from semtree.tables.reading import open_table
 from semtree.tables.table import Layout, Limits
 from semtree.web import visitor, widgets
+from semtree.web.browser_events import on_event
 
 T = TypeVar("T")
 
@@ -29,8 +30,7 @@ def identify_visitor() -> None:
     state = st.session_state
     state.setdefault("reviews_key", secrets.token_hex(_KEY_BYTES))
 
-    def adopt() -> None:
-        found = state.reviews_key_store.get("found")
+    def adopt(found: object) -> None:
         if isinstance(found, str) and found.isalnum() and len(found) == 2 * _KEY_BYTES:
             state.reviews_key = found
         state.reviews_key_known = True
@@ -40,7 +40,8 @@ def identify_visitor() -> None:
     st.html("<style>div:has(> .st-key-reviews_unseen) { display: none; }</style>")
     with st.container(key="reviews_unseen"):
         data = {"ask": ask, "offered": state.reviews_key if ask else None}
-        component(key="reviews_key_store", data=data, on_found_change=adopt)
+        key = "reviews_key_store"
+        component(key=key, data=data, on_found_change=on_event(key, "found", adopt))
 
 
 def shelf() -> Shelf:

@@ -8,6 +8,8 @@ from importlib.resources import files
 
 import streamlit as st
 
+from semtree.web.browser_events import on_event
+
 _SCRIPT = (files("semtree.web") / "tab_memory.js").read_text("utf-8")
 # The keys of the widgets and other choices that are kept. Each has a value that JSON can hold.
 _WIDGETS = re.compile(
@@ -22,15 +24,15 @@ def keep(name: str, value: str, restore: Callable[[str], None]) -> None:
     """Keep a value. If an earlier session of this tab left another, `restore` gets it, once."""
     state, key = st.session_state, f"memory_{name}"
 
-    def found() -> None:
-        if isinstance(kept := state[key].get("found"), str):
+    def found(kept: object) -> None:
+        if isinstance(kept, str):
             restore(kept)
 
     session = state.setdefault("session_id", uuid.uuid4().hex)
     component = st.components.v2.component("semtree_tab_memory", js=_SCRIPT)
     with st.container(key=f"unseen_{name}"):
         data = {"name": name, "session": session, "value": value}
-        component(key=key, data=data, on_found_change=found)
+        component(key=key, data=data, on_found_change=on_event(key, "found", found))
 
 
 def keep_widgets() -> None:

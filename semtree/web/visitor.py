@@ -8,6 +8,7 @@ import streamlit as st
 import semtree
 from semtree import Lexicon, SemtreeError
 from semtree.core.grammar_files import vocabulary
+from semtree.web.browser_events import on_event
 
 _SCRIPT = (files("semtree.web") / "store.js").read_text("utf-8")
 
@@ -44,14 +45,14 @@ def keep_in_browser() -> None:
                 "revision": revision,
                 "content": lexicon().to_bytes("json").decode() if revision else None,
             },
-            on_found_change=_adopt,
+            on_found_change=on_event("store", "found", _adopt),
             on_refused_change=_refused,
         )
 
 
-def _adopt() -> None:
+def _adopt(found: dict[str, str | None] | None) -> None:
     state = st.session_state
-    found, first = state.store.get("found"), not state.get("lexicon_loaded")
+    first = not state.get("lexicon_loaded")
     state.lexicon_loaded = True
     if not found or not found["content"]:
         return

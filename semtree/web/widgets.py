@@ -14,6 +14,7 @@ from semtree.render.html import STYLE, sentences_html
 from semtree.util.limits import checked_text
 from semtree.util.quoting import in_markdown, shortened
 from semtree.web import navigation, tab_memory, visitor
+from semtree.web.browser_events import on_event
 from semtree.web.model_choice import DownloadError
 from semtree.web.model_choice import choose_model as choose_model
 from semtree.web.model_choice import load_model as load_model
@@ -44,15 +45,15 @@ def show_html(
 ) -> None:
     """Show markup from `semtree.render`. It is not sanitised here, so that SVG survives."""
 
-    def clicked() -> None:
-        if on_select and (place := st.session_state[key].get("clicked")):
+    def clicked(place: list[int] | None) -> None:
+        if on_select and place:
             on_select((place[0], place[1]))
 
     component = st.components.v2.component(
         "semtree_html", html='<div class="semtree"></div>', css=STYLE + _STYLE, js=_SCRIPT
     )
     data = {"markup": markup, "selected": selected, "selectable": bool(on_select)}
-    component(data=data, key=key, on_clicked_change=clicked)
+    component(data=data, key=key, on_clicked_change=on_event(key, "clicked", clicked))
 
 
 def show_chart(figure: "go.Figure", key: str, least_width: int = 0) -> None:
