@@ -8,12 +8,11 @@ import streamlit as st
 
 from semtree import Correction, SemtreeError
 from semtree.core.correction_files import parse_corrections, written
-from semtree.web.browser_events import on_event
+from semtree.web.browser_events import draw_hidden
 
 MOST = 500  # more are taught on the command line
 _LEXICONS_SCRIPT = (files("semtree.web") / "store.js").read_text("utf-8")
 _SCRIPT = _LEXICONS_SCRIPT.replace('"semtree.lexicon"', '"semtree.corrections"')  # another key
-_HIDDEN = "<style>div:has(> .st-key-corrections_unseen) { display: none; }</style>"
 
 
 def kept() -> list[Correction]:
@@ -44,19 +43,18 @@ def keep_in_browser() -> None:
     """Draw this once on a page that shows or changes corrections."""
     state = st.session_state
     revision = state.get("corrections_revision")
-    store = st.components.v2.component("semtree_corrections", js=_SCRIPT)
-    with st.container(key="corrections_unseen"):
-        st.html(_HIDDEN)
-        store(
-            key="corrections_store",
-            data={
-                "ask": not state.get("corrections_loaded"),
-                "revision": revision,
-                "content": written(kept()).decode() if revision else None,
-            },
-            on_found_change=on_event("corrections_store", "found", _adopt),
-            on_refused_change=_refused,
-        )
+    draw_hidden(
+        "semtree_corrections",
+        _SCRIPT,
+        key="corrections_store",
+        data={
+            "ask": not state.get("corrections_loaded"),
+            "revision": revision,
+            "content": written(kept()).decode() if revision else None,
+        },
+        on_found=_adopt,
+        on_refused_change=_refused,
+    )
 
 
 def _adopt(found: dict[str, str | None] | None) -> None:

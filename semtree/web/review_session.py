@@ -16,7 +16,7 @@ from semtree.reviews.sheet import Sheet
 from semtree.tables.reading import open_table
 from semtree.tables.table import Layout, Limits
 from semtree.web import visitor, widgets
-from semtree.web.browser_events import on_event
+from semtree.web.browser_events import draw_hidden
 
 T = TypeVar("T")
 
@@ -36,12 +36,8 @@ def identify_visitor() -> None:
         state.reviews_key_known = True
 
     ask = not state.get("reviews_key_known")
-    component = st.components.v2.component("semtree_review_key", js=_SCRIPT)
-    st.html("<style>div:has(> .st-key-reviews_unseen) { display: none; }</style>")
-    with st.container(key="reviews_unseen"):
-        data = {"ask": ask, "offered": state.reviews_key if ask else None}
-        key = "reviews_key_store"
-        component(key=key, data=data, on_found_change=on_event(key, "found", adopt))
+    data = {"ask": ask, "offered": state.reviews_key if ask else None}
+    draw_hidden("semtree_review_key", _SCRIPT, key="reviews_key_store", data=data, on_found=adopt)
 
 
 def shelf() -> Shelf:

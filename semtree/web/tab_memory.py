@@ -8,7 +8,7 @@ from importlib.resources import files
 
 import streamlit as st
 
-from semtree.web.browser_events import on_event
+from semtree.web.browser_events import draw_hidden
 
 _SCRIPT = (files("semtree.web") / "tab_memory.js").read_text("utf-8")
 # The keys of the widgets and other choices that are kept. Each has a value that JSON can hold.
@@ -22,17 +22,14 @@ _WIDGETS = re.compile(
 
 def keep(name: str, value: str, restore: Callable[[str], None]) -> None:
     """Keep a value. If an earlier session of this tab left another, `restore` gets it, once."""
-    state, key = st.session_state, f"memory_{name}"
 
     def found(kept: object) -> None:
         if isinstance(kept, str):
             restore(kept)
 
-    session = state.setdefault("session_id", uuid.uuid4().hex)
-    component = st.components.v2.component("semtree_tab_memory", js=_SCRIPT)
-    with st.container(key=f"unseen_{name}"):
-        data = {"name": name, "session": session, "value": value}
-        component(key=key, data=data, on_found_change=on_event(key, "found", found))
+    session = st.session_state.setdefault("session_id", uuid.uuid4().hex)
+    data = {"name": name, "session": session, "value": value}
+    draw_hidden("semtree_tab_memory", _SCRIPT, key=f"memory_{name}", data=data, on_found=found)
 
 
 def keep_widgets() -> None:

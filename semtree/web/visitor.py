@@ -8,7 +8,7 @@ import streamlit as st
 import semtree
 from semtree import Lexicon, SemtreeError
 from semtree.core.grammar_files import vocabulary
-from semtree.web.browser_events import on_event
+from semtree.web.browser_events import draw_hidden
 
 _SCRIPT = (files("semtree.web") / "store.js").read_text("utf-8")
 
@@ -36,18 +36,18 @@ def set_lexicon(entries: Lexicon) -> None:
 def keep_in_browser() -> None:
     state = st.session_state
     revision = state.get("lexicon_revision")
-    store = st.components.v2.component("semtree_store", js=_SCRIPT)
-    with st.container(key="unseen"):
-        store(
-            key="store",
-            data={
-                "ask": not state.get("lexicon_loaded"),
-                "revision": revision,
-                "content": lexicon().to_bytes("json").decode() if revision else None,
-            },
-            on_found_change=on_event("store", "found", _adopt),
-            on_refused_change=_refused,
-        )
+    draw_hidden(
+        "semtree_store",
+        _SCRIPT,
+        key="store",
+        data={
+            "ask": not state.get("lexicon_loaded"),
+            "revision": revision,
+            "content": lexicon().to_bytes("json").decode() if revision else None,
+        },
+        on_found=_adopt,
+        on_refused_change=_refused,
+    )
 
 
 def _adopt(found: dict[str, str | None] | None) -> None:
