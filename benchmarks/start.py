@@ -29,7 +29,7 @@ def run(*arguments: str, **environment: str) -> tuple[float, float]:
 def main() -> None:
     args = timing.arguments(__doc__, repeats=3).parse_args()
     repeats = timing.repeats(args)
-    with tempfile.TemporaryDirectory() as cache:  # empty, so that the first run compiles
+    with tempfile.TemporaryDirectory() as cache:  # empty, so that the first run is cold
         # In turn, so that a machine whose speed drifts slows both alike.
         pairs = [
             (run(*EXPLAIN, NUMBA_CACHE_DIR=cache), run("-c", "import torch")[0])
