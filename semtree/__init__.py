@@ -4,6 +4,7 @@
 >>> model.explain("Slow, but never boring.").label
 """
 
+import os
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
@@ -39,6 +40,10 @@ if TYPE_CHECKING:
     from semtree.reviews.themes.definitions import Themes
     from semtree.training.adapting import teach
     from semtree.util.errors import SemtreeError
+
+# PyTorch's idle threads otherwise spin, which starves them all once another program wants a core.
+# OpenMP reads this when torch is imported, so it comes before any module that does that.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 __version__ = "0.1.0"
 __all__ = [

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -46,3 +49,13 @@ def test_an_error_stops_the_work_and_restores_the_threads():
         list(map_batches(work, range(100)))
     assert len(started) <= 3
     assert threads_of_a_new_thread() == 2
+
+
+@pytest.mark.parametrize(("chosen", "wanted"), [(None, "PASSIVE"), ("ACTIVE", "ACTIVE")])
+def test_idle_threads_sleep_unless_the_user_chose_otherwise(chosen, wanted):
+    environment = os.environ | {"OMP_WAIT_POLICY": chosen}
+    script = "import os, sys, semtree; print(os.environ['OMP_WAIT_POLICY'], 'torch' in sys.modules)"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], env={k: v for k, v in environment.items() if v}, text=True
+    )
+    assert printed.split() == [wanted, "False"]
