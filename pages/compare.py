@@ -13,7 +13,9 @@ from semtree.text import segment
 from semtree.text.language import warnings_for
 from semtree.util.limits import MAX_SENTENCE_WORDS, checked_text
 from semtree.util.quoting import in_markdown, shortened
-from semtree.web import model_choice, terms, treebank, visitor, widgets
+from semtree.web import visitor, widgets
+from semtree.web.compare import treebank
+from semtree.web.widgets import model_choice, terms
 
 TYPED, PASTED, STORED = "Type a sentence", "Paste a parse", "Browse SST"
 FOLDERS = store.offered()

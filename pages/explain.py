@@ -4,8 +4,10 @@ import streamlit as st
 
 from semtree.render import html
 from semtree.render.boxes import all_marks
-from semtree.web import correcting, model_choice, questions, whatif_panel, widgets, workbench
-from semtree.web.examples import EXAMPLES, rule_examples
+from semtree.web import widgets
+from semtree.web.explain import correcting, questions, whatif_panel, workbench
+from semtree.web.explain.examples import EXAMPLES, rule_examples
+from semtree.web.widgets import model_choice
 
 state = st.session_state
 

@@ -4,7 +4,9 @@ import streamlit as st
 
 from semtree import read_grammar
 from semtree.render import tables
-from semtree.web import grammar_views, own_grammar, terms, widgets
+from semtree.web import widgets
+from semtree.web.grammar import grammar_views, own_grammar
+from semtree.web.widgets import terms
 
 widgets.set_up_page("Grammar")
 name = widgets.heading_with_model(

@@ -5,8 +5,9 @@ import streamlit as st
 
 from semtree import Lexicon
 from semtree.render import tables
-from semtree.web import lexicon_editor, visitor, widgets
-from semtree.web.examples import SAMPLES
+from semtree.web import visitor, widgets
+from semtree.web.explain.examples import SAMPLES
+from semtree.web.lexicon import lexicon_editor
 
 MOST_SAMPLES = 20
 

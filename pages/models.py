@@ -4,7 +4,10 @@ import streamlit as st
 
 from semtree import store
 from semtree.util import paths
-from semtree.web import catalogue, syntax_views, terms, widgets
+from semtree.web import widgets
+from semtree.web.models import catalogue
+from semtree.web.syntax import syntax_views
+from semtree.web.widgets import terms
 
 state = st.session_state
 

@@ -6,7 +6,8 @@ import streamlit as st
 
 from semtree.study import report
 from semtree.study.semantic_exhibits import SECTIONS
-from semtree.web import exhibits, teaching_curve, widgets
+from semtree.web import widgets
+from semtree.web.study import exhibits, teaching_curve
 
 widgets.set_up_page("Study")
 st.subheader("Does the paper replicate?", anchor=False)

@@ -5,7 +5,9 @@ from functools import partial
 import streamlit as st
 
 from semtree.study.syntax_exhibits import SECTIONS
-from semtree.web import exhibits, syntax_views, widgets
+from semtree.web import widgets
+from semtree.web.study import exhibits
+from semtree.web.syntax import syntax_views
 
 widgets.set_up_page("Syntax")
 st.subheader("What if sentiment follows the parse?", anchor=False)

@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from semtree.web import kept_corrections, review_session, taught_models, teach_corrections, widgets
+from semtree.web import review_session, widgets
+from semtree.web.teach import taught_models, teach_corrections
+from semtree.web.visitor import kept_corrections
 
 widgets.set_up_page("Teach")
 kept_corrections.keep_in_browser()

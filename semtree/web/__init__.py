@@ -1,1 +1,1 @@
-"""What the app's pages share. Only this package imports Streamlit."""
+"""The app: a package for each page, and what they share. Only this package imports Streamlit."""

@@ -13,7 +13,8 @@ from semtree.reviews.findings import Selection, reviews
 from semtree.reviews.report import Report
 from semtree.reviews.scoring import PlacedOpinion
 from semtree.util.quoting import in_html, in_markdown, shortened
-from semtree.web import review_session, widgets, workbench
+from semtree.web import review_session, widgets
+from semtree.web.explain import workbench
 
 _PAGE = 10  # reviews
 _VERBS = {"negative": "criticise", "positive": "praise", None: "have an opinion of"}

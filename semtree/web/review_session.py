@@ -16,7 +16,7 @@ from semtree.reviews.sheet import Sheet
 from semtree.tables.reading import open_table
 from semtree.tables.table import Layout, Limits
 from semtree.web import visitor, widgets
-from semtree.web.browser_events import draw_hidden
+from semtree.web.visitor.browser_events import draw_hidden
 
 T = TypeVar("T")
 

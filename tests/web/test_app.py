@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from semtree import render, store
-from semtree.web.examples import EXAMPLES
+from semtree.web.explain.examples import EXAMPLES
 from tests.browser import choose, chromium, download, firefox, go_to, link, press, settle, type_text
 
 TEXT = "The room was beautiful, but the staff were not helpful."

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from semtree.web.browser_events import on_event
+from semtree.web.visitor.browser_events import on_event
 
 
 def test_an_event_of_a_page_that_was_left_is_ignored(monkeypatch):

@@ -6,7 +6,8 @@ import pytest
 
 from semtree import store
 from semtree.util import paths
-from semtree.web import catalogue, model_choice
+from semtree.web.models import catalogue
+from semtree.web.widgets import model_choice
 
 
 @pytest.fixture

@@ -5,7 +5,8 @@ import streamlit as st
 from semtree import Bracket, Correction, Explanation, Node, PinLabel
 from semtree.core.grammar import CLASSES
 from semtree.util.quoting import in_markdown, shortened
-from semtree.web import kept_corrections, widgets
+from semtree.web import widgets
+from semtree.web.visitor import kept_corrections
 
 
 def section(explanation: Explanation, at: int) -> None:

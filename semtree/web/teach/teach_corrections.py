@@ -10,7 +10,9 @@ from semtree.reviews import background
 from semtree.reviews.report import Report
 from semtree.training.choosing import Review, worth_correcting
 from semtree.util.quoting import in_markdown, shortened
-from semtree.web import kept_corrections, review_session, widgets, workbench
+from semtree.web import review_session, widgets
+from semtree.web.explain import workbench
+from semtree.web.visitor import kept_corrections
 
 _ROWS_A_PAGE = 8
 _MOST_CHARACTERS = 60_000  # of the open file, which are read again for their trees

@@ -8,10 +8,10 @@ import streamlit as st
 
 from semtree import Correction, SemtreeError
 from semtree.core.correction_files import parse_corrections, written
-from semtree.web.browser_events import draw_hidden
+from semtree.web.visitor.browser_events import draw_hidden
 
 MOST = 500  # more are taught on the command line
-_LEXICONS_SCRIPT = (files("semtree.web") / "store.js").read_text("utf-8")
+_LEXICONS_SCRIPT = (files(__package__) / "store.js").read_text("utf-8")
 _SCRIPT = _LEXICONS_SCRIPT.replace('"semtree.lexicon"', '"semtree.corrections"')  # another key
 
 

@@ -14,8 +14,10 @@ from semtree.core.correction_files import written
 from semtree.render.boxes import changes
 from semtree.training.adapting import Outcome
 from semtree.util.quoting import in_markdown, shortened
-from semtree.web import kept_corrections, teach_corrections, widgets
-from semtree.web.two_trees import side_by_side
+from semtree.web import widgets
+from semtree.web.teach import teach_corrections
+from semtree.web.visitor import kept_corrections
+from semtree.web.widgets.two_trees import side_by_side
 
 _MOST_KEPT = 5  # earlier models to go back to
 _MOST_COMPARED = 300  # sentences of the open file

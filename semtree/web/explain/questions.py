@@ -10,9 +10,10 @@ from semtree import render
 from semtree.render import charts, html
 from semtree.render.boxes import changes, leaf_note
 from semtree.util.quoting import in_markdown
-from semtree.web import terms, widgets
+from semtree.web import widgets
+from semtree.web.explain.workbench import Workbench
 from semtree.web.links import Link
-from semtree.web.workbench import Workbench
+from semtree.web.widgets import terms
 
 
 def opposite(bench: Workbench, analysis: "semtree.Analysis", at: int, *, full: bool) -> None:

@@ -8,7 +8,7 @@ from semtree.core.grammar_changes import changes, unreachable
 from semtree.core.grammar_files import parse_grammar, to_toml
 from semtree.util.quoting import in_markdown
 from semtree.web import widgets
-from semtree.web.two_trees import side_by_side
+from semtree.web.widgets.two_trees import side_by_side
 
 _EXAMPLE = "The room was small, but the bed was not bad."
 

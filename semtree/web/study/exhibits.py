@@ -10,7 +10,8 @@ from semtree.study import semantic_exhibits
 from semtree.study.evidence import Evidence
 from semtree.study.exhibit import Exhibit
 from semtree.util import paths
-from semtree.web import terms, widgets
+from semtree.web import widgets
+from semtree.web.widgets import terms
 
 Maker = Callable[[Evidence], Exhibit | None]
 NOT_RUN = "None of these runs is finished. `semtree study` carries them out."

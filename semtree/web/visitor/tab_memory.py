@@ -8,9 +8,9 @@ from importlib.resources import files
 
 import streamlit as st
 
-from semtree.web.browser_events import draw_hidden
+from semtree.web.visitor.browser_events import draw_hidden
 
-_SCRIPT = (files("semtree.web") / "tab_memory.js").read_text("utf-8")
+_SCRIPT = (files(__package__) / "tab_memory.js").read_text("utf-8")
 # The keys of the widgets and other choices that are kept. Each has a value that JSON can hold.
 _WIDGETS = re.compile(
     "model|samples|query|source|compared|compared_sentence|compare_with_lexicon|pasted|split"

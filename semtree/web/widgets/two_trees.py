@@ -6,7 +6,7 @@ from semtree import Explanation
 from semtree.render import html
 from semtree.render.boxes import changes
 from semtree.util.quoting import in_markdown, shortened
-from semtree.web import widgets
+from semtree.web.widgets.markup import show_html
 
 
 def side_by_side(
@@ -28,4 +28,4 @@ def side_by_side(
             share = shown.probabilities[shown.label]
             st.markdown(f"**{titles[side]}:** {shown.label} ({share:.0%})")
             markup = html.tree_html(shown.tree, full=False, marks=marks[at] if side else {})
-            widgets.show_html(markup, f"{key}_{side}")
+            show_html(markup, f"{key}_{side}")

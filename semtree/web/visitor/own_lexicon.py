@@ -8,9 +8,9 @@ import streamlit as st
 import semtree
 from semtree import Lexicon, SemtreeError
 from semtree.core.grammar_files import vocabulary
-from semtree.web.browser_events import draw_hidden
+from semtree.web.visitor.browser_events import draw_hidden
 
-_SCRIPT = (files("semtree.web") / "store.js").read_text("utf-8")
+_SCRIPT = (files(__package__) / "store.js").read_text("utf-8")
 
 
 def lexicon() -> Lexicon:

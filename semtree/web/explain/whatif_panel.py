@@ -7,7 +7,7 @@ from semtree.core.parse import Span
 from semtree.render import html
 from semtree.util.quoting import in_html, shortened
 from semtree.web import widgets
-from semtree.web.workbench import Workbench
+from semtree.web.explain.workbench import Workbench
 
 
 def controls(bench: Workbench, tree: Node) -> None:

@@ -5,7 +5,8 @@ import streamlit as st
 import semtree
 from semtree.render import html, syntax, syntax_charts
 from semtree.util.limits import checked_text
-from semtree.web import model_choice, terms, widgets
+from semtree.web import widgets
+from semtree.web.widgets import model_choice, terms
 
 _TREE_MODELS = {"te-lstm": "TE-LSTM+c,p", "te-rnn": "TE-RNN"}
 ALONG_THE_PARSE, WORD_BY_WORD = "Along the parse", "Word by word"

@@ -11,9 +11,10 @@ from semtree import Lexicon, Node, SemtreeError, store
 from semtree.core.parse import Span
 from semtree.core.whatif import Edit
 from semtree.util.limits import checked_text
-from semtree.web import tab_memory, visitor, widgets
-from semtree.web.examples import EXAMPLES
+from semtree.web import visitor, widgets
+from semtree.web.explain.examples import EXAMPLES
 from semtree.web.links import LONGEST, Link
+from semtree.web.visitor import tab_memory
 
 SENTENCE = "sentence"  # the key of the choice of a sentence
 

@@ -1,0 +1,44 @@
+"""Tabs, expanders and lists that keep their state over a change of page."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import streamlit as st
+
+from semtree.web.widgets.errors import user_errors
+
+if TYPE_CHECKING:
+    pass
+
+T = TypeVar("T")
+
+
+def lazy_tabs(views: Mapping[str, Callable[[], None]], key: str) -> None:
+    """Only the open tab is computed. It is still open after a change of page."""
+    _keep_over_pages(key)
+    tabs = st.tabs(list(views), key=key, on_change="rerun")
+    for tab, view in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab, user_errors():
+                view()
+
+
+def kept_expander(label: str, key: str, *, opened: bool = False) -> Any:
+    """An expander that says whether it is `open`, and stays so over a change of page."""
+    st.session_state.setdefault(f"kept_{key}", opened)
+    _keep_over_pages(key)
+    return st.expander(label, key=key, on_change="rerun")
+
+
+def _keep_over_pages(key: str) -> None:
+    """Tabs and expanders have no `persist_state`."""
+    state = st.session_state
+    if key in state:
+        state[f"kept_{key}"] = state[key]
+    elif f"kept_{key}" in state:
+        state[key] = state[f"kept_{key}"]
+
+
+def kept_choice(label: str, options: list[T], key: str, name: Callable[[T], str] = str) -> T:
+    """A choice that outlasts a change of tab or page."""
+    return st.selectbox(label, options, key=key, format_func=name, persist_state="session")

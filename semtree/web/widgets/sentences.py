@@ -1,0 +1,51 @@
+"""Choose one sentence of a text."""
+
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from semtree.core.explanation import TextResult
+from semtree.core.parse import Span
+from semtree.render.html import sentences_html
+from semtree.util.quoting import shortened
+from semtree.web.widgets.markup import show_html
+
+if TYPE_CHECKING:
+    pass
+
+
+def open_sentence(text: str, key: str, at: int | None) -> None:
+    """Choose a sentence of a text, as if in `choose_sentence`."""
+    st.session_state[key] = (text, at)
+
+
+def chosen_sentence(text: str, key: str) -> int | None:
+    """Return the position of the sentence that the visitor chose in this text, if any."""
+    own, at = st.session_state.get(key, ("", None))
+    return at if own == text else None
+
+
+def choose_sentence(explanation: TextResult[Any], first: Span, key: str) -> int:
+    """Show a text of several sentences, and return the position of the one that is chosen."""
+    state, spans = st.session_state, [(s.start, s.end) for s in explanation.sentences]
+    at = chosen_sentence(explanation.text, key)
+    if at is None or at >= len(spans):
+        at = spans.index(first)
+
+    def choose(span: Span) -> None:
+        open_sentence(explanation.text, key, spans.index(span) if span in spans else None)
+
+    if len(spans) > 1:
+        show_html(sentences_html(explanation), f"{key}_text", choose, spans[at])
+        names = [
+            f"{number}. {s.label.capitalize()}, weight {s.weight:.0%}: {shortened(s.tree.text, 90)}"
+            for number, s in enumerate(explanation.sentences, 1)
+        ]
+        state[f"{key}_list"] = names[at]
+        st.selectbox(
+            "Show the tree of",
+            names,
+            key=f"{key}_list",
+            on_change=lambda: choose(spans[names.index(state[f"{key}_list"])]),
+        )
+    return at
