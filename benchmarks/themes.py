@@ -17,14 +17,15 @@ import timing
 from streamlit.testing.v1 import AppTest
 
 import semtree
-from semtree.reviews import background, runs
-from semtree.reviews.background import Run
-from semtree.reviews.findings import Selection
-from semtree.reviews.sheet import Sheet
+from semtree.reviews.report.findings import Selection
+from semtree.reviews.report.sheet import Sheet
+from semtree.reviews.runs import background
+from semtree.reviews.runs import stored as runs
+from semtree.reviews.runs.background import Run
 from semtree.tables.reading import open_table
 from semtree.util import paths
-from semtree.web.review_reading import Reading
-from semtree.web.review_session import set_choices, set_place
+from semtree.web.reviews.reading import Reading
+from semtree.web.reviews.session import set_choices, set_place
 
 Clock = Callable[[], float]
 VISITOR = "benchmark"

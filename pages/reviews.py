@@ -3,7 +3,10 @@
 import streamlit as st
 
 from semtree.util.quoting import in_markdown, shortened
-from semtree.web import review_session, review_shelf, review_views, widgets
+from semtree.web import widgets
+from semtree.web.reviews import session as review_session
+from semtree.web.reviews import shelf as review_shelf
+from semtree.web.reviews import views as review_views
 
 widgets.set_up_page("Reviews")
 review_session.identify_visitor()

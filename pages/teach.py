@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from semtree.web import review_session, widgets
+from semtree.web import widgets
+from semtree.web.reviews import session as review_session
 from semtree.web.teach import taught_models, teach_corrections
 from semtree.web.visitor import kept_corrections
 

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from semtree.models.semantic.model import Model
     from semtree.models.syntax.model import SyntaxModel
     from semtree.models.syntax.parser import Parser
-    from semtree.reviews.report import Report, report
+    from semtree.reviews.library import Report, report
     from semtree.reviews.themes.definitions import Themes
     from semtree.training.adapting import teach
     from semtree.util.errors import SemtreeError
@@ -110,7 +110,7 @@ _NAMES_BY_MODULE = {
     "models.semantic.model": ["Model"],
     "models.syntax.model": ["SyntaxModel"],
     "models.syntax.parser": ["Parser"],
-    "reviews.report": ["Report", "report"],
+    "reviews.library": ["Report", "report"],
     "reviews.themes.definitions": ["Themes"],
     "training.adapting": ["teach"],
     "util.errors": ["SemtreeError"],

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from semtree.cli.messages import say, warn
 from semtree.lexicon import Lexicon
-from semtree.reviews.watching import FileWatch
+from semtree.reviews.scoring.watching import FileWatch
 from semtree.tables import columns
 from semtree.tables.reading import open_table
 from semtree.tables.table import Layout, Table

@@ -44,9 +44,9 @@ def predict(
     input_format: options.InputFormat = None,
 ) -> None:
     """Explain every row of a file. Run it again to resume."""
-    from semtree.reviews import predicting
-    from semtree.reviews.output import DROPPED_FROM_WORKBOOKS, is_workbook
-    from semtree.reviews.workers import Scorer
+    from semtree.reviews.scoring import predicting
+    from semtree.reviews.scoring.output import DROPPED_FROM_WORKBOOKS, is_workbook
+    from semtree.reviews.scoring.workers import Scorer
 
     if trees and opinions:
         raise SemtreeError("--trees holds the opinions already; give it or --opinions")

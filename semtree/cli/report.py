@@ -14,7 +14,7 @@ from semtree.tables import writing
 from semtree.util.errors import SemtreeError
 
 if TYPE_CHECKING:
-    from semtree.reviews.scoring import Result
+    from semtree.reviews.scoring.results import Result
 
 # As in semtree.reviews, whose import would slow --help down.
 FORMATS = ("html", "xlsx", "json")
@@ -67,12 +67,12 @@ def report(
     input_format: options.InputFormat = None,
 ) -> None:
     """Report what a file's reviews praise and criticise, by theme."""
-    from semtree.reviews import predicting
-    from semtree.reviews.output import DROPPED_FROM_WORKBOOKS, is_workbook
-    from semtree.reviews.pipeline import results_of
-    from semtree.reviews.sheet import Sheet
+    from semtree.reviews.report.sheet import Sheet
+    from semtree.reviews.scoring import predicting
+    from semtree.reviews.scoring.output import DROPPED_FROM_WORKBOOKS, is_workbook
+    from semtree.reviews.scoring.pipeline import results_of
+    from semtree.reviews.scoring.workers import Scorer
     from semtree.reviews.themes.definitions import Themes
-    from semtree.reviews.workers import Scorer
 
     format = _output_format(output, format)
     check_output(output, file, lexicon, themes)
@@ -100,8 +100,8 @@ def report(
         with_entry = replace(scorer, entries=tuple(tried.items()))
         return list(results_of(texts, with_entry, scheduler=scheduler))
 
-    from semtree.reviews.report import Report
-    from semtree.reviews.survey import Survey
+    from semtree.reviews.library import Report
+    from semtree.reviews.report.survey import Survey
 
     job = predicting.Job(held.table, text_column, scorer, scheduler)
     with predicting.scoring_for(job, output) as scored_rows:

@@ -16,7 +16,8 @@ from pyarrow import parquet
 
 from semtree import render
 from semtree.cli import main
-from semtree.reviews import scoring, workers
+from semtree.reviews.scoring import results as scoring
+from semtree.reviews.scoring import workers
 from semtree.util.limits import MAX_CHARACTERS
 from tests.models.test_awkward_inputs import ROWS as AWKWARD
 
@@ -191,7 +192,7 @@ def cut_off_before_writing(source, output, *options):
         raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("semtree.reviews.predicting.replacing", interrupt)
+        patch.setattr("semtree.reviews.scoring.predicting.replacing", interrupt)
         assert main(command(source, output, *options)) == 130
     return output.with_name(f".{output.name}.journal")
 
@@ -271,7 +272,7 @@ def test_rows_that_were_edited_between_runs_are_scored_again(tmp_path, scored):
 @pytest.mark.parametrize("change", ["sorted", "cut", "deleted", "saved as it was"])
 def test_an_input_that_changes_stops_the_run(tmp_path, monkeypatch, capsys, change, output):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("semtree.reviews.pipeline._MOST_ROWS", 2)
+    monkeypatch.setattr("semtree.reviews.scoring.pipeline._MOST_ROWS", 2)
     header, *rows = rows_of(source := many(tmp_path, 6))
 
     def meddling(*given, **options):
@@ -360,7 +361,7 @@ def test_a_cluster_loses_no_row_when_a_worker_is_killed(tmp_path):
         assert run.returncode == 0
 
         def loads():
-            from semtree.reviews import workers
+            from semtree.reviews.scoring import workers
 
             return workers._load.cache_info()[:2]
 

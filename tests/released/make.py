@@ -25,7 +25,7 @@ import semtree
 from semtree import Lexicon, PinLabel, SwitchOff, render
 from semtree.cli import main
 from semtree.links import Link
-from semtree.reviews.journal import Journal
+from semtree.reviews.scoring.journal import Journal
 from tests.corpus import ADJECTIVES, NOUNS, write_corpus
 from tests.released import commands, program
 from tests.released.frozen import DATA, checksums

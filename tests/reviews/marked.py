@@ -2,10 +2,10 @@
 
 import re
 
-from semtree.reviews.report import Report
-from semtree.reviews.scoring import Details, PlacedOpinion, Result
-from semtree.reviews.sheet import Sheet
-from semtree.reviews.survey import Survey
+from semtree.reviews.library import Report
+from semtree.reviews.report.sheet import Sheet
+from semtree.reviews.report.survey import Survey
+from semtree.reviews.scoring.results import Details, PlacedOpinion, Result
 from semtree.tables.table import Table
 
 

@@ -13,8 +13,8 @@ import semtree
 from semtree import SemtreeError, Themes
 from semtree.cli import main
 from semtree.cli import report as command
-from semtree.reviews import breakdowns
-from semtree.reviews.report import FORMATS
+from semtree.reviews.library import FORMATS
+from semtree.reviews.report import breakdowns
 from semtree.util import paths
 from tests.reviews.marked import report_of
 
@@ -141,7 +141,7 @@ def test_a_data_frame_a_list_and_a_lexicon(paper_model):
 )
 def test_a_refusal_comes_before_any_work(tmp_path, monkeypatch, capsys, options, cause):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("semtree.reviews.workers.score", None)
+    monkeypatch.setattr("semtree.reviews.scoring.workers.score", None)
     (tmp_path / "in.csv").write_text(
         "text,shop,day\nIt is good,York,01/02/2026\nBad,Hull,03/04/2026"
     )

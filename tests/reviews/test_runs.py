@@ -7,10 +7,12 @@ import time
 import pytest
 
 from semtree import Lexicon, SemtreeError, Themes
-from semtree.reviews import background, runs, scoring
-from semtree.reviews.background import Run
-from semtree.reviews.runs import Shelf
-from semtree.reviews.sheet import Sheet
+from semtree.reviews.report.sheet import Sheet
+from semtree.reviews.runs import background
+from semtree.reviews.runs import stored as runs
+from semtree.reviews.runs.background import Run
+from semtree.reviews.runs.stored import Shelf
+from semtree.reviews.scoring import results as scoring
 from semtree.tables.reading import open_table
 
 TEXTS = [f"Lid {n} is {'blorpy' if n % 5 == 0 else 'wonderful'}." for n in range(20)]
@@ -34,7 +36,7 @@ def scored(monkeypatch):
         return scoring.score(model, chunk, **options)
 
     monkeypatch.setattr(background, "score", counting)
-    monkeypatch.setattr("semtree.reviews.pipeline._MOST_ROWS", 4)
+    monkeypatch.setattr("semtree.reviews.scoring.pipeline._MOST_ROWS", 4)
     return texts
 
 

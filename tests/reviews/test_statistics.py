@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from semtree import SemtreeError
-from semtree.reviews import search
-from semtree.reviews.breakdowns import by_period, by_value
-from semtree.reviews.findings import Selection, rating_words
-from semtree.reviews.ratings import read_rating
-from semtree.reviews.statistics import Estimate, effects_on, net_sentiment
+from semtree.reviews.report import search
+from semtree.reviews.report.breakdowns import by_period, by_value
+from semtree.reviews.report.findings import Selection, rating_words
+from semtree.reviews.report.ratings import read_rating
+from semtree.reviews.report.statistics import Estimate, effects_on, net_sentiment
 from tests.reviews.marked import report_of, review_of
 
 SUBJECTS = ("seat", "wifi", "coffee", "refund")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from semtree.reviews.scoring import PlacedOpinion, Result
+from semtree.reviews.scoring.results import PlacedOpinion, Result
 from semtree.reviews.themes.words import (
     LIGHT,
     LONGEST_TERM,

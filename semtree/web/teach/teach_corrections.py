@@ -6,12 +6,13 @@ import streamlit as st
 
 import semtree
 from semtree.core.correction_files import MOST_BYTES, parse_corrections, written
-from semtree.reviews import background
-from semtree.reviews.report import Report
+from semtree.reviews.library import Report
+from semtree.reviews.runs import background
 from semtree.training.choosing import Review, worth_correcting
 from semtree.util.quoting import in_markdown, shortened
-from semtree.web import review_session, widgets
+from semtree.web import widgets
 from semtree.web.explain import workbench
+from semtree.web.reviews import session as review_session
 from semtree.web.visitor import kept_corrections
 
 _ROWS_A_PAGE = 8

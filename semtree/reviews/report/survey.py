@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from semtree.core.grammar import CLASSES
 from semtree.lexicon import Lexicon
-from semtree.reviews.scoring import OK, Result
-from semtree.reviews.sheet import Sheet
-from semtree.reviews.themes.counting import ThemeCounter
+from semtree.reviews.report.counting import ThemeCounter
+from semtree.reviews.report.sheet import Sheet
+from semtree.reviews.scoring.results import OK, Result
 from semtree.reviews.themes.topics import Topics
 
 

@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from semtree.reviews import findings
-from semtree.reviews.breakdowns import Breakdown
-from semtree.reviews.findings import Finding, Selection
-from semtree.reviews.ratings import Agreement, Rating, agreement
-from semtree.reviews.sheet import Choices
-from semtree.reviews.statistics import Estimate, effects_on
-from semtree.reviews.suggestions import Suggestion
-from semtree.reviews.survey import Survey
-from semtree.reviews.themes.counting import Theme
+from semtree.reviews.report import findings
+from semtree.reviews.report.breakdowns import Breakdown
+from semtree.reviews.report.counting import Theme
+from semtree.reviews.report.findings import Finding, Selection
+from semtree.reviews.report.ratings import Agreement, Rating, agreement
+from semtree.reviews.report.sheet import Choices
+from semtree.reviews.report.statistics import Estimate, effects_on
+from semtree.reviews.report.suggestions import Suggestion
+from semtree.reviews.report.survey import Survey
 from semtree.reviews.themes.definitions import Definition, Themes
 from semtree.util.errors import SemtreeError
 

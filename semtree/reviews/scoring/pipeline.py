@@ -3,9 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
-from semtree.reviews.cluster import map_on_cluster
-from semtree.reviews.journal import Journal
-from semtree.reviews.scoring import Result
+from semtree.reviews.scoring.cluster import map_on_cluster
+from semtree.reviews.scoring.journal import Journal
+from semtree.reviews.scoring.results import Result
 
 ScoreChunk = Callable[[list[str]], list[Result]]
 

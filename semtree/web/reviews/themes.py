@@ -8,14 +8,17 @@ from typing import Any
 import streamlit as st
 
 from semtree import SemtreeError
-from semtree.reviews import markup
-from semtree.reviews.background import Run
-from semtree.reviews.findings import Selection
-from semtree.reviews.report import Report
-from semtree.reviews.themes.counting import Theme
+from semtree.reviews.formats import markup
+from semtree.reviews.library import Report
+from semtree.reviews.report.counting import Theme
+from semtree.reviews.report.findings import Selection
+from semtree.reviews.runs.background import Run
 from semtree.reviews.themes.definitions import Themes
 from semtree.util.quoting import in_markdown
-from semtree.web import review_breakdowns, review_reading, review_session, widgets
+from semtree.web import widgets
+from semtree.web.reviews import breakdowns as review_breakdowns
+from semtree.web.reviews import reading as review_reading
+from semtree.web.reviews import session as review_session
 
 _HEADINGS = {"negative": "complaints", "positive": "praise"}
 _MOST_MEGABYTES = 20  # a report in JSON serves as a file of themes too

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import filelock
 
-from semtree.reviews.scoring import Result
+from semtree.reviews.scoring.results import Result
 from semtree.util.errors import SemtreeError
 from semtree.util.warning import SemtreeWarning
 

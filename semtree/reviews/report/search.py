@@ -3,8 +3,8 @@
 from collections import Counter
 
 from semtree.core.grammar import Grammar
-from semtree.reviews.scoring import OK
-from semtree.reviews.survey import Survey
+from semtree.reviews.report.survey import Survey
+from semtree.reviews.scoring.results import OK
 
 ALL = "All reviews"
 MIXED = "Mixed: praise and complaint"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import IO, Any
 
-from semtree.reviews.scoring import Result
+from semtree.reviews.scoring.results import Result
 from semtree.tables import writing
 from semtree.tables.reading import suffix_format
 from semtree.tables.table import Row, Table, as_text, keys_of

@@ -8,13 +8,13 @@ from typing import IO, TYPE_CHECKING, Any, Self
 
 from semtree import store
 from semtree.lexicon import Lexicon
-from semtree.reviews import report_data, report_page
-from semtree.reviews.pipeline import results_of
-from semtree.reviews.scoring import score
-from semtree.reviews.sheet import Sheet
-from semtree.reviews.suggestions import Rescore, suggest
-from semtree.reviews.summary import Summary
-from semtree.reviews.survey import Survey
+from semtree.reviews.formats import report_data, report_page
+from semtree.reviews.report.sheet import Sheet
+from semtree.reviews.report.suggestions import Rescore, suggest
+from semtree.reviews.report.summary import Summary
+from semtree.reviews.report.survey import Survey
+from semtree.reviews.scoring.pipeline import results_of
+from semtree.reviews.scoring.results import score
 from semtree.reviews.themes.definitions import Themes
 from semtree.tables import columns, writing
 from semtree.tables.reading import open_table

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import semtree
 from semtree import store
-from semtree.reviews.scoring import Result, score
+from semtree.reviews.scoring.results import Result, score
 from semtree.util.errors import SemtreeError
 
 if TYPE_CHECKING:

@@ -9,19 +9,19 @@ from itertools import groupby
 
 from semtree.core.grammar import CLASSES
 from semtree.render.tables import table
-from semtree.reviews.findings import Selection, rating_words, reviews, share
-from semtree.reviews.ratings import Agreement, Rating
-from semtree.reviews.scoring import OK, PlacedOpinion
-from semtree.reviews.statistics import Estimate
-from semtree.reviews.suggestions import Suggestion
-from semtree.reviews.summary import Summary
-from semtree.reviews.survey import Survey
-from semtree.reviews.themes.counting import Theme
+from semtree.reviews.report.counting import Theme
+from semtree.reviews.report.findings import Selection, rating_words, reviews, share
+from semtree.reviews.report.ratings import Agreement, Rating
+from semtree.reviews.report.statistics import Estimate
+from semtree.reviews.report.suggestions import Suggestion
+from semtree.reviews.report.summary import Summary
+from semtree.reviews.report.survey import Survey
+from semtree.reviews.scoring.results import OK, PlacedOpinion
 from semtree.util.quoting import in_html, shortened
 
 Link = Callable[[Selection], str]
 
-STYLE = (files("semtree.reviews") / "style.css").read_text("utf-8")
+STYLE = (files("semtree.reviews.formats") / "style.css").read_text("utf-8")
 BEST_FIRST = tuple(reversed(CLASSES))
 _AROUND_OPINION, _LONGEST_REVIEW = 160, 400  # characters
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semtree.reviews.scoring import PlacedOpinion
-from semtree.reviews.statistics import Estimate, net_sentiment
+from semtree.reviews.report.statistics import Estimate, net_sentiment
+from semtree.reviews.scoring.results import PlacedOpinion
 from semtree.reviews.themes.definitions import Themes
 from semtree.reviews.themes.discovery import fewest_reviews, group_terms, new_themes
 from semtree.reviews.themes.topics import Topics

@@ -7,14 +7,15 @@ import streamlit as st
 
 from semtree.core.parse import Span
 from semtree.render import html
-from semtree.reviews import markup
-from semtree.reviews.background import Run
-from semtree.reviews.findings import Selection, reviews
-from semtree.reviews.report import Report
-from semtree.reviews.scoring import PlacedOpinion
+from semtree.reviews.formats import markup
+from semtree.reviews.library import Report
+from semtree.reviews.report.findings import Selection, reviews
+from semtree.reviews.runs.background import Run
+from semtree.reviews.scoring.results import PlacedOpinion
 from semtree.util.quoting import in_html, in_markdown, shortened
-from semtree.web import review_session, widgets
+from semtree.web import widgets
 from semtree.web.explain import workbench
+from semtree.web.reviews import session as review_session
 
 _PAGE = 10  # reviews
 _VERBS = {"negative": "criticise", "positive": "praise", None: "have an opinion of"}

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from semtree.reviews.breakdowns import Breakdown
-from semtree.reviews.findings import Selection, reviews, share
-from semtree.reviews.markup import BEST_FIRST, Link, no_link
-from semtree.reviews.survey import Survey
-from semtree.reviews.themes.counting import Theme
+from semtree.reviews.formats.markup import BEST_FIRST, Link, no_link
+from semtree.reviews.report.breakdowns import Breakdown
+from semtree.reviews.report.counting import Theme
+from semtree.reviews.report.findings import Selection, reviews, share
+from semtree.reviews.report.survey import Survey
 from semtree.util.quoting import in_html, shortened
 
 

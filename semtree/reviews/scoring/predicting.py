@@ -13,11 +13,11 @@ from typing import IO
 
 from tqdm import tqdm
 
-from semtree.reviews.journal import Journal, journal_beside
-from semtree.reviews.output import write_opinions, write_results
-from semtree.reviews.pipeline import results_of
-from semtree.reviews.scoring import OK, Result
-from semtree.reviews.workers import Scorer
+from semtree.reviews.scoring.journal import Journal, journal_beside
+from semtree.reviews.scoring.output import write_opinions, write_results
+from semtree.reviews.scoring.pipeline import results_of
+from semtree.reviews.scoring.results import OK, Result
+from semtree.reviews.scoring.workers import Scorer
 from semtree.tables import writing
 from semtree.tables.table import Row, Table, as_text
 from semtree.util.files import replacing

@@ -5,14 +5,16 @@ from importlib.resources import files
 import streamlit as st
 
 from semtree import SemtreeError
-from semtree.reviews import background, runs
-from semtree.reviews.runs import StoredRun
+from semtree.reviews.runs import background
+from semtree.reviews.runs import stored as runs
+from semtree.reviews.runs.stored import StoredRun
 from semtree.tables.reading import sheet_titles
 from semtree.tables.table import Layout
 from semtree.util.files import read_bytes
 from semtree.util.quoting import in_markdown, shortened
-from semtree.web import review_session, widgets
-from semtree.web.review_session import LIMITS, open_run
+from semtree.web import widgets
+from semtree.web.reviews import session as review_session
+from semtree.web.reviews.session import LIMITS, open_run
 
 _SAMPLE = "sample_reviews.csv"
 _HEADERS = {"Guess": None, "Yes": True, "No": False}

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-from semtree.reviews.breakdowns import Breakdown, by_period, by_value
-from semtree.reviews.ratings import Rating, read_rating
+from semtree.reviews.report.breakdowns import Breakdown, by_period, by_value
+from semtree.reviews.report.ratings import Rating, read_rating
 from semtree.tables import columns, writing
 from semtree.tables.dates import Dates, date_readings, read_dates
 from semtree.tables.table import Limits, Table, as_text

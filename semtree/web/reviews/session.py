@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from semtree import Lexicon, store
-from semtree.reviews import background
-from semtree.reviews.background import Run
-from semtree.reviews.runs import Shelf, StoredRun
-from semtree.reviews.sheet import Sheet
+from semtree.reviews.report.sheet import Sheet
+from semtree.reviews.runs import background
+from semtree.reviews.runs.background import Run
+from semtree.reviews.runs.stored import Shelf, StoredRun
 from semtree.tables.reading import open_table
 from semtree.tables.table import Layout, Limits
 from semtree.web import visitor, widgets
@@ -21,7 +21,7 @@ from semtree.web.visitor.browser_events import draw_hidden
 T = TypeVar("T")
 
 LIMITS = Limits(megabytes=100, unpacked_megabytes=400, rows=200_000, cells=5_000_000)
-_SCRIPT = (files("semtree.web") / "review_key.js").read_text("utf-8")
+_SCRIPT = (files("semtree.web.reviews") / "key.js").read_text("utf-8")
 _KEY_BYTES = 24
 
 

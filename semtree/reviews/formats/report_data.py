@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from semtree.reviews.breakdowns import Breakdown
-from semtree.reviews.output import RESULT_COLUMNS, header_with
-from semtree.reviews.scoring import PlacedOpinion
-from semtree.reviews.statistics import Estimate
-from semtree.reviews.summary import Summary
-from semtree.reviews.themes.counting import SIDES, Theme
+from semtree.reviews.report.breakdowns import Breakdown
+from semtree.reviews.report.counting import SIDES, Theme
+from semtree.reviews.report.statistics import Estimate
+from semtree.reviews.report.summary import Summary
+from semtree.reviews.scoring.output import RESULT_COLUMNS, header_with
+from semtree.reviews.scoring.results import PlacedOpinion
 from semtree.reviews.themes.definitions import FORMAT
 from semtree.tables.table import Row
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from semtree.render.html import page
-from semtree.reviews import charts, markup
-from semtree.reviews.breakdowns import Breakdown
-from semtree.reviews.findings import Selection, reviews
-from semtree.reviews.summary import Summary
-from semtree.reviews.themes.counting import Theme
+from semtree.reviews.formats import charts, markup
+from semtree.reviews.report.breakdowns import Breakdown
+from semtree.reviews.report.counting import Theme
+from semtree.reviews.report.findings import Selection, reviews
+from semtree.reviews.report.summary import Summary
 from semtree.util.quoting import in_html, shortened
 
 _CHARTED, _MOST_PRAISED = 15, 5  # themes, which get a section each

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semtree.core.grammar import CLASSES
-from semtree.reviews.scoring import OK, Result
+from semtree.reviews.scoring.results import OK, Result
 from semtree.tables.labels import read_ratings
 from semtree.tables.table import is_missing
 from semtree.util.errors import SemtreeError

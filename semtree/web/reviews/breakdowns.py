@@ -4,14 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from semtree.reviews import charts
-from semtree.reviews.background import Run
-from semtree.reviews.breakdowns import PERIODS
-from semtree.reviews.report import Report
-from semtree.reviews.themes.counting import Theme
+from semtree.reviews.formats import charts
+from semtree.reviews.library import Report
+from semtree.reviews.report.breakdowns import PERIODS
+from semtree.reviews.report.counting import Theme
+from semtree.reviews.runs.background import Run
 from semtree.util.quoting import in_markdown
-from semtree.web import review_reading
-from semtree.web.review_session import set_choices, stored_select
+from semtree.web.reviews import reading as review_reading
+from semtree.web.reviews.session import set_choices, stored_select
 
 _GROUPS_A_PAGE = 50
 

@@ -16,7 +16,7 @@ from typing import Any
 import platformdirs
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from semtree.reviews.sheet import Choices
+from semtree.reviews.report.sheet import Choices
 from semtree.reviews.themes.definitions import Themes
 from semtree.tables.table import Layout
 from semtree.util.errors import SemtreeError

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from semtree.lexicon import Lexicon
-from semtree.reviews.ratings import Rating, class_of
-from semtree.reviews.scoring import Result
-from semtree.reviews.survey import Survey
+from semtree.reviews.report.ratings import Rating, class_of
+from semtree.reviews.report.survey import Survey
+from semtree.reviews.scoring.results import Result
 
 Rescore = Callable[[list[str], Lexicon], list[Result]]
 

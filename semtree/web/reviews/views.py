@@ -8,21 +8,19 @@ from pathlib import Path
 import streamlit as st
 
 from semtree import SemtreeError
-from semtree.reviews import charts, markup, report_page, search
-from semtree.reviews.background import Run
-from semtree.reviews.findings import Selection
-from semtree.reviews.output import DROPPED_FROM_WORKBOOKS, is_workbook, write_results
-from semtree.reviews.report import Report
-from semtree.reviews.suggestions import Suggestion
+from semtree.reviews.formats import charts, markup, report_page
+from semtree.reviews.library import Report
+from semtree.reviews.report import search
+from semtree.reviews.report.findings import Selection
+from semtree.reviews.report.suggestions import Suggestion
+from semtree.reviews.runs.background import Run
+from semtree.reviews.scoring.output import DROPPED_FROM_WORKBOOKS, is_workbook, write_results
 from semtree.util.quoting import in_markdown
-from semtree.web import (
-    review_breakdowns,
-    review_reading,
-    review_themes,
-    visitor,
-    widgets,
-)
-from semtree.web.review_session import place, set_choices, set_place, stored_select
+from semtree.web import visitor, widgets
+from semtree.web.reviews import breakdowns as review_breakdowns
+from semtree.web.reviews import reading as review_reading
+from semtree.web.reviews import themes as review_themes
+from semtree.web.reviews.session import place, set_choices, set_place, stored_select
 
 _CHARTED = 12  # themes
 _ORDERS = {

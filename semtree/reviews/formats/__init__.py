@@ -1,0 +1,1 @@
+"""Draw a report as HTML, as a workbook or as JSON."""
