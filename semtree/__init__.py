@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from semtree.models.syntax.parser import Parser
     from semtree.reviews.library import Report, report
     from semtree.reviews.themes.definitions import Themes
-    from semtree.training.adapting import teach
+    from semtree.training.teaching.adapting import teach
     from semtree.util.errors import SemtreeError
 
 # PyTorch's idle threads otherwise spin, which starves them all once another program wants a core.

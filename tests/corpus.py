@@ -4,7 +4,7 @@ import json
 from itertools import product
 
 from semtree.corpora.opinions import TRAINING_FILES
-from semtree.training.unlabelled import DOMAINS
+from semtree.training.data.unlabelled import DOMAINS
 
 ADJECTIVES = {"good": 3, "lovely": 4, "funny": 3, "bad": 1, "awful": 0, "dull": 1}
 NOUNS = ("film", "plot", "cast", "score")

@@ -18,7 +18,7 @@ from semtree.tables.table import Table, as_text
 from semtree.util.errors import SemtreeError
 
 if TYPE_CHECKING:
-    from semtree.training.adapting import Outcome
+    from semtree.training.teaching.adapting import Outcome
 
 
 def train(
@@ -92,7 +92,7 @@ def train(
     source = Path(files[0] if files else str(grammar)).stem
     name = f"{Path(start).name}-{'standard input' if source == '-' else source}"
     output = output or Path("runs", name)
-    from semtree.training.adapting import adapt
+    from semtree.training.teaching.adapting import adapt
 
     outcome = adapt(
         start,
@@ -145,7 +145,7 @@ def _report_grammar(old: Grammar, new: Grammar) -> None:
 
 
 def _report(outcome: "Outcome", output: Path) -> None:
-    from semtree.training.adapting import FEWEST_FOR_TRIAL
+    from semtree.training.teaching.adapting import FEWEST_FOR_TRIAL
 
     trained = f", trained on {outcome.trained_on:,} texts" if outcome.trained_on else ""
     print(f"Saved {output}{trained}.")
@@ -173,19 +173,21 @@ def _train_recipe(
 ) -> None:
     from semtree import store
     from semtree.study.experiments import recipe_of
-    from semtree.training.recipe import ParserRecipe, SyntaxRecipe, TaggerRecipe, read_recipe
+    from semtree.training.run.recipe import ParserRecipe, SyntaxRecipe, TaggerRecipe, read_recipe
 
     recipe = recipe_of(name) or read_recipe(name)
     recipe = recipe.model_copy(update={"epochs": epochs or recipe.epochs})
     output = output or Path("runs", recipe.name)
-    from semtree.training import parsing, semantic, syntax
+    from semtree.training.run import semantic
+    from semtree.training.syntax import models as syntax
+    from semtree.training.syntax import parsing
 
     if isinstance(recipe, ParserRecipe):
         manifest: store.Header = parsing.train_parser(recipe, data, output, device)
     elif isinstance(recipe, SyntaxRecipe):
         manifest = syntax.train_syntax(recipe, data, output, device)
     elif isinstance(recipe, TaggerRecipe):
-        from semtree.training.tagger import train_tagger  # imports transformers, which is slow
+        from semtree.training.run.tagger import train_tagger  # imports transformers, which is slow
 
         manifest = train_tagger(recipe, data, output, device, base)
     else:

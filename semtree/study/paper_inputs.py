@@ -17,7 +17,7 @@ from semtree.models.syntax.parser import parse_forms, shared_parser
 from semtree.nn.encoding import Sentences, pad_rows
 from semtree.nn.network import Network
 from semtree.nn.vectors import UNKNOWN, shared_vectors
-from semtree.training.treebank import given_forms
+from semtree.training.data.treebank import given_forms
 from semtree.util.errors import SemtreeError
 
 _SPACY_MODEL = "en_core_web_lg"  # the source of the shared table
@@ -77,7 +77,7 @@ def _unquantised() -> UnquantisedVectors:
     found = find_spec(_SPACY_MODEL)
     if not (found and found.origin and find_spec("wordfreq")):
         raise SemtreeError(f"it needs spaCy's model {_SPACY_MODEL}, and the package wordfreq")
-    from semtree.training.build_vectors import common_words
+    from semtree.training.data.build_vectors import common_words
 
     (folder,) = Path(found.origin).parent.glob(f"{_SPACY_MODEL}-*")
     return UnquantisedVectors(*common_words(str(folder)))

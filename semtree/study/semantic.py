@@ -15,10 +15,10 @@ from semtree.nn.network import PlainNetwork
 from semtree.study.paper_inputs import network_for
 from semtree.study.results import Answers, Findings, Tree
 from semtree.study.runs import Run
-from semtree.training import datasets
-from semtree.training.development import Development
-from semtree.training.recipe import Recipe
-from semtree.training.semantic import fit_network
+from semtree.training.data import datasets
+from semtree.training.run.development import Development
+from semtree.training.run.recipe import Recipe
+from semtree.training.run.semantic import fit_network
 
 SHOWCASE = (
     "The plot is slow, but the acting is wonderful.",

@@ -14,10 +14,10 @@ from semtree.models.syntax.networks import SyntaxNetwork, TreeNetwork
 from semtree.models.syntax.regularisers import INTENSIFIERS, NEGATORS
 from semtree.models.syntax.trees import TaggedTree
 from semtree.study.results import Answers, Findings
-from semtree.training import syntax_data
-from semtree.training.recipe import SyntaxRecipe
-from semtree.training.syntax import fit_network, hits, root_probabilities
-from semtree.training.syntax_data import LabelledTree
+from semtree.training.run.recipe import SyntaxRecipe
+from semtree.training.syntax import examples as syntax_data
+from semtree.training.syntax.examples import LabelledTree
+from semtree.training.syntax.models import fit_network, hits, root_probabilities
 
 _NOT_COMPOSITION = ("words.", "cell.leaf.", "classifier")
 _NEAREST = 5

@@ -25,8 +25,8 @@ from semtree.lexicon import Lexicon
 from semtree.models.semantic.model import Model
 from semtree.nn.network import load_network
 from semtree.study.teaching_results import CORRECTIONS, ENTRIES, LABELS, Curves, Point
-from semtree.training.lessons import prepare_lessons
-from semtree.training.teaching import Pace, outcomes, teach_network
+from semtree.training.teaching.corrections import Pace, outcomes, teach_network
+from semtree.training.teaching.lessons import prepare_lessons
 from semtree.util.errors import SemtreeError
 
 Row = dict[str, Any]

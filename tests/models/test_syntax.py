@@ -12,8 +12,8 @@ from semtree import SemtreeError, render
 from semtree.cli import main
 from semtree.corpora.reading import Corpora
 from semtree.study.experiments import recipe_of
-from semtree.training import syntax_data
-from semtree.training.recipe import read_recipe
+from semtree.training.run.recipe import read_recipe
+from semtree.training.syntax import examples as syntax_data
 from semtree.util import paths
 
 SHIPPED = {"te-rnn": "te-rnn", "te-lstm": "te-lstm+c,p", "lr-bilstm": "lr-bi-lstm"}

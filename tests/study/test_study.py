@@ -19,9 +19,10 @@ from semtree.study.results import Answers, Result, read_result, read_results
 from semtree.study.runner import Runner, is_finished
 from semtree.study.semantic import SHOWCASE
 from semtree.study.semantic_runs import DIFFERENCES
-from semtree.training import datasets, loop
-from semtree.training.losses import Objective
-from semtree.training.schedule import rate_factor
+from semtree.training.data import datasets
+from semtree.training.objectives.losses import Objective
+from semtree.training.run import loop
+from semtree.training.run.schedule import rate_factor
 from semtree.util import paths
 from tests.grammars import SENTIMENT
 

@@ -12,12 +12,12 @@ from semtree.corpora.reading import Corpora
 from semtree.models.semantic.edits import with_entries, with_pins
 from semtree.nn.constraints import Constraints
 from semtree.text.segment import forms
-from semtree.training.composed import Composer
-from semtree.training.distillation import distil
-from semtree.training.examples import Example, Sentence
-from semtree.training.operators import with_operator_pins
-from semtree.training.treebank import align, detokenise, phrase_examples, sst_examples
-from semtree.training.unlabelled import Teacher
+from semtree.training.data.composed import Composer
+from semtree.training.data.distillation import distil
+from semtree.training.data.examples import Example, Sentence
+from semtree.training.data.operators import with_operator_pins
+from semtree.training.data.treebank import align, detokenise, phrase_examples, sst_examples
+from semtree.training.data.unlabelled import Teacher
 from tests.grammars import EXTENDED
 
 

@@ -14,17 +14,18 @@ from semtree.corpora.opinions import Mark, MarkedSentence, marked_sentences
 from semtree.corpora.reading import Corpora
 from semtree.models.semantic.edits import with_entries
 from semtree.nn.network import Network, load_network
-from semtree.training import semantic, teacher_trees
-from semtree.training.composed import Composer
-from semtree.training.development import Development
-from semtree.training.everyday_sources import RATED
-from semtree.training.examples import Example, Sentence, sentences_of
-from semtree.training.marks import Annotator
-from semtree.training.opinion_words import OpinionWords
-from semtree.training.recipe import Recipe
-from semtree.training.tree_losses import tree_terms
-from semtree.training.unlabelled import Teacher, unlabelled_sentences
-from semtree.training.weighing import fit_weighing, rated_reviews
+from semtree.training.data import teacher_trees
+from semtree.training.data.composed import Composer
+from semtree.training.data.everyday_sources import RATED
+from semtree.training.data.examples import Example, Sentence, sentences_of
+from semtree.training.data.marks import Annotator
+from semtree.training.data.opinion_words import OpinionWords
+from semtree.training.data.unlabelled import Teacher, unlabelled_sentences
+from semtree.training.objectives.tree_losses import tree_terms
+from semtree.training.run import semantic
+from semtree.training.run.development import Development
+from semtree.training.run.recipe import Recipe
+from semtree.training.run.weighing import fit_weighing, rated_reviews
 from tests.grammars import EXTENDED, FROZEN, WIDE
 from tests.trees import assert_well_formed
 

@@ -7,9 +7,9 @@ import pytest
 import semtree
 from semtree import SemtreeError
 from semtree.cli import main
-from semtree.training import semantic
-from semtree.training.marks import Annotator
-from semtree.training.teacher_tags import tagged_example
+from semtree.training.data.marks import Annotator
+from semtree.training.data.teacher_tags import tagged_example
+from semtree.training.run import semantic
 from tests.bases import WORDS as PIECES
 from tests.bases import write_base
 from tests.corpus import ADJECTIVES, NOUNS

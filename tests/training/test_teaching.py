@@ -7,11 +7,12 @@ from semtree import Correction, PinLabel, SemtreeError, store
 from semtree.cli import main
 from semtree.core.grammar_files import to_toml
 from semtree.nn.network import load_network
-from semtree.training import adapting, teaching
-from semtree.training.carrying import with_grammar
-from semtree.training.choosing import AT_ODDS, FREQUENT, Review, worth_correcting
-from semtree.training.gain import Gain
-from semtree.training.lessons import prepare_lessons
+from semtree.training.teaching import adapting
+from semtree.training.teaching import corrections as teaching
+from semtree.training.teaching.carrying import with_grammar
+from semtree.training.teaching.choosing import AT_ODDS, FREQUENT, Review, worth_correcting
+from semtree.training.teaching.gain import Gain
+from semtree.training.teaching.lessons import prepare_lessons
 from semtree.util import paths
 from tests.released.frozen import DATA
 
@@ -125,7 +126,7 @@ def test_a_cut_off_run_resumes_to_the_same_model(tmp_path, monkeypatch):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(adapting, "Pace", lambda: teaching.Pace(passes=1, fewest_steps=4))
-    monkeypatch.setattr("semtree.training.loop.CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("semtree.training.run.loop.CHECKPOINT_SECONDS", 0)
     given, shares = (MODELS / "guided", slang(NOUNS[:2])), []
     semtree.teach(*given, tmp_path / "whole")
     with pytest.raises(KeyboardInterrupt):

@@ -11,11 +11,11 @@ from semtree.cli import main
 from semtree.core.settings import NetworkSettings
 from semtree.nn.network import Network
 from semtree.nn.weights import read_weights
-from semtree.training import loop, semantic
-from semtree.training.examples import Example, Sentence
-from semtree.training.losses import Objective
-from semtree.training.recipe import Losses, Recipe, read_recipe
-from semtree.training.word_roles import paper_roles
+from semtree.training.data.examples import Example, Sentence
+from semtree.training.data.word_roles import paper_roles
+from semtree.training.objectives.losses import Objective
+from semtree.training.run import loop, semantic
+from semtree.training.run.recipe import Losses, Recipe, read_recipe
 from semtree.util import paths
 from tests.corpus import ADJECTIVES, NOUNS
 from tests.grammars import FROZEN, SENTIMENT

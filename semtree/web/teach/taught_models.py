@@ -12,7 +12,7 @@ import semtree
 from semtree import Correction, Explanation, store
 from semtree.core.correction_files import written
 from semtree.render.boxes import changes
-from semtree.training.adapting import Outcome
+from semtree.training.teaching.adapting import Outcome
 from semtree.util.quoting import in_markdown, shortened
 from semtree.web import widgets
 from semtree.web.teach import teach_corrections

@@ -8,7 +8,7 @@ import semtree
 from semtree.core.correction_files import MOST_BYTES, parse_corrections, written
 from semtree.reviews.library import Report
 from semtree.reviews.runs import background
-from semtree.training.choosing import Review, worth_correcting
+from semtree.training.teaching.choosing import Review, worth_correcting
 from semtree.util.quoting import in_markdown, shortened
 from semtree.web import widgets
 from semtree.web.explain import workbench

@@ -1,0 +1,108 @@
+"""The one training loop."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import torch
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from semtree import store
+from semtree.nn.weights import StoredModule
+from semtree.training.run.checkpoint import Checkpoint
+from semtree.training.run.recipe import Schedule
+from semtree.training.run.schedule import rate_factor
+from semtree.util.errors import SemtreeError
+
+CHECKPOINT = "checkpoint.safetensors"
+CHECKPOINT_SECONDS = 30.0
+
+T = TypeVar("T")
+
+
+class Rate(NamedTuple):
+    """Weights that learn alike."""
+
+    params: list[nn.Parameter]
+    peak: float
+    weight_decay: float
+
+
+@dataclass(frozen=True)
+class Task(Generic[T]):
+    network: StoredModule
+    rates: Sequence[Rate]
+    loss: Callable[[list[T]], Tensor]
+    judge: Callable[[], float]  # a percentage on the development set
+    before_step: Callable[[float], None] = lambda _: None  # is told the share of steps done
+
+
+def prepare(output: Path) -> None:
+    if (output / store.SETTINGS).exists():
+        raise SemtreeError(f"{output} already holds a model; choose another --output")
+    try:
+        output.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SemtreeError(f"cannot make the folder {output}: {error.strerror}") from error
+
+
+def fit(
+    task: Task[T], schedule: Schedule, epochs: Sequence[Sequence[list[T]]], output: Path
+) -> dict[str, Any]:
+    """Leave the network with its best check's weights, and return a record of the run."""
+    network = task.network
+    groups = [rate._asdict() for rate in task.rates]
+    optimizer = (
+        torch.optim.SGD(groups, momentum=0.9)
+        if schedule.sgd
+        else torch.optim.AdamW(groups, fused=True)
+    )
+    run = Checkpoint(output / CHECKPOINT, schedule, network, optimizer)
+    if run.path.exists():
+        run.restore()
+    progress, saved = run.progress, time.monotonic()
+    steps = [
+        (batch, (at + 1) * schedule.checks // len(epoch) > at * schedule.checks // len(epoch))
+        for epoch in epochs
+        for at, batch in enumerate(epoch)
+    ]
+    bar = tqdm(steps[progress.step :], schedule.name, len(steps), initial=progress.step)
+    trained = [weight for rate in task.rates for weight in rate.params]
+    network.train()
+    for batch, checked in bar:
+        torch.manual_seed(schedule.seed * 1_000_003 + progress.step)
+        factor = rate_factor(progress.step, len(steps), schedule.warm_up, schedule.cosine_cycles)
+        for group in optimizer.param_groups:
+            group["lr"] = group["peak"] * factor
+        optimizer.zero_grad()
+        task.before_step(progress.step / len(steps))
+        task.loss(batch).backward()
+        if not nn.utils.clip_grad_norm_(trained, 1.0, foreach=True).isfinite():
+            raise SemtreeError("training diverged; lower the learning rates")
+        optimizer.step()
+        progress.step += 1
+        if checked:
+            network.eval()
+            progress.dev_accuracy.append(round(task.judge(), 2))
+            network.train()
+            bar.set_postfix(dev=progress.dev_accuracy[-1])
+            if progress.dev_accuracy[-1] == max(progress.dev_accuracy):
+                run.best = {name: w.clone() for name, w in network.own_weights().items()}
+        if checked or time.monotonic() - saved > CHECKPOINT_SECONDS:
+            progress.seconds += time.monotonic() - saved
+            saved = time.monotonic()
+            run.save()
+    network.eval().load_state_dict(run.best, strict=False)
+    return {
+        "recipe": schedule.model_dump(mode="json", exclude={"name", "description", "network"}),
+        "dev_accuracy": progress.dev_accuracy,
+        "seconds": round(progress.seconds),
+    }
+
+
+def finish(output: Path) -> None:
+    """Call this once the model is saved."""
+    (output / CHECKPOINT).unlink()

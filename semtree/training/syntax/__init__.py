@@ -1,0 +1,1 @@
+"""Train the syntax models and the constituency parser."""

@@ -1,0 +1,181 @@
+"""Make a new model from a trained one, with labelled texts, corrections or another grammar."""
+
+import copy
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from semtree import store
+from semtree.core.corrections import Correction
+from semtree.core.grammar import Grammar
+from semtree.core.grammar_files import to_definition
+from semtree.models.semantic.model import Model
+from semtree.nn.devices import choose_device
+from semtree.nn.network import Network, load_network
+from semtree.nn.weights import save_network
+from semtree.training.run import loop
+from semtree.training.teaching import labelled
+from semtree.training.teaching.carrying import carried
+from semtree.training.teaching.corrections import Pace, Progress, outcomes, teach_network
+from semtree.training.teaching.gain import Gain
+from semtree.training.teaching.labelled import Labelled
+from semtree.training.teaching.lessons import Lesson, prepare_lessons
+from semtree.util.errors import SemtreeError
+
+FEWEST_FOR_TRIAL = 20  # corrections
+_HELD_OUT = 5  # one correction in this many
+_STEPS_FOR_NEW_LABELS = 120  # which start far from being used
+_TEACHING = "teaching"  # the subfolder that holds the checkpoint of that stage
+
+
+class Outcome(NamedTuple):
+    """What became of the material that a model was given."""
+
+    trained_on: int  # labelled texts
+    accuracy: Gain | None  # on the labelled texts that were held out
+    taught: int  # corrections
+    held_before: int  # how many of them came out as corrected with the old model
+    held_after: int  # and with the new one
+    unseen: Gain | None  # on the corrections that were held out of a trial run
+    skipped: list[str]  # for each correction that was left out, its place and why
+
+
+def teach(
+    model: str | Path,
+    corrections: Iterable[Correction],
+    output: str | Path,
+    *,
+    grammar: Grammar | None = None,
+    device: str = "auto",
+    base: str | Path | None = None,
+    trial: bool = False,
+    progress: Progress = lambda _: None,
+) -> Outcome:
+    """Teach a shipped model or a model folder, and save the result in the new folder `output`.
+
+    With `trial`, a first run holds out a fifth of the corrections, to measure the gain on unseen
+    ones. `progress` is told the share of the last run that is done.
+    """
+    given = list(corrections) if isinstance(corrections, Iterable) else [corrections]
+    if not all(isinstance(correction, Correction) for correction in given):
+        raise SemtreeError("expected a list of Correction, such as read_corrections().corrections")
+    return adapt(
+        model,
+        Path(output).expanduser(),
+        corrections=given,
+        grammar=grammar,
+        device=device,
+        base=str(base) if base else None,
+        trial=trial,
+        progress=progress,
+    )
+
+
+def adapt(
+    start: str | Path,
+    output: Path,
+    *,
+    rows: Sequence[Labelled] | None = None,
+    corrections: Sequence[Correction] = (),
+    grammar: Grammar | None = None,
+    epochs: int | None = None,
+    device: str = "auto",
+    base: str | None = None,
+    trial: bool = True,
+    progress: Progress = lambda _: None,
+    on_skip: Callable[[str], None] = lambda _: None,
+) -> Outcome:
+    """Train into the folder `output`, resuming the run that it holds, if any.
+
+    The grammar comes first, then the rows, then the corrections. Rows too few to be split are
+    taught as corrections of their verdicts, if there are other corrections.
+    """
+    if rows is None and not corrections and not grammar:
+        raise SemtreeError("there are no corrections to learn from")
+    folder, split = store.locate(start), None
+    if rows is not None:
+        distinct = labelled.distinct_rows(rows)
+        if corrections and len(distinct) < labelled.FEWEST:
+            corrections = [*(Correction(text, verdict=x) for text, x in distinct), *corrections]
+        else:
+            split = labelled.split_rows(distinct)
+    manifest, network = load_network(folder, base)
+    old = Model(manifest.name, network.to(choose_device(device)))
+    network = carried(network, grammar, base) if grammar else network
+    lessons, skipped = prepare_lessons(network, corrections)
+    if corrections and not lessons and not split:
+        raise SemtreeError(f"no correction can be learned from; {skipped[0]}")
+    for message in skipped:
+        on_skip(message)
+    loop.prepare(output)
+    right_before = split.hits(old, split.held_out) if split else []
+    held_before = outcomes(old, lessons)
+    material = store.fingerprint(folder), rows, corrections, to_definition(network.grammar)
+    identity = labelled.digest(repr(material))
+
+    record: dict[str, Any] = {"adapted_from": manifest.name, "trained_on": 0}
+    if split:
+        record |= labelled.fit_rows(network, split, output, epochs or 3, identity)
+    pace = Pace(passes=epochs) if epochs and not split else Pace()
+    if grammar and lessons:
+        pace = pace._replace(fewest_steps=_STEPS_FOR_NEW_LABELS)
+    unseen = _trial(network, lessons, held_before, pace) if trial else None
+    new_words = _new_words(manifest.grammar, network.grammar)
+    if lessons or new_words:
+        loop.prepare(stage := output / _TEACHING)
+        record["teaching"] = teach_network(
+            network, lessons, stage, pace, new_words=new_words, identity=identity, progress=progress
+        )
+
+    for weight in network.own_weights().values():
+        weight.copy_(weight.half())  # so that the figures are those of the stored model
+    new = Model(output.resolve().name, network)
+    accuracy = Gain.of(right_before, split.hits(new, split.held_out)) if split else None
+    held = sum(held_before), sum(outcomes(new, lessons))
+    outcome = Outcome(record["trained_on"], accuracy, len(lessons), *held, unseen, skipped)
+    record |= (accuracy._asdict() if accuracy else {}) | {"corrections": len(lessons)}
+    changes = {
+        "name": new.name,
+        "description": _description(manifest.name, outcome, grammar),
+        "network": network.settings,
+        "grammar": network.grammar,
+        "base": network.encoder.base,
+        "training": record,
+    }
+    save_network(output, network, manifest.model_copy(update=changes))
+    _remove_checkpoints(output)
+    return outcome
+
+
+def _trial(
+    network: Network, lessons: Sequence[Lesson], held_before: Sequence[bool], pace: Pace
+) -> Gain | None:
+    """Teach a copy all but a fifth of the corrections, and judge it on that fifth."""
+    if len(lessons) < FEWEST_FOR_TRIAL:
+        return None
+    pupil = copy.deepcopy(network)
+    with tempfile.TemporaryDirectory() as folder:
+        taught = [lesson for at, lesson in enumerate(lessons) if at % _HELD_OUT]
+        teach_network(pupil, taught, Path(folder), pace)
+    return Gain.of(held_before[::_HELD_OUT], outcomes(Model("trial", pupil), lessons[::_HELD_OUT]))
+
+
+def _new_words(old: Grammar, new: Grammar) -> dict[str, str]:
+    return {w: role for w, role in new.usual_roles.items() if old.usual_roles.get(w) != role}
+
+
+def _description(start: str, outcome: Outcome, grammar: Grammar | None) -> str:
+    parts = [f"the grammar {grammar.name}"] if grammar else []
+    parts += [f"{outcome.trained_on:,} texts"] * bool(outcome.trained_on)
+    parts += [f"{outcome.taught:,} correction{'s' * (outcome.taught != 1)}"] * bool(outcome.taught)
+    return f"{start}, adapted to {' and '.join(parts)}"
+
+
+def _remove_checkpoints(output: Path) -> None:
+    (output / loop.CHECKPOINT).unlink(missing_ok=True)
+    if (output / _TEACHING / loop.CHECKPOINT).exists():
+        loop.finish(output / _TEACHING)
+        with suppress(OSError):  # it holds files of the user's
+            (output / _TEACHING).rmdir()

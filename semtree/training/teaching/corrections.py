@@ -1,0 +1,159 @@
+"""Teach a network from corrections: raise the likelihood of the trees that agree with them."""
+
+import math
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from semtree.chart import TreeDistribution
+from semtree.evaluation.metrics import percent
+from semtree.models.semantic.model import Model
+from semtree.nn.batching import by_length
+from semtree.nn.network import Network
+from semtree.training.data.examples import Example
+from semtree.training.objectives.losses import verdict_terms
+from semtree.training.objectives.tree_losses import tree_terms
+from semtree.training.run import loop
+from semtree.training.run.recipe import Schedule
+from semtree.training.run.schedule import batched, mean_length
+from semtree.training.teaching.lessons import Lesson
+from semtree.training.teaching.rehearsal import Forms, Rehearsal, made_up_sentences
+
+Loss = Callable[[], Tensor]
+Progress = Callable[[float], None]  # is told the share of the work that is done
+
+_BATCH = 8
+_LEARNED = -math.log(0.8)  # a loss below this is not lowered further
+_MOST_REHEARSED = 60  # batches; a longer run goes round them
+
+
+class Pace(NamedTuple):
+    """How long corrections are taught."""
+
+    passes: int = 12  # over the corrections
+    fewest_steps: int = 40
+    seed: int = 1
+
+
+def teach_network(
+    network: Network,
+    lessons: Sequence[Lesson],
+    folder: Path,
+    pace: Pace = Pace(),  # noqa: B008 - it is immutable
+    *,
+    new_words: Mapping[str, str] | None = None,
+    identity: str = "",
+    progress: Progress = lambda _: None,
+) -> dict[str, Any]:
+    """Change the network in place, and return a record of the run.
+
+    `folder` holds a checkpoint, from which a run with the same `identity` resumes. `new_words`
+    are words that its grammar has only now listed, with the roles that they must learn.
+    """
+    schedule = Schedule(name="Teaching", description=f"{identity} {pace}", seed=pace.seed)
+    count = max(pace.fewest_steps, pace.passes * math.ceil(len(lessons) / _BATCH))
+    rng = random.Random(pace.seed)
+    corrected = [sentence for lesson in lessons for sentence in lesson.example.sentences]
+    made_up = made_up_sentences(network, corrected, pace.seed)
+    rehearsal = Rehearsal(network.eval(), made_up, min(count, _MOST_REHEARSED), pace.seed)
+    steps: list[list[Loss]] = [[partial(rehearsal.loss, step)] for step in range(count)]
+    for step, batch in zip(steps, _batches([own.example for own in lessons], rng), strict=False):
+        step.append(partial(_correction_loss, network, batch))
+    if new_words:
+        for step, placed in zip(
+            steps, _with_new_words(made_up, list(new_words), rng), strict=False
+        ):
+            step.append(partial(_role_loss, network, placed, new_words))
+
+    def total(losses: list[Loss]) -> Tensor:
+        _turn_dropout_off(network)
+        return torch.stack([loss() for loss in losses]).sum()
+
+    def judge() -> float:
+        return percent(outcomes(Model("taught", network), lessons))
+
+    task = loop.Task(network, _rates(network), total, judge, progress)
+    record = loop.fit(task, schedule, [steps], folder)
+    return pace._asdict() | {"steps": count, "seconds": record["seconds"]}
+
+
+def _rates(network: Network) -> list[loop.Rate]:
+    """A lesson should go into words, rules and brackets, so a separate label head stays put."""
+    small = network.settings.encoder.kind == "bilstm"
+    peaks = {
+        ("encoder.",): 1.5e-3 if small else 3e-4,
+        ("heads.word", "binary", "unary"): 3e-3,
+        ("heads.first", "heads.last", "heads.phrase"): 1e-3,
+    }
+    trained = [(name, w) for name, w in network.named_parameters() if w.requires_grad]
+    return [
+        loop.Rate([weight for name, weight in trained if name.startswith(names)], peak, 0.0)
+        for names, peak in peaks.items()
+    ]
+
+
+def outcomes(model: Model, lessons: Sequence[Lesson]) -> list[bool]:
+    """Return which texts come out as corrected."""
+    found = model.explain_many([lesson.correction.text for lesson in lessons])
+    return [own.correction.holds_in(e) for own, e in zip(lessons, found, strict=True)]
+
+
+def _correction_loss(network: Network, examples: Sequence[Example]) -> Tensor:
+    """The negative log probability of the trees that agree, and of the verdict.
+
+    What is likely enough is left alone, since certainty about a few sentences costs all others.
+    """
+    sentences = [sentence for example in examples for sentence in example.sentences]
+    labels = [e.label if len(e.sentences) == 1 else None for e in examples for _ in e.sentences]
+    batches = by_length([len(sentence.forms) for sentence in sentences])
+    losses, scores, summaries = [], [], []
+    for rows in batches:
+        reading = network([sentences[row].forms for row in rows])
+        trees = TreeDistribution(reading.potentials)
+        batch = [sentences[row] for row in rows]
+        losses.append(tree_terms(trees, batch, [labels[row] for row in rows])[0])
+        scores.append(trees.class_scores)
+        summaries.append(reading.summaries)
+    order = torch.tensor([row for rows in batches for row in rows]).argsort()
+    sizes = torch.tensor([len(e.sentences) for e in examples], device=network.binary.device)
+    verdicts = network.pooling.sentences(torch.cat(scores)[order])
+    pooled, _ = network.pooling(verdicts, torch.cat(summaries)[order], sizes)
+    losses.append(verdict_terms(pooled, examples)[0])
+    return (torch.cat(losses) - _LEARNED).relu().sum() / len(examples)
+
+
+def _turn_dropout_off(network: Network) -> None:
+    """Without dropout, rehearsal pulls only on what has moved. cuDNN needs its LSTMs training."""
+    network.eval()
+    for module in network.modules():
+        if isinstance(module, nn.LSTM):
+            module.train()
+
+
+def _batches(examples: Sequence[Example], rng: random.Random) -> Iterator[list[Example]]:
+    while examples:
+        yield from batched(examples, _BATCH, mean_length, rng)
+
+
+_Placed = list[tuple[Forms, int]]  # sentences, each with the position of a new word
+
+
+def _with_new_words(
+    sentences: Iterator[Forms], words: Sequence[str], rng: random.Random
+) -> Iterator[_Placed]:
+    while True:
+        places = [(forms, rng.randrange(len(forms))) for forms in islice(sentences, 2 * _BATCH)]
+        yield [((*forms[:at], rng.choice(words), *forms[at:]), at) for forms, at in places]
+
+
+def _role_loss(network: Network, placed: _Placed, roles: Mapping[str, str]) -> Tensor:
+    scores = network([forms for forms, _ in placed]).potentials.word
+    wanted = [network.grammar.role_index[roles[forms[at]]] for forms, at in placed]
+    found = scores[list(range(len(placed))), [at for _, at in placed], wanted]
+    return -found.nan_to_num(neginf=0.0).mean()
