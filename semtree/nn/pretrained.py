@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 import safetensors
 import transformers
 
+from semtree.nn.bundled_base import load_bundled
 from semtree.store import BaseIdentity
-from semtree.store.bases import BASE_VARIABLE, source_of
+from semtree.store.bases import BASE_VARIABLE, BUNDLED_BASE, source_of
+from semtree.util import paths
 from semtree.util.errors import SemtreeError
 
 
@@ -23,7 +25,7 @@ class Pretrained(NamedTuple):
 
 def load_base(own: str, given: str | None, expected: BaseIdentity | None) -> Pretrained:
     """Load the base that is `given`, or else a folder in SEMTREE_BASE, or else the model's own."""
-    source = given or source_of(own, expected)
+    source = own if own == BUNDLED_BASE else given or source_of(own, expected)
     try:
         with _quiet():
             tokenizer, model = _load(source)
@@ -33,7 +35,7 @@ def load_base(own: str, given: str | None, expected: BaseIdentity | None) -> Pre
         raise SemtreeError(
             f"cannot load the encoder {source}: connect to the network to download it once, or "
             f"name a folder that holds it and its tokenizer with --base or {BASE_VARIABLE}; "
-            "the bilstm models need neither"
+            "mini and the bilstm models need neither"
         ) from error
     found = BaseIdentity(family=model.config.model_type, fingerprint=_fingerprint(tokenizer, model))
     if expected and found != expected:
@@ -61,6 +63,8 @@ def _quiet() -> Iterator[None]:
 
 def _load(source: str) -> tuple[Any, Any]:
     """Try the cache first, so that a model once used needs no network."""
+    if source == BUNDLED_BASE:
+        return load_bundled(paths.MINILM)
     try:
         return _from_pretrained(source, local_files_only=True)
     except (OSError, ValueError):

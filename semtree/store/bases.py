@@ -10,6 +10,7 @@ from semtree.store.folders import is_syntax, read_manifest
 from semtree.store.manifests import BaseIdentity, Manifest
 
 BASE_VARIABLE = "SEMTREE_BASE"
+BUNDLED_BASE = "minilm"  # it ships with semtree, and no folder stands in for it
 _FAMILIES = {"google-bert/bert-base-uncased": "bert", "FacebookAI/roberta-base": "roberta"}
 MEGABYTES = {"google-bert/bert-base-uncased": 440, "FacebookAI/roberta-base": 500}
 
@@ -34,11 +35,11 @@ class Base(NamedTuple):
 
 
 def base_of(folder: Path) -> Base | None:
-    """Return the pretrained encoder that the model in a folder needs, if any."""
+    """Return the pretrained encoder that the model in a folder needs from elsewhere, if any."""
     if is_syntax(folder):
         return None
     manifest = read_manifest(folder, Manifest)
-    if (encoder := manifest.network.encoder).kind != "transformer":
+    if (encoder := manifest.network.encoder).kind != "transformer" or encoder.base == BUNDLED_BASE:
         return None
     return Base(encoder.base, source_of(encoder.base, manifest.base))
 

@@ -10,6 +10,7 @@ ROOT = _BUNDLE if _BUNDLE.is_dir() else _PACKAGE.parent
 APP = ROOT / "app.py"
 RECIPES = ROOT / "recipes"
 TRAINED_MODELS = ROOT / "trained_models"
+MINILM = TRAINED_MODELS / "minilm"
 PARSER = TRAINED_MODELS / "parser"
 STUDY = TRAINED_MODELS / "study"
 VECTORS = TRAINED_MODELS / "vectors" / "vectors.safetensors"
