@@ -206,26 +206,26 @@ def test_the_torch_path_runs_on_the_meta_device():
     assert all(t.is_meta for t in found)
 
 
-def test_the_torch_path_takes_one_step_per_width_whatever_the_batch():
+def test_the_torch_path_takes_few_operations_per_width_whatever_the_batch():
     class Counting(TorchDispatchMode):
         operations = 0
 
         def __torch_dispatch__(self, function, types, args=(), kwargs=None):
-            self.operations += 1
+            self.operations += not function.is_view
             return function(*args, **(kwargs or {}))
 
     def operations(lengths):
         trees = TreeDistribution(random_potentials(WIDE, lengths, seed=0), torch_backend)
         trees.viterbi()  # fills the caches of indices
         with Counting() as counting:
-            assert trees.inside.shape[0] == len(trees.viterbi()[0])
+            trees.marginals()
         return counting.operations
 
     assert operations([6] * 2) == operations([6] * 9)
-    assert operations([18, 2]) - operations([12, 2]) == operations([12, 2]) - operations([6, 2])
+    assert 0 < operations([18, 2]) - operations([8, 2]) <= 10 * 16
 
 
-def test_the_torch_path_keeps_under_100_megabytes_for_the_gradient_of_80_words():
+def test_the_torch_path_keeps_under_2_megabytes_for_the_gradient_of_80_words():
     kept = {}
 
     def keep(tensor):
@@ -236,7 +236,13 @@ def test_the_torch_path_keeps_under_100_megabytes_for_the_gradient_of_80_words()
     tracked = potentials.with_parts(*(part.float().requires_grad_() for part in potentials.parts))
     with torch.autograd.graph.saved_tensors_hooks(keep, lambda tensor: tensor):
         assert TreeDistribution(tracked, torch_backend).log_partition.isfinite()
-    assert 80**3 / 6 * len(WIDE.binary) < sum(kept.values()) < 100e6
+    assert tracked.node.nbytes < sum(kept.values()) < 2e6
+
+
+def test_huge_scores_leave_the_torch_paths_gradients_finite():
+    potentials = moved(random_potentials(EXTENDED, [12, 5], seed=5, scale=1e9), "cpu")
+    marginals = TreeDistribution(potentials, torch_backend).marginals()
+    assert all(part.isfinite().all() for part in marginals.parts)
 
 
 @pytest.mark.slow
