@@ -1,0 +1,1 @@
+"""Tune the theme encoder: `python -m semtree.training.themes`."""
