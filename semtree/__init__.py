@@ -112,7 +112,7 @@ _NAMES_BY_MODULE = {
     "models.syntax.parser": ["Parser"],
     "reviews.library": ["Report", "report"],
     "reviews.themes.definitions": ["Themes"],
-    "training.adapting": ["teach"],
+    "training.teaching.adapting": ["teach"],
     "util.errors": ["SemtreeError"],
 }
 

@@ -12,7 +12,7 @@ from semtree.training.teaching import corrections as teaching
 from semtree.training.teaching.carrying import with_grammar
 from semtree.training.teaching.choosing import AT_ODDS, FREQUENT, Review, worth_correcting
 from semtree.training.teaching.gain import Gain
-from semtree.training.teaching.lessons import prepare_lessons
+from semtree.training.teaching.lessons import check_correction, prepare_lessons
 from semtree.util import paths
 from tests.released.frozen import DATA
 
@@ -54,6 +54,17 @@ def test_corrections_that_no_tree_satisfies_are_named():
         "correction 5: the extended grammar has no label Q",
     ]
     assert network.grammar.listed_roles["meh"] == ("D",)
+
+
+def test_a_correction_is_checked_without_changing_the_model():
+    model = semtree.load(MODELS / "guided")
+    grammar = model.grammar
+    check_correction(model, pinned("A meh film.", meh="D"))
+    assert model.grammar is grammar
+    with pytest.raises(SemtreeError, match="no tree of the extended grammar"):
+        check_correction(model, pinned("Good", "negative", Good="P"))
+    with pytest.raises(SemtreeError, match="not whole words"):
+        check_correction(model, pinned("A dull film.", dul="N"))
 
 
 def test_the_interval_of_a_gain():

@@ -54,6 +54,11 @@ class Model(Classifier[Explanation, Verdict]):
         return Analysis(self.name, self._network, document, batches, entries)
 
     @property
+    def network(self) -> Network:
+        """For semtree's own training code. It is shared, so change only a copy."""
+        return self._network
+
+    @property
     def grammar(self) -> Grammar:
         """The labels and rules of its trees, and what they mean."""
         return self._network.grammar

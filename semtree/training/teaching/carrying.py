@@ -34,7 +34,7 @@ def carried(network: Network, grammar: Grammar, base: str | None = None) -> Netw
 
 def with_grammar(model: Model, grammar: Grammar) -> Model:
     """Return a model that uses another grammar with the present weights, and no training."""
-    return Model(model.name, carried(model._network, grammar))
+    return Model(model.name, carried(model.network, grammar))
 
 
 def _role_offset(network: Network, role: str) -> float:

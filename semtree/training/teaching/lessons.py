@@ -11,7 +11,8 @@ from semtree.chart.logspace import IMPOSSIBLE
 from semtree.core.corrections import Correction
 from semtree.core.grammar import CLASSES, Grammar
 from semtree.models.semantic.decoding import Passage
-from semtree.models.semantic.edits import Pin, with_pins
+from semtree.models.semantic.edits import Pin, with_changes
+from semtree.models.semantic.model import Model
 from semtree.nn.batching import by_length
 from semtree.nn.constraints import Constraints
 from semtree.nn.network import Network
@@ -21,6 +22,7 @@ from semtree.util.errors import SemtreeError
 from semtree.util.quoting import shortened
 
 MOST_WORDS = 1_000  # the charts of a longer text would fill memory
+_NO_TREE = "no tree of the {} grammar agrees with all of it"
 
 
 class Lesson(NamedTuple):
@@ -31,6 +33,12 @@ class Lesson(NamedTuple):
 class Lessons(NamedTuple):
     usable: list[Lesson]
     skipped: list[str]  # for each other correction, its place and why
+
+
+def check_correction(model: Model, correction: Correction) -> None:
+    """Raise the reason why the model could not be taught this. It costs one reading of the text."""
+    if not all(_satisfiable(model.network, [_example(correction, model.grammar)])):
+        raise SemtreeError(_NO_TREE.format(model.grammar.name))
 
 
 def prepare_lessons(network: Network, corrections: Sequence[Correction]) -> Lessons:
@@ -50,15 +58,13 @@ def prepare_lessons(network: Network, corrections: Sequence[Correction]) -> Less
                 placed[at] = _example(correction, network.grammar)
         except SemtreeError as error:
             faults[at] = str(error)
-    grammar = network.grammar
-    _allow_pinned_roles(network, grammar, list(placed.values()))
     for at, possible in zip(
         list(placed), _satisfiable(network, list(placed.values())), strict=True
     ):
         if not possible:
-            faults[at] = f"no tree of the {grammar.name} grammar agrees with all of it"
+            faults[at] = _NO_TREE.format(network.grammar.name)
             del placed[at]
-    _allow_pinned_roles(network, grammar, list(placed.values()))
+    _allow_pinned_roles(network, list(placed.values()))
     return Lessons(
         [Lesson(corrections[at], example) for at, example in placed.items()],
         [
@@ -91,8 +97,9 @@ def _example(correction: Correction, grammar: Grammar) -> Example:
     return Example(sentences, CLASSES.index(correction.verdict) if correction.verdict else None)
 
 
-def _allow_pinned_roles(network: Network, grammar: Grammar, examples: Sequence[Example]) -> None:
-    """Give the network `grammar` with the words that the pins need. Its labels stay the same."""
+def _allow_pinned_roles(network: Network, examples: Sequence[Example]) -> None:
+    """List the words that the pins need in the network's grammar. Its labels stay the same."""
+    grammar = network.grammar
     labels = dict(grammar.labels)
     if network.settings.closed_classes:
         for form, role in dict.fromkeys(_denied_roles(grammar, examples)):
@@ -119,7 +126,7 @@ def _satisfiable(network: Network, examples: Sequence[Example]) -> Iterator[bool
     possible = torch.empty(len(sentences), len(CLASSES), dtype=torch.bool)
     for rows in by_length([len(sentence.forms) for sentence in sentences]):
         potentials = network([sentences[row].forms for row in rows]).potentials
-        trees = TreeDistribution(with_pins(potentials, [sentences[row].pins for row in rows]))
+        trees = TreeDistribution(with_changes(potentials, [sentences[row].pins for row in rows]))
         possible[rows] = (trees.class_scores > IMPOSSIBLE).cpu()
     parts = possible.split([len(example.sentences) for example in examples]) if examples else ()
     for example, own in zip(examples, parts, strict=True):
