@@ -70,7 +70,7 @@ def test_tables(tmp_path, name, changes):
     with suppress(SemtreeError):
         table = open_table(path, Layout(), name=name)
         assert [len(row) for row in table.rows()] == [len(table.columns)] * table.length
-        assert 0 <= columns.text_columns(table)[0] < len(table.columns)
+        assert 0 <= columns.Columns(table).text() < len(table.columns)
 
 
 @pytest.mark.parametrize("format", ["csv", "tsv", "json"])

@@ -12,12 +12,13 @@ from typer import Argument, Option
 import semtree
 from semtree import render
 from semtree.cli import options
-from semtree.cli.files import check_output, read_lexicon
+from semtree.cli.files import read_lexicon
 from semtree.cli.messages import warn
 from semtree.util.errors import SemtreeError
 from semtree.util.files import decode_text, write_atomically
 from semtree.util.garbage import collection_paused
 from semtree.util.limits import MAX_CHARACTERS, checked_text
+from semtree.util.overwriting import check_output
 
 _SHORT = 600  # characters, whose charts take less time than loading the compiled kernels
 

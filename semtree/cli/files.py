@@ -1,4 +1,4 @@
-"""Open the table that a command is given, and check where it is to write."""
+"""Open the table and the lexicon that a command is given."""
 
 import shutil
 import sys
@@ -11,10 +11,8 @@ from pathlib import Path
 from semtree.cli.messages import say, warn
 from semtree.lexicon import Lexicon
 from semtree.reviews.scoring.watching import FileWatch
-from semtree.tables import columns
 from semtree.tables.reading import open_table
 from semtree.tables.table import Layout, Table
-from semtree.util.errors import SemtreeError
 from semtree.util.files import replacing
 
 
@@ -45,6 +43,8 @@ def opened_table(file: str, layout: Layout, column: str | None) -> Iterator[tupl
 
     Reading its rows is an error once the file has changed.
     """
+    from semtree.tables import columns  # imports NumPy
+
     path, name = Path(file), "standard input" if file == "-" else file
     with ExitStack() as cleanup:
         if file == "-" or path.is_fifo():  # a table is read more than once
@@ -62,29 +62,12 @@ def opened_table(file: str, layout: Layout, column: str | None) -> Iterator[tupl
         if column:
             yield table, columns.find_column(table, column)
         else:
-            yield table, guessed_column(table, columns.text_columns(table), "Text", "--column")
+            yield table, announced(table, columns.Columns(table).text(), "Text", "--column")
 
 
-def guessed_column(table: Table, likeliest: list[int], what: str, flag: str) -> int:
-    """Return the likeliest column, and say so unless it is the only one."""
-    first, *others = (f"{at + 1} “{table.columns[at].strip()}”" for at in likeliest)
+def announced(table: Table, column: int, what: str, flag: str) -> int:
+    """Say which column was guessed, unless it is the only one, and return it."""
     if len(table.columns) > 1:
-        rivals = f"; it could also be {', '.join(others)}" if others else ""
-        say(f"{what} column: {first} (a guess{rivals}; {flag} chooses)")
-    return likeliest[0]
-
-
-def check_output(output: Path | None, *inputs: str | Path | None) -> None:
-    """Refuse, before any work, an output that cannot be written or that would replace an input."""
-    if output is None:
-        return
-    paths = [Path("/dev/stdin" if given == "-" else given) for given in inputs if given]
-    try:
-        if output.is_dir():
-            raise SemtreeError(f"{output} is a folder; name a file")
-        if not output.parent.is_dir():
-            raise SemtreeError(f"cannot write {output}: there is no folder {output.parent}")
-        if output.is_file() and any(path.exists() and output.samefile(path) for path in paths):
-            raise SemtreeError(f"{output} is an input; choose another output")
-    except OSError as error:
-        raise SemtreeError(f"cannot use {error.filename}: {error.strerror}") from error
+        name = table.columns[column].strip()
+        say(f"{what} column: {column + 1} “{name}” (a guess; {flag} chooses)")
+    return column

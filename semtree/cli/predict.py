@@ -6,12 +6,13 @@ from typing import Annotated
 from typer import Option
 
 from semtree.cli import options
-from semtree.cli.files import check_output, layout_of, opened_table, read_lexicon
+from semtree.cli.files import layout_of, opened_table, read_lexicon
 from semtree.cli.messages import say
 from semtree.lexicon import Lexicon
 from semtree.tables import writing
 from semtree.tables.reading import suffix_format
 from semtree.util.errors import SemtreeError
+from semtree.util.overwriting import check_output
 
 
 def predict(

@@ -8,10 +8,12 @@ from typer import Option
 
 import semtree
 from semtree.cli import options
-from semtree.cli.files import check_output, layout_of, opened_table, read_lexicon
+from semtree.cli.files import layout_of, opened_table, read_lexicon
 from semtree.cli.messages import say
 from semtree.tables import writing
 from semtree.util.errors import SemtreeError
+from semtree.util.files import write_atomically
+from semtree.util.overwriting import check_output, sealed
 
 if TYPE_CHECKING:
     from semtree.reviews.scoring.results import Result
@@ -76,7 +78,8 @@ def report(
 
     format = _output_format(output, format)
     check_output(output, file, lexicon, themes)
-    check_output(save_themes, file, lexicon)
+    in_place = bool(themes and save_themes and themes.resolve() == save_themes.resolve())
+    check_output(save_themes, file, lexicon, updates="themes" if in_place else None)
     if output and save_themes and output.resolve() == save_themes.resolve():
         raise SemtreeError("the report and the themes need a file each")
     saved = Themes.read(themes) if themes else None
@@ -111,7 +114,8 @@ def report(
         )
         found.look_for_suggestions(rescore)
         if save_themes:
-            found.definitions.save(save_themes)
+            content = found.definitions.to_bytes()
+            write_atomically(save_themes, content if in_place else sealed(content))
         with predicting.opened_output(output) as stream:
             found.write(stream, format)
     for line in (*found.notes, *(finding.text for finding in found.findings)):

@@ -10,6 +10,7 @@ from semtree.cli.messages import say
 from semtree.util import paths
 from semtree.util.errors import SemtreeError
 from semtree.util.files import write_atomically
+from semtree.util.overwriting import check_output
 
 
 def study(
@@ -53,6 +54,7 @@ def study(
         from semtree.study import report
         from semtree.study.evidence import Evidence
 
+        check_output(report_file)
         write_atomically(report_file, report.markdown(Evidence.read(results)).encode())
         return
     runs = experiments.matching(experiments.declared(seeds, folds), patterns or [])

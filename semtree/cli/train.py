@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from semtree.cli import options
-from semtree.cli.files import guessed_column, layout_of, opened_table
+from semtree.cli.files import announced, layout_of, opened_table
 from semtree.cli.messages import warn
 from semtree.core.correction_files import holds_corrections, read_corrections
 from semtree.core.corrections import Correction
 from semtree.core.grammar import Grammar
 from semtree.core.grammar_changes import changes, unreachable
-from semtree.tables import columns
-from semtree.tables.labels import read_ratings
 from semtree.tables.table import Table, as_text
 from semtree.util.errors import SemtreeError
 
@@ -124,16 +122,21 @@ def _corrections(file: str) -> list[Correction]:
 
 
 def _labelled_texts(table: Table, text_column: int, label: str | None) -> list[tuple[str, str]]:
+    from semtree.tables.columns import Columns, find_column  # imports NumPy
+    from semtree.tables.ratings import read_rating
+
     if label:
-        label_column = columns.find_column(table, label)
-    elif likeliest := columns.label_columns(table, text_column)[0]:
-        label_column = guessed_column(table, likeliest, "Label", "--label")
+        at = find_column(table, label)
     else:
-        raise SemtreeError(f"no column of {table.name} seems to hold labels; name it with --label")
-    pairs = [(as_text(row[text_column]), as_text(row[label_column])) for row in table.rows()]
-    ratings = read_ratings([value for _, value in pairs], table.row_numbers)
-    if ratings.warning:
-        warn(ratings.warning)
+        guess = Columns(table).rating(text_column, labels_first=True)
+        if guess.column is None:
+            why = f" {guess.note}" if guess.note else ""
+            raise SemtreeError(f"name the column of labels in {table.name} with --label.{why}")
+        at = announced(table, guess.column, "Label", "--label")
+    pairs = [(as_text(row[text_column]), as_text(row[at])) for row in table.rows()]
+    ratings = read_rating(table.titles[at], [value for _, value in pairs], table.row_numbers)
+    for note in ratings.notes if ratings.scale else filter(None, [ratings.left_out]):
+        warn(note)
     return [(text, found) for (text, _), found in zip(pairs, ratings.classes, strict=True) if found]
 
 

@@ -15,6 +15,7 @@ from semtree.core.settings import first_problem
 from semtree.core.whatif import PinLabel
 from semtree.util.errors import SemtreeError
 from semtree.util.files import decode_text, read_bytes, write_atomically
+from semtree.util.overwriting import check_output
 from semtree.util.quoting import shortened
 
 FORMAT = 1
@@ -75,6 +76,7 @@ def read_corrections(path: str | Path) -> CorrectionFile:
 
 
 def save_corrections(corrections: Iterable[Correction], path: str | Path) -> None:
+    check_output(path, updates="corrections")
     write_atomically(Path(path), written(corrections))
 
 

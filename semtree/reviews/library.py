@@ -21,6 +21,7 @@ from semtree.tables.reading import open_table
 from semtree.tables.table import Layout, Table
 from semtree.util.errors import SemtreeError
 from semtree.util.files import replacing
+from semtree.util.overwriting import check_output
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,6 +76,7 @@ class Report(Summary):
 
     def save(self, path: str | Path) -> None:
         """Write an HTML, XLSX or JSON file, as the path's suffix says."""
+        check_output(path, self.survey.sheet.table.path)
         with replacing(Path(path)) as file:
             self.write(file, Path(path).suffix.lower().lstrip("."))
 
@@ -101,9 +103,7 @@ def report(
 
     saved = Themes.read(themes) if isinstance(themes, str | Path) else themes
     table = Sheet(_as_table(reviews, sheet))
-    text_column = (
-        columns.find_column(table.table, column) if column else columns.text_columns(table.table)[0]
-    )
+    text_column = columns.find_column(table.table, column) if column else table.columns.text()
     groupings = [by] if isinstance(by, str) else by
     choices = table.choose(text_column, date, date_order, period, rating, groupings)
     loaded = Model.load(model) if isinstance(model, str | Path) else model

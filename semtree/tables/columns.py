@@ -1,25 +1,59 @@
-"""Which column holds the text, the labels or the dates, and which numbers are quantities."""
+"""Which columns hold the text, the rating, the date and the groups.
+
+Each rule sorts the columns whose values fit into tiers, by their names. The best tier decides: its
+column is taken if it is alone there, and otherwise none is.
+"""
 
 import random
 import re
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from operator import eq
 from statistics import fmean
+from typing import NamedTuple, TypeVar
 
-from semtree.tables.dates import date_readings
-from semtree.tables.labels import read_ratings
-from semtree.tables.names import names_an_id, words_of
+from semtree.tables.dates import date_readings, read_dates
+from semtree.tables.groups import read_groups
+from semtree.tables.names import has_word, is_question, last_word, names_an_id
+from semtree.tables.ratings import read_rating
 from semtree.tables.table import Table, as_text, is_missing
 from semtree.util.errors import SemtreeError
 
+_Found = TypeVar("_Found")
+Rule = Callable[[str, Sequence[str]], _Found]  # takes a column's name and its values
+
 _SAMPLE = 2_000  # rows
-_TEXT = re.compile(r"(text|review|comment|feedback|body|message|sentence|answer|\bcontent)s?$")
-_LABEL = re.compile("label|sentiment|polarity|star|rating|score|class")
+_MOST_GROUPS = 30
+_ALIKE = 0.95  # the share of rows in which two columns agree, if they say the same
 _WORD = re.compile(r"(?<!\S)\W*[^\W\d_]+(?:['’-]\w+)*\W*(?!\S)")
-_NUMBER = re.compile(r"[+\-−]?(?:\d[\d,.]*|\.\d+)(?:[eE][+-]?\d+)?")
-_QUANTITY_WORDS = """price cost amount total salary income revenue spend value count votes likes
-    views followers duration length weight distance miles age quantity"""
-_QUANTITIES = frozenset(_QUANTITY_WORDS.split())
+_LINK_OR_LIST = re.compile(r"""\s*(?:(?:\w+://|www\.)\S+\s*$|\S+@\S+\s*$|[\[{]\s*["'{\[\]}\d])""")
+# The words of names. Each also stands for its plural.
+_TEXT = "text review comment feedback body content message sentence tweet verbatim testimonial"
+_NEVER_TEXT = "address street name email url link author reviewer username path agent"
+_REPLY = "reply replies replied owner developer internal admin moderator"
+_HEADLINE = "title headline heading subject summary"
+_RATING = "rating star overall nps csat satisfaction"
+_LABEL = "label sentiment polarity class"
+_NEVER_RATING = "count num number total vote helpful helpfulness average avg mean age content id"
+_DATE = """date datetime day week month time timestamp period created posted submitted published
+    reviewed at"""
+_NEVER_DATE = """birth birthday birthdate dob born joined since signup registered registration
+    account member expiry due scraped crawled exported retrieved answer"""
+_OF_THE_REVIEW = """review comment feedback survey customer user guest reviewer of out on
+    the five net value given published unix utc response recorded"""
+_SUBJECT = """product item model brand variation variant branch store shop location site hotel
+    restaurant airline app course department team company"""
+_GROUP = "group category type segment region country city town channel platform source plan version"
+# The runs of columns that semtree adds to a table: a row's results, or one of its opinions.
+_RESULT = "sentiment score reason status explanation criticises praises row"
+_OPINION = "row opinion label kind strength start end target target_start target_end sentence"
+
+
+class Guess(NamedTuple):
+    """The column that is taken, or else a sentence that names the candidates, if there are any."""
+
+    column: int | None = None
+    note: str | None = None
 
 
 def find_column(table: Table, given: str) -> int:
@@ -36,7 +70,7 @@ def find_column(table: Table, given: str) -> int:
             return at
     if given.strip().isdecimal() and 1 <= int(given) <= len(table.columns):
         return int(given) - 1
-    listed = ", ".join(f"{n} {name!r}" for n, name in enumerate(table.columns[:40], 1))
+    listed = _listed(table, range(len(table.columns)))
     raise SemtreeError(f"{table.name} has no column {given!r}; its columns are {listed}")
 
 
@@ -46,65 +80,167 @@ def names_first_row(table: Table, given: str) -> bool:
     return not table.named and not given.isdecimal() and given.strip().casefold() in cells
 
 
-def _samples(table: Table) -> list[list[str]]:
-    """Draw from the whole file, since exports are often sorted."""
-    drawn = set(random.Random(0).sample(range(table.length), min(table.length, _SAMPLE)))
-    rows = [[as_text(v)[:2_000] for v in row] for at, row in enumerate(table.rows()) if at in drawn]
-    return list(map(list, zip(*rows, strict=True)))
+class Columns:
+    """The rules, applied to one sample of a table's rows. Columns are given by position."""
+
+    def __init__(self, table: Table) -> None:
+        # Rows are drawn from the whole file, since exports are often sorted.
+        drawn = set(random.Random(0).sample(range(table.length), min(table.length, _SAMPLE)))
+        rows = (row for at, row in enumerate(table.rows()) if at in drawn)
+        self.sample = list(zip(*([as_text(v)[:2_000] for v in row] for row in rows), strict=True))
+        self._table, self._row_numbers = table, [table.row_numbers[at] for at in sorted(drawn)]
+        own = _own_columns(table.columns, self.sample)
+        self._names = {
+            at: name
+            for at, name in enumerate(table.columns)
+            if at not in own and (is_question(name) or not has_word(name, _REPLY))
+        }
+
+    @cached_property
+    def texts(self) -> list[int]:
+        """The columns that fit reviews best, and equally well, such as a survey's questions."""
+        tiers = {at: _text_tier(name, self.sample[at]) for at, name in self._names.items()}
+        return _best(tiers) if len(self.sample) > 1 else [0]
+
+    def text(self) -> int:
+        """Return the only column that fits reviews, or else ask for one."""
+        if len(self.texts) == 1:
+            return self.texts[0]
+        listed = _listed(self._table, self.texts or range(len(self.sample)))
+        cause = "could have its reviews in any of" if self.texts else "seems to have no reviews in"
+        raise SemtreeError(f"{self._table.name} {cause} {listed}", hint="name one with --column")
+
+    def rating(self, text: int, *, labels_first: bool = False) -> Guess:
+        """Stars and scores come before labels such as "positive", unless `labels_first` is set."""
+
+        def tier(name: str, values: Sequence[str]) -> int | None:
+            if is_question(name):
+                asks = has_word(name, f"{_RATING} rate score satisfied recommend")
+                return (2 if has_word(name, "overall recommend") else 3) if asks else None
+            if has_word(name, _NEVER_RATING):
+                return None
+            if _is_plain(name, f"{_RATING} score promoter"):
+                return 1
+            is_twin = name.strip().lower() == self._table.columns[text].strip().lower()
+            if has_word(name, _LABEL) or is_twin or _are_polarities(values):
+                return 0 if labels_first else 4
+            return 3 if has_word(name, _RATING) else None
+
+        def read(name: str, values: Sequence[str]) -> Sequence[object]:
+            return read_rating(name, values, self._row_numbers).classes
+
+        return self._guess("rating", text, tier, read)
+
+    def date(self, text: int, order: str | None = None) -> Guess:
+        """The review's own date comes before others, such as the order's."""
+
+        def tier(name: str, _: Sequence[str]) -> int | None:
+            if has_word(name, _NEVER_DATE) or not has_word(name, f"{_DATE} updated when"):
+                return None
+            return 1 if _is_plain(name, _DATE) else 2
+
+        guess = self._guess("date", text, tier, lambda n, v: read_dates(v, n, order).days)
+        dated = [at for at, n in self._names.items() if date_readings(self.sample[at], n)]
+        if guess == Guess() and dated:
+            cause = f"no name says that it is the reviews' date: {_listed(self._table, dated)}"
+            return Guess(note=f"No date is used, as {cause}.")
+        return guess
+
+    def group(self, text: int) -> Guess:
+        """What is reviewed, such as a product or a branch, comes before other ways to group."""
+
+        def tier(name: str, values: Sequence[str]) -> int | None:
+            noun = last_word(re.sub(r"(?i)(name|title|id|code|number)\s*$", "", name))
+            if noun not in f"{_SUBJECT} {_GROUP}".split() or any(map(_LINK_OR_LIST.match, values)):
+                return None
+            is_few = 1 < len(read_groups(name, values)[1]) <= min(_MOST_GROUPS, len(values) // 2)
+            return 1 + 2 * (noun in _GROUP.split()) + names_an_id(name) if is_few else None
+
+        def read(name: str, values: Sequence[str]) -> Sequence[object]:
+            numbers: dict[str, int] = {}
+            return [numbers.setdefault(g, len(numbers)) for g in read_groups(name, values)[0]]
+
+        return self._guess("grouping", text, tier, read)
+
+    def _guess(
+        self, what: str, text: int, tier: Rule[int | None], read: Rule[Sequence[object]]
+    ) -> Guess:
+        """`read` raises if a column's values do not fit. Columns that say the same count as one."""
+        tiers, readings, faults = {}, {}, {}
+        for at, name in self._names.items():
+            values = self.sample[at]
+            if at != text and len(set(values)) > 1 and (found := tier(name, values)) is not None:
+                try:
+                    tiers[at], readings[at] = found, read(self._table.titles[at], values)
+                except SemtreeError as error:
+                    faults[at] = error.cause
+                    if error.hint:  # it is only in doubt, so a worse name must not win
+                        tiers[at] = found
+        best = _best(tiers)
+        causes = [cause for at, cause in faults.items() if at in best or not best]
+        if causes or not best:
+            return Guess(note=f"No {what} is used, as {causes[0]}." if causes else None)
+        if any(fmean(map(eq, readings[best[0]], readings[at])) < _ALIKE for at in best):
+            listed = _listed(self._table, best)
+            return Guess(note=f"No {what} is used, as it could be any of {listed}.")
+        return Guess(best[0])
 
 
-def text_columns(table: Table) -> list[int]:
-    """Return the likeliest column of reviews, then its rivals. Reviews are long and varied."""
-    scores = [
-        fmean(len(_WORD.findall(value)) for value in values)
-        * (len(set(values)) / len(values)) ** 0.5
-        for values in _samples(table)
-    ]
-    if not max(scores) and len(scores) > 1:
-        raise SemtreeError(f"no column of {table.name} holds words", hint="name one with --column")
-    named = [3 if _TEXT.search(name.strip().lower()) else 1 for name in table.columns]
-    best, *others = sorted(range(len(scores)), key=lambda at: -scores[at] * named[at])
-    return [best, *(at for at in others if scores[at] >= 0.6 * scores[best])]
+def _text_tier(name: str, values: Sequence[str]) -> int | None:
+    filled = [value.strip() for value in values if not is_missing(value)]
+    counts = [0 if _LINK_OR_LIST.match(value) else len(_WORD.findall(value)) for value in filled]
+    if last_word(name) in _NEVER_TEXT.split() or names_an_id(name) or not any(counts):
+        return None
+    is_named = last_word(name) in _TEXT.split()
+    are_choices = len(set(filled)) <= min(7, len(filled) / 2) and filled[0][-1] not in ".!"
+    is_prose = fmean(counts) >= 2.5 and not are_choices
+    if date_readings(filled) or (not is_named and 2 * counts.count(0) > len(counts)):
+        return None
+    if is_question(name):
+        return 1 if is_prose else 4
+    if has_word(name, f"{_HEADLINE} {_LABEL}") or last_word(name) in f"{_SUBJECT} {_GROUP}".split():
+        return 4 if is_prose else 5
+    if has_word(name, _TEXT) and not has_word(name, "response answer"):
+        return 1 if is_prose else 2 if is_named and not _are_polarities(filled) else 5
+    return 3 if is_prose else 4
 
 
-def label_columns(table: Table, text: int) -> tuple[list[int], list[int]]:
-    """Return the columns that seem to be labels, the likeliest first; and others that could be."""
-    ranks = {}
-    for at, values in enumerate(_samples(table)):
-        with suppress(SemtreeError):
-            if at != text and len(set(read_labels(values)) - {None}) > 1:
-                name = table.columns[at].strip().lower()
-                twin = name == table.columns[text].strip().lower()
-                worded = any(value.strip().lower() in ("positive", "negative") for value in values)
-                ranks[at] = 0 if twin or worded else 1 if _LABEL.search(name) else None
-    likely = [at for rank in (0, 1) for at in ranks if ranks[at] == rank]
-    return likely, [at for at in ranks if at not in likely]
+def _is_plain(name: str, words: str) -> bool:
+    """Whether a name has one of some words, and says no more than that it is the review's."""
+    last_key = name.rpartition(".")[2]
+    return has_word(last_key, words) and has_word(last_key, f"{words} {_OF_THE_REVIEW}", only=True)
 
 
-def read_labels(values: Sequence[str]) -> list[str | None]:
-    """Return each value's class. `labels.read_ratings` also names the values that are left out."""
-    return read_ratings(values).classes
+def _best(tiers: Mapping[int, int | None]) -> list[int]:
+    best = min((tier for tier in tiers.values() if tier is not None), default=-1)
+    return [at for at, tier in tiers.items() if tier == best]
 
 
-def date_columns(table: Table) -> list[int]:
-    """Return the columns that hold dates, in the file's order."""
-    samples = enumerate(_samples(table))
-    return [at for at, values in samples if date_readings(values, table.columns[at])]
+def _own_columns(names: Sequence[str], sample: Sequence[Sequence[str]]) -> set[int]:
+    """Find what semtree added to a table, though some of its columns may have been deleted."""
+    own = {at for at, name in enumerate(names) if name.startswith("semtree_")}
+    names = [re.sub("^(semtree_)+", "", name.strip().lower()) for name in names]
+    for first, name in enumerate(names):
+        is_opinion = names[first : first + 2] == ["row", "opinion"]
+        later, run = (_OPINION if is_opinion else _RESULT).split(), {name: first}
+        while (at := first + len(run)) < len(names) and names[at] in set(later) - run.keys():
+            run[names[at]] = at
+        status, score = (sample[run[n]] if n in run else () for n in ("status", "score"))
+        if is_opinion or (name == "sentiment" and ("ok" in status or _are_fractions(score))):
+            own.update(run.values())
+    return own
 
 
-def is_quantity(name: str, values: Sequence[str]) -> bool:
-    """Whether a column's numbers measure something, so that ranges of them make sense.
+def _are_fractions(values: Sequence[str]) -> bool:
+    return any(re.fullmatch(r"-?0[.,]\d*[1-9]\d*", value) for value in values) and all(
+        re.fullmatch(r"(-?[01]([.,]\d+)?)?", value) for value in values
+    )
 
-    Ids, codes and postcodes do not: each of those is a group of its own.
-    """
-    numbers = [value.strip() for value in values if not is_missing(value)]
-    if not numbers or not all(map(_NUMBER.fullmatch, numbers)):
-        return False
-    if names_an_id(name):
-        return False
-    whole = [number.removesuffix(".0") for number in numbers]
-    if not all(map(str.isdecimal, whole)) or _QUANTITIES & set(words_of(name)):
-        return True
-    lengths = set(map(len, whole))
-    padded = any(len(number) > 1 and number[0] == "0" for number in whole)
-    return not (padded or min(lengths) >= 7 or (len(lengths) == 1 and min(lengths) >= 4))
+
+def _are_polarities(values: Sequence[str]) -> bool:
+    words = {value.strip().lower() for value in set(values)} - {"", "neutral", "mixed"}
+    return bool(words) and words <= {"positive", "negative"}
+
+
+def _listed(table: Table, positions: Iterable[int]) -> str:
+    return ", ".join(f"{at + 1} {table.columns[at]!r}" for at in list(positions)[:40])

@@ -1,12 +1,12 @@
 """Read a column as dates. The order of day and month is decided for the column as a whole."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from semtree.tables.names import names_an_id, words_of
+from semtree.tables.names import has_word, names_an_id
 from semtree.tables.table import is_missing
 from semtree.util.errors import SemtreeError
 
@@ -23,7 +23,7 @@ _THREE_NUMBERS = re.compile(r"(\d{1,4})[-/. ] ?(\d{1,2})[-/., ] ?(\d{1,4})\.?")
 _TWO_NUMBERS = re.compile(r"(?:19|20)\d\d[-/]\d\d?|\d\d?[-/](?:19|20)\d\d")
 _VERSION = re.compile(r"\d{1,2}\.\d\.\d{1,2}")
 _MONTH = re.compile(r"(?<![a-z])(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)", re.IGNORECASE)
-_DATE_WORDS = {"date", "day", "time", "timestamp", "created", "updated", "posted", "submitted"}
+_RELATIVE = re.compile(r"\b(?:ago|yesterday|last (?:week|month|year))\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,27 +37,36 @@ class Dates:
 
 def read_dates(values: Sequence[str], name: str = "", order: str | None = None) -> Dates:
     """Return the one reading of a column called `name`, or raise if there are none or several."""
-    readings = date_readings(values, name)
-    column = f"the column {name!r}" if name else "the column"
-    if not readings:
-        raise SemtreeError(f"{column} does not hold dates")
-    if order and readings[0].order:
-        if order not in ORDERS:
-            raise SemtreeError(f"{order!r} is not an order of dates; use {', '.join(ORDERS)}")
-        return _reading(values, _without_times(values), name, order)
-    if len(readings) > 1:
-        pairs = zip(values, readings[0].days, readings[1].days, strict=True)
-        example = next(value.strip() for value, one, other in pairs if one != other)
-        orders = " or ".join(str(reading.order) for reading in readings)
-        raise SemtreeError(f"dates such as {example!r} in {column} may be {orders}; say which")
-    return readings[0]
+    if order and order not in ORDERS:
+        raise SemtreeError(f"{order!r} is not an order of dates; use {', '.join(ORDERS)}")
+    if not (readings := date_readings(values, name)):
+        relative = next((value for value in values if _RELATIVE.search(value)), None)
+        cause = f": {relative[:40]!r} does not say from when it counts" if relative else ""
+        raise SemtreeError(f"the column {name!r} does not hold dates{cause}")
+    first = readings[0]
+    if first.order is None or (len(readings) == 1 and not order):
+        return first
+    if order:
+        days = _reading(values, _without_times(values), name, order)
+        if len(days.unread) > len(first.unread):
+            raise SemtreeError(f"the dates in {name!r} cannot be read {order}")
+        return days
+    rivals = [reading for reading in readings[1:] if reading.order != "year first"]
+    if not rivals or _are_months(first):
+        return first
+    pairs = zip(values, first.days, rivals[0].days, strict=True)
+    example = next(value.strip() for value, one, other in pairs if one != other)
+    orders = " or ".join(str(reading.order) for reading in (first, *rivals))
+    raise SemtreeError(
+        f"dates such as {example!r} in {name!r} may be {orders}", hint="--date-order chooses"
+    )
 
 
 def date_readings(values: Sequence[str], name: str = "") -> list[Dates]:
     """Return each way to read a column as dates: none, one, or several for 01/02/03.
 
-    With several, the reading that spans the least time comes first, and the caller must say which
-    one it takes. The column's `name` tells ids from dates that are written as plain numbers.
+    A reading as whole months comes first, and then the one that spans the least time. The column's
+    `name` tells ids from dates that are written as plain numbers.
     """
     filled = [value for value in values if not is_missing(value)]
     trial = filled[:: max(1, len(filled) // 50)]  # most columns are ruled out by a few values
@@ -74,16 +83,18 @@ def _best_readings(values: Sequence[str], name: str, enough: float) -> list[Date
     filled = sum(not is_missing(value) for value in values)
     if not filled or filled - fewest < enough * filled:
         return []
-    distinct: dict[tuple[date | None, ...], Dates] = {}
-    for reading in readings:
-        if len(reading.unread) == fewest:
-            distinct.setdefault(tuple(reading.days), reading)
-    return sorted(distinct.values(), key=_span)
+    distinct = {tuple(r.days): r for r in reversed(readings) if len(r.unread) == fewest}
+    return sorted(distinct.values(), key=lambda r: (not _are_months(r), _span(r.days)))
 
 
-def _span(reading: Dates) -> timedelta:
-    days = list(filter(None, reading.days))
-    return max(days) - min(days)
+def _are_months(reading: Dates) -> bool:
+    days = set(filter(None, reading.days))
+    return len(days) > 2 and all(day.day == 1 for day in days)
+
+
+def _span(days: Iterable[date | None]) -> timedelta:
+    known = list(filter(None, days))
+    return max(known) - min(known)
 
 
 def _without_times(values: Sequence[str]) -> list[str]:
@@ -100,7 +111,7 @@ def _depends_on_order(text: str) -> bool:
 
 
 def _reading(values: Sequence[str], texts: list[str], name: str, order: str | None) -> Dates:
-    named_date = bool(_DATE_WORDS & set(words_of(name)))
+    named_date = has_word(name, "date day month time timestamp created updated posted submitted")
     named_id = names_an_id(name)
     found: dict[str, date | None] = {}
     for text in set(texts):
@@ -109,9 +120,25 @@ def _reading(values: Sequence[str], texts: list[str], name: str, order: str | No
                 found[text] = None if named_id else _from_number(text, named_date=named_date)
             elif named_date or not _VERSION.fullmatch(text):
                 found[text] = _from_text(text, order)
-    days = list(map(found.get, texts))
+    days = list(map((found | _swapped_back(found)).get, texts))
     unread = [at for at, day in enumerate(days) if not day and not is_missing(values[at])]
     return Dates(days, unread, order)
+
+
+def _swapped_back(found: dict[str, date | None]) -> dict[str, date]:
+    """Undo what Excel does to dates in an order that is not its own.
+
+    It leaves 13/02/2024 as text, and turns 03/02/2024 into a date with day and month swapped. So no
+    text has a day up to 12, and no date has one above. With few dates, that could be chance, and
+    the swap must also bring them closer to the others.
+    """
+    texts = [day for text, day in found.items() if day and _depends_on_order(text)]
+    dates = {text: day for text, day in found.items() if day and re.match(r"\d{4}-", text)}
+    if not texts or any(d.day <= 12 for d in texts) or any(d.day > 12 for d in dates.values()):
+        return {}
+    swapped = {text: date(day.year, day.day, day.month) for text, day in dates.items()}
+    is_closer = _span([*texts, *swapped.values()]) < _span(found.values())
+    return swapped if is_closer or len(found) >= 5 else {}
 
 
 def _from_number(text: str, *, named_date: bool) -> date | None:

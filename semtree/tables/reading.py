@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from semtree.tables import delimited, json_files, markup, workbooks
@@ -35,7 +36,7 @@ def open_table(
         table = _read(source, layout, limits)
     if not table.length or not table.columns:
         raise SemtreeError(f"{name} has no rows")
-    return table
+    return replace(table, path=path.resolve())
 
 
 def sheet_titles(path: Path, name: str, limits: Limits) -> tuple[list[str], str | None]:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from semtree.util.errors import SemtreeError
@@ -89,6 +90,7 @@ class Table:
     notes: tuple[str, ...] = ()  # what was guessed, each with the option that changes it
     named: bool = True  # the file names its columns
     schema: Any = None  # a Parquet file's types
+    path: Path | None = None  # of the file that it was read from
     # Each row's number as a spreadsheet shows it. JSON and Parquet rows count from 1.
     row_numbers: Sequence[int] = ()
     # Other names of columns, such as a survey's "Q2", each with its column's position.

@@ -5,6 +5,7 @@ import csv
 import datetime
 import json
 import re
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import islice
@@ -12,6 +13,7 @@ from typing import IO, Any
 
 from semtree.tables.table import ABSENT, Row, as_json, as_text, keys_of
 from semtree.util.errors import SemtreeError
+from semtree.util.overwriting import WORKBOOK_SEAL
 
 FORMATS = ("csv", "tsv", "xlsx", "jsonl", "json", "parquet")
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")  # noqa: RUF001 - Excel takes the wide signs too
@@ -100,11 +102,14 @@ def write_workbook(file: IO[bytes], rows: Iterable[Sequence[Any]]) -> None:
 def write_sheets(file: IO[bytes], sheets: Mapping[str, Iterable[Sequence[Any]]]) -> None:
     """Write a workbook of several such sheets, given by their titles."""
     import openpyxl
+    from openpyxl.writer.excel import ExcelWriter
 
     book = openpyxl.Workbook(write_only=True)
     for title, rows in sheets.items():
         _fill(book.create_sheet(title), rows)
-    book.save(file)
+    archive = zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED)
+    archive.comment = WORKBOOK_SEAL
+    ExcelWriter(book, archive).save()
 
 
 def _fill(sheet: Any, rows: Iterable[Sequence[Any]]) -> None:

@@ -29,7 +29,7 @@ def review_of(marked):
     return text, Result(verdict, score, "", "ok", None, Details(0.9, (), tuple(opinions)))
 
 
-def report_of(marked, themes=None, *, period=None, name="reviews.csv", **columns):
+def report_of(marked, themes=None, *, period=None, by=None, name="reviews.csv", **columns):
     """Other columns are used as they are guessed. Rows are numbered from 2, as below a header."""
     texts, results = zip(*map(review_of, marked), strict=True)
     rows = [list(row) for row in zip(texts, *columns.values(), strict=True)]
@@ -37,7 +37,7 @@ def report_of(marked, themes=None, *, period=None, name="reviews.csv", **columns
     sheet = Sheet(
         Table(name, ("text", *columns), lambda: iter(rows), len(rows), row_numbers=numbers)
     )
-    choices = sheet.choose(0, None, None, period, None, None)
+    choices = sheet.choose(0, None, None, period, None, by)
     return Report(Survey(sheet, 0, results, "by-hand"), choices, themes)
 
 

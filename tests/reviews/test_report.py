@@ -27,7 +27,7 @@ HOSTILE = ["=1+1 <script>x</script> The [lid] is {-<img src=x>bad}.", "A {+good}
 def hostile():
     columns = {"<iframe>": ["<img>", "=2+2"] * 2, "date": ["2026-01-05", "2026-03-05"] * 2}
     themes = Themes([("=3+3 <img>", ["lid", "<img>lid"])])
-    return report_of(HOSTILE, themes, period="month", name="<img>.csv", **columns)
+    return report_of(HOSTILE, themes, period="month", by=["<iframe>"], name="<img>.csv", **columns)
 
 
 def test_the_page_stands_alone_and_keeps_text_as_text(hostile):

@@ -8,8 +8,8 @@ from semtree import SemtreeError
 from semtree.reviews.report import search
 from semtree.reviews.report.breakdowns import by_period, by_value
 from semtree.reviews.report.findings import Selection, rating_words
-from semtree.reviews.report.ratings import read_rating
 from semtree.reviews.report.statistics import Estimate, effects_on, net_sentiment
+from semtree.tables.ratings import read_rating
 from tests.reviews.marked import report_of, review_of
 
 SUBJECTS = ("seat", "wifi", "coffee", "refund")
@@ -121,16 +121,15 @@ def test_a_stray_date_makes_no_endless_chart():
 
 
 def test_what_is_left_out_is_named():
-    dates = ["01/02/2026", "01/03/2026", "01/04/2026", "01/05/2026", "soon", ""]
+    dates = ["01/12/2026", "01/13/2026", "01/14/2026", "01/15/2026", "soon", ""]
     report = report_of(["{+Good}."] * 5 + [""], date=dates, stars=[5, 4, 0, 1, 2, 5])
-    left_out, order, undated, stars = report.notes
+    left_out, undated, stars = report.notes
     assert "1 with no text" in left_out
-    assert "taken as month first" in order
     assert "leave out 1 review without" in undated
     assert "'soon' in row 6" in undated
     assert "'0' in row 4" in stars
     assert report.agreement.accuracy == 0.5
-    assert report.rows(Selection(groups=("2026-01-03",))).tolist() == [1]
+    assert report.rows(Selection(groups=("2026-01-13",))).tolist() == [1]
 
 
 def test_ratings_on_other_scales():

@@ -31,7 +31,7 @@ CSV = delimited([HEADER, *ROWS]).encode()
 
 
 def reviews_in(table):
-    at = columns.text_columns(table)[0]
+    at = columns.Columns(table).text()
     return table.columns[at], [row[at] for row in texts(table)]
 
 

@@ -42,7 +42,7 @@ SAME = {
 def test_the_same_table(read, name):
     table = read(name, SAME[name])
     assert (list(table.columns), texts(table), table.length) == (HEADER, ROWS, len(ROWS))
-    assert columns.text_columns(table) == [1]
+    assert columns.Columns(table).text() == 1
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,8 @@ def test_columns_are_guessed_from_the_whole_of_a_sorted_file(read):
     table = read(
         "a.csv", delimited([["verified", "comment", "stars"], *rows]), encoding="utf-8-sig"
     )
-    assert (columns.text_columns(table), columns.label_columns(table, 1)) == ([1], ([2], [0]))
+    found = columns.Columns(table)
+    assert (found.text(), found.rating(1).column) == (1, 2)
 
 
 def test_a_column_by_name_or_number(read):
@@ -199,5 +200,5 @@ def test_a_column_by_name_or_number(read):
 def test_real_exports(corpora_folder, name, rows, text, label):
     table = open_table(corpora_folder / "files" / name)
     assert table.length == rows
-    assert text in columns.text_columns(table)
-    assert columns.label_columns(table, text)[0][0] == label
+    assert text in columns.Columns(table).texts
+    assert columns.Columns(table).rating(text, labels_first=True).column == label

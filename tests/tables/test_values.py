@@ -5,11 +5,16 @@ from datetime import date
 import pytest
 
 from semtree import SemtreeError
-from semtree.tables import columns
 from semtree.tables.dates import date_readings, read_dates
-from semtree.tables.labels import read_ratings
+from semtree.tables.groups import read_groups
+from semtree.tables.ratings import read_rating
 from semtree.tables.reading import open_table
 from tests.tables.samples import FILES, texts
+
+
+def rating_of(values, title="rating"):
+    values = values.split("|")
+    return read_rating(title, values, range(1, len(values) + 1))
 
 
 @pytest.mark.parametrize(
@@ -27,15 +32,37 @@ from tests.tables.samples import FILES, texts
 )
 def test_labels(values, expected):
     names = {"P": "positive", "N": "negative", "O": "neutral", "-": None}
-    assert columns.read_labels(values.split("|")) == [names[x] for x in expected]
+    assert rating_of(values).classes == [names[x] for x in expected]
 
 
 @pytest.mark.parametrize(
-    "values", ["1|2", "0|4", "0|1|2|3|4|4|3", "1|3|5|7|9|5", "0|5|0|5", "1|10", "good|blue"]
+    "values", ["1|2", "0|4", "0|1|2|3|4|4|3", "2|4|6", "0|5|0|5", "7|10|11|11", "-2|2", "good|blue"]
 )
 def test_unclear_labels_are_refused(values):
     with pytest.raises(SemtreeError, match=r"ambiguous|row 2"):
-        columns.read_labels(values.split("|"))
+        rating_of(values)
+
+
+@pytest.mark.parametrize(
+    ("title", "values", "top", "classes"),
+    [
+        ("score", "4|5|4", 5, "PPP"),
+        ("score", "3|4|7", 7, "NOP"),
+        ("score", "4|6|9", 10, "NOP"),
+        ("score", "0|4|6|7", 10, "NNOP"),
+        ("score", "7|8|10", 10, "PPP"),
+        ("score", "20|50|85", 100, "NOP"),
+        ("score", "2/10|5/10", 10, "NO"),
+        ("score", "20%|50%", 100, "NO"),
+        ("rating_of_10", "2|5", 10, "NO"),
+        ("Rating (0-4)", "0|2|4", 4, "NOP"),
+        ("How likely are you to recommend us?", "6|7|8|9", 10, "NOOP"),
+    ],
+)
+def test_a_scale_is_known_or_stated(title, values, top, classes):
+    rating = rating_of(values, title)
+    letters = {"negative": "N", "neutral": "O", "positive": "P"}
+    assert (rating.scale.high, "".join(map(letters.get, rating.classes))) == (top, classes)
 
 
 @pytest.fixture(scope="module")
@@ -46,22 +73,20 @@ def export():
 
 def test_a_zero_among_stars_is_named_and_the_others_are_used(export):
     table, values = export
-    ratings = read_ratings(values["stars"], table.row_numbers)
+    ratings = read_rating("stars", values["stars"], table.row_numbers)
     assert ratings.classes == ["positive", "negative", None, "positive", "negative"]
-    assert ratings.numbers == [5, 1, None, 5, 2]
-    assert ratings.warning == "left out, as not one to five stars: '0' in row 4"
-    assert columns.label_columns(table, 0)[0] == [1]
+    assert ratings.numbers[[0, 1, 3, 4]].tolist() == [5, 1, 5, 2]
+    assert ratings.notes == ("In “stars”, values off the scale are left out: '0' in row 4.",)
 
 
 def test_a_stray_word_or_number_is_named():
-    ratings = read_ratings(["5", "1"] * 50 + ["no rating", "99", "N/A"])
-    assert ratings.left_out == [(101, "no rating"), (102, "99")]
-    assert read_ratings(["5", "1"]).warning is None
+    rating = rating_of("5|1|" * 50 + "no rating|99|N/A")
+    assert rating.left_out.endswith("'no rating' in row 101, '99' in row 102.")
+    assert rating_of("5|1").notes == ()
 
 
 def test_every_column_of_dates_gives_january_to_may(export):
     table, values = export
-    assert columns.date_columns(table) == [3, 4, 5, 6, 7, 8, 9]
     for name in table.columns[3:]:
         day = 1 if name.startswith("month") else 5
         assert read_dates(values[name], name).days == [date(2024, m, day) for m in range(1, 6)]
@@ -101,12 +126,29 @@ def test_one_value_decides_the_order_for_its_column():
 
 
 def test_an_order_that_cannot_be_told_is_asked_for():
-    values = ["01/01/2024", "01/02/2024", "01/03/2024"]
-    with pytest.raises(SemtreeError, match=r"'01/02/2024'.*month first or day first"):
+    values = ["01/02/2024", "03/04/2024"]
+    with pytest.raises(SemtreeError, match=r"'01/02/2024'.* first or .* first"):
         read_dates(values)
-    assert read_dates(values, order="day first").days[2] == date(2024, 3, 1)
+    assert read_dates(values, order="day first").days[1] == date(2024, 4, 3)
     assert len(date_readings(["01/02/03"])) == 3
     assert len(date_readings(["01/01/2024", "02/02/2024"])) == 1
+
+
+@pytest.mark.parametrize("form", ["01/0{}/2025", "0{}/01/2025", "1.{}.25"])
+def test_first_days_are_months(form):
+    days = read_dates([form.format(month) for month in range(1, 7)], "Date").days
+    assert days == [date(2025, month, 1) for month in range(1, 7)]
+
+
+def test_dates_that_excel_swapped_are_swapped_back():
+    values = ["2025-03-02", "2025-11-02", "13/02/2025", "27/02/2025", "2025-04-03 09:30:00"]
+    expected = [(2, 3), (2, 11), (2, 13), (2, 27), (3, 4)]
+    assert [(day.month, day.day) for day in read_dates(values).days] == expected
+
+
+def test_relative_dates_are_named_as_unusable():
+    with pytest.raises(SemtreeError, match="'a year ago' does not say from when"):
+        read_dates(["a year ago", "3 weeks ago"], "Date")
 
 
 def test_a_value_without_a_date_is_listed():
@@ -129,20 +171,21 @@ def test_other_columns_are_not_dates(name, values):
 
 
 @pytest.mark.parametrize(
-    ("name", "values", "quantity"),
+    ("name", "count"),
+    [("Product", 24), ("storeId", 24), ("Order number", 24), ("Number of orders", 8), ("Age", 8)],
+)
+def test_only_quantities_are_put_in_ranges(name, count):
+    assert len(read_groups(name, [str(n) for n in range(1, 25)])[1]) == count
+
+
+@pytest.mark.parametrize(
+    ("values", "order"),
     [
-        ("product_id", "7|1001", False),
-        ("Clothing ID", "7|1001", False),
-        ("storeId", "7|12", False),
-        ("Order number", "7|12", False),
-        ("product", "1001|1002.0", False),
-        ("branch", "007|12", False),
-        ("town", "Leeds|7", False),
-        ("Number of orders", "7|12", True),
-        ("price", "1001|1002", True),
-        ("paid", "7,50|12|n/a", True),
-        ("Age", "23|67", True),
+        ("york|New  York|Leeds|LEEDS |Leeds|new york", "Leeds|New York|york"),
+        ("March|April|April|Jan", "Jan|March|April"),
+        ("Jan 2025|Dec 2024", "Dec 2024|Jan 2025"),
+        ("Friday|Monday", "Monday|Friday"),
     ],
 )
-def test_ids_are_told_from_quantities(name, values, quantity):
-    assert columns.is_quantity(name, values.split("|")) == quantity
+def test_spellings_are_joined_and_groups_are_in_order(values, order):
+    assert read_groups("group", values.split("|"))[1] == order.split("|")

@@ -11,12 +11,13 @@ from semtree.core.grammar import CLASSES
 from semtree.render.tables import table
 from semtree.reviews.report.counting import Theme
 from semtree.reviews.report.findings import Selection, rating_words, reviews, share
-from semtree.reviews.report.ratings import Agreement, Rating
+from semtree.reviews.report.ratings import Agreement
 from semtree.reviews.report.statistics import Estimate
 from semtree.reviews.report.suggestions import Suggestion
 from semtree.reviews.report.summary import Summary
 from semtree.reviews.report.survey import Survey
 from semtree.reviews.scoring.results import OK, PlacedOpinion
+from semtree.tables.ratings import Rating
 from semtree.util.quoting import in_html, shortened
 
 Link = Callable[[Selection], str]

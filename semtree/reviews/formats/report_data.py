@@ -25,6 +25,7 @@ def to_dict(summary: Summary) -> dict[str, Any]:
         "title": summary.title,
         "model": survey.model,
         "lexicon": dict(survey.lexicon),
+        "columns": survey.sheet.named(survey.column, summary.choices),
         "rows": survey.sheet.table.length,
         "reviews": len(survey.counted),
         "verdicts": {name: len(rows) for name, rows in survey.by_verdict.items()},

@@ -1,6 +1,5 @@
 """Ways to divide a file's rows: by the values of a column, or by period."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -8,13 +7,10 @@ from datetime import date, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
-from semtree.tables.columns import is_quantity
-from semtree.tables.table import is_missing
+from semtree.tables.groups import read_groups
 from semtree.util.errors import SemtreeError
 
 PERIODS = ("day", "week", "month", "year")
-EMPTY = "(empty)"
-_MOST_DISTINCT_QUANTITIES, _RANGES = 20, 8
 _MOST_PERIODS = 400  # beyond this many, those without a review are left out
 _LONGEST_SPAN = {"day": 45, "week": 200, "month": 1_500}  # in days, for a period chosen unasked
 
@@ -35,45 +31,9 @@ class Breakdown:
 
 
 def by_value(title: str, values: Sequence[str]) -> Breakdown:
-    """Quantities are in order, and in ranges if they are many. Other groups are by size."""
-    names = [value.strip() or EMPTY for value in values]
-    order = [name for name, _ in Counter(names).most_common()]
-    if is_quantity(title, values) and (numbers := _numbers(order)):
-        names = [name if name in numbers else EMPTY for name in names]
-        label_of = {name: name for name in sorted(numbers, key=numbers.__getitem__)}
-        if len(numbers) > _MOST_DISTINCT_QUANTITIES:
-            label_of = _ranges([numbers[name] for name in names if name in numbers], numbers)
-        names = [label_of.get(name, EMPTY) for name in names]
-        order = [*dict.fromkeys(label_of.values()), *([EMPTY] if EMPTY in names else [])]
+    groups, order = read_groups(title, values)
     position = {name: at for at, name in enumerate(order)}
-    return Breakdown(title, order, np.array([position[name] for name in names], np.intp))
-
-
-def _numbers(names: Sequence[str]) -> dict[str, float]:
-    """Return each name's number, or nothing if one is in doubt, as 1,234 is."""
-    filled = [name for name in names if name != EMPTY and not is_missing(name)]
-    plain = [name.replace("−", "-") for name in filled]
-    if not any("." in name or len(name.partition(",")[2]) >= 3 for name in plain):
-        plain = [name.replace(",", ".") for name in plain]  # decimal commas
-    elif any("." in name.partition(",")[2] for name in plain):
-        plain = [name.replace(",", "") for name in plain]  # commas between thousands
-    try:
-        return dict(zip(filled, map(float, plain), strict=True))
-    except ValueError:
-        return {}
-
-
-def _ranges(column: Sequence[float], numbers: dict[str, float]) -> dict[str, str]:
-    """Return the range of each name, in order. The ranges hold about equally many rows."""
-    edges = np.unique(np.quantile(column, np.arange(1, _RANGES + 1) / _RANGES, method="lower"))
-    members: dict[int, list[str]] = {}
-    for name in sorted(numbers, key=numbers.__getitem__):
-        members.setdefault(int(np.searchsorted(edges, numbers[name])), []).append(name)
-    return {
-        name: f"{names[0]} to {names[-1]}" if len(names) > 1 else name
-        for names in members.values()
-        for name in names
-    }
+    return Breakdown(title, order, np.array([position[name] for name in groups], np.intp))
 
 
 def by_period(title: str, days: Sequence[date | None], period: str | None = None) -> Breakdown:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semtree.reviews.report.breakdowns import EMPTY, Breakdown
+from semtree.reviews.report.breakdowns import Breakdown
 from semtree.reviews.report.counting import Theme
-from semtree.reviews.report.ratings import Rating
 from semtree.reviews.report.statistics import Z_95, Estimate, chance_of_so_many
 from semtree.reviews.report.survey import Survey
+from semtree.tables.groups import EMPTY
+from semtree.tables.ratings import Rating
 from semtree.util.quoting import shortened
 
 _FALSE_ALARMS = 0.05  # the chance of any false finding of one kind, by Bonferroni's correction

@@ -1,20 +1,18 @@
 """A table held in memory, and what its columns can be used for."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from semtree.reviews.report.breakdowns import Breakdown, by_period, by_value
-from semtree.reviews.report.ratings import Rating, read_rating
-from semtree.tables import columns, writing
+from semtree.tables import writing
+from semtree.tables.columns import Columns, Guess, find_column
 from semtree.tables.dates import Dates, date_readings, read_dates
+from semtree.tables.ratings import Rating, read_rating
 from semtree.tables.table import Limits, Table, as_text
 from semtree.util.errors import SemtreeError
 
-_RATING_NAME = re.compile("rating|stars|score|nps|satisfaction|csat", re.IGNORECASE)
-_FEW_GROUPS = 30
 _MOST_RATINGS = 101  # distinct values, as from 0 to 100
 
 
@@ -42,7 +40,8 @@ class Sheet:
         self.titles = table.titles
         self.values, self.groups = cache(self._values), cache(self._groups)
         self.dates, self.periods = cache(self._dates), cache(self._periods)
-        self.rating, self.guess = cache(self._rating), cache(self._guess)
+        self.rating, self._guesses = cache(self._rating), cache(self._checked_guesses)
+        self.columns = Columns(self.table)
 
     def _values(self, column: int) -> list[str]:
         """Half an emoji, which JSON can hold and no page can, becomes a question mark."""
@@ -69,9 +68,7 @@ class Sheet:
     @cached_property
     def text_column(self) -> int | None:
         """The likeliest column of reviews, if any holds words."""
-        with suppress(SemtreeError):
-            return columns.text_columns(self.table)[0]
-        return None
+        return next(iter(self.columns.texts), None)
 
     @cached_property
     def workbook_fault(self) -> SemtreeError | None:
@@ -84,15 +81,16 @@ class Sheet:
 
     @cached_property
     def date_columns(self) -> list[int]:
-        return [at for at in columns.date_columns(self.table) if self.dates(at)]
+        samples = enumerate(zip(self.columns.sample, self.titles, strict=True))
+        return [at for at, sample in samples if date_readings(*sample) and self.dates(at)]
 
     @cached_property
     def rating_columns(self) -> list[int]:
         """The columns that can be read as ratings, whether or not they are meant so."""
         found = []
-        for at in range(len(self.titles)):
+        for at, sample in enumerate(self.columns.sample):
             with suppress(SemtreeError):
-                if 1 < len(set(self.values(at))) <= _MOST_RATINGS + 10 and self.rating(at):
+                if 1 < len(set(sample)) <= _MOST_RATINGS + 10 and self.rating(at):
                     found.append(at)
         return found
 
@@ -108,11 +106,9 @@ class Sheet:
         """Check columns that are given by name or number. None is guessed, and "" is left out."""
 
         def position(given: str | None, guess: int | None) -> int | None:
-            return (
-                columns.find_column(self.table, given) if given else None if given == "" else guess
-            )
+            return find_column(self.table, given) if given else None if given == "" else guess
 
-        guess = self.guess(text_column)
+        guess = self.guess(text_column, date_order)
         groupings = guess.by if by is None else [position(name, None) for name in by]
         choices = Choices(
             position(date, guess.date),
@@ -122,37 +118,41 @@ class Sheet:
             tuple(dict.fromkeys(at for at in groupings if at is not None)),
         )
         if choices.date is not None:
-            if date or date_order:
-                self._check_date_order(choices.date, date_order)
+            read_dates(self.values(choices.date), self.titles[choices.date], date_order)
             self.periods(choices.date, date_order, period)
         if choices.rating is not None:
             self.rating(choices.rating)
         return choices
 
-    def _check_date_order(self, column: int, order: str | None) -> None:
-        orders = [dates.order for dates in self.dates(column)]
-        if order and orders and None not in orders and order not in orders:
-            raise SemtreeError(f"the dates in {self.titles[column]!r} cannot be read {order}")
-        if len(orders) > 1 and not order:
+    def guess(self, text_column: int, date_order: str | None = None) -> Choices:
+        date, rating, by = (found.column for found in self._guesses(text_column, date_order))
+        return Choices(date, date_order, rating=rating, by=() if by is None else (by,))
+
+    def unused_notes(self, text_column: int, choices: Choices) -> list[str]:
+        """Name the candidates for a date, a rating or a grouping that is not used."""
+        chosen = choices.date, choices.rating, next(iter(choices.by), None)
+        guesses = zip(chosen, self._guesses(text_column, choices.date_order), strict=True)
+        return [guess.note for at, guess in guesses if at is None and guess.note]
+
+    def named(self, text_column: int, choices: Choices) -> dict[str, object]:
+        """Return the names of the columns in use, as a report's JSON lists them."""
+        single = {"text": text_column, "rating": choices.rating, "date": choices.date}
+        names = {use: None if at is None else self.titles[at] for use, at in single.items()}
+        return {**names, "by": [self.titles[at] for at in choices.by]}
+
+    def _checked_guesses(self, text: int, order: str | None) -> tuple[Guess, Guess, Guess]:
+        """A guess rests on a sample, and is dropped if its whole column cannot be read."""
+
+        def checked(guess: Guess, read: Callable[[int], object]) -> Guess:
             try:
-                read_dates(self.values(column), self.titles[column])
+                if guess.column is not None:
+                    read(guess.column)
             except SemtreeError as error:
-                raise SemtreeError(error.cause, hint="--date-order chooses") from error
+                return Guess(note=f"A column is not used, as {error.cause}.")
+            return guess
 
-    def _guess(self, text_column: int) -> Choices:
-        ratings = [at for at in self.rating_columns if at != text_column]
-        named = [at for at in ratings if _RATING_NAME.search(self.titles[at])]
-        labels = [at for at in columns.label_columns(self.table, text_column)[0] if at in ratings]
-        dates = [at for at in self.date_columns if at != text_column]
-        groupings = [
-            at
-            for at in range(len(self.titles))
-            if at not in (text_column, *dates, *named, *labels)
-            and 1 < len(set(self.values(at))) <= min(_FEW_GROUPS, self.table.length // 2)
-        ]
-        groupings.sort(key=lambda at: at in ratings)  # names before numbers, and yes or no
-        return Choices(_first(dates), rating=_first(named + labels), by=tuple(groupings[:1]))
+        def read_as_dates(at: int) -> Dates:
+            return read_dates(self.values(at), self.titles[at], order)
 
-
-def _first(positions: Sequence[int]) -> int | None:
-    return positions[0] if positions else None
+        date = checked(self.columns.date(text, order), read_as_dates)
+        return date, checked(self.columns.rating(text), self.rating), self.columns.group(text)

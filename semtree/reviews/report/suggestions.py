@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from semtree.lexicon import Lexicon
-from semtree.reviews.report.ratings import Rating, class_of
+from semtree.reviews.report.ratings import class_of
 from semtree.reviews.report.survey import Survey
 from semtree.reviews.scoring.results import Result
+from semtree.tables.ratings import Rating
 
 Rescore = Callable[[list[str], Lexicon], list[Result]]
 

@@ -11,12 +11,13 @@ from semtree.reviews.report import findings
 from semtree.reviews.report.breakdowns import Breakdown
 from semtree.reviews.report.counting import Theme
 from semtree.reviews.report.findings import Finding, Selection
-from semtree.reviews.report.ratings import Agreement, Rating, agreement
+from semtree.reviews.report.ratings import Agreement, agreement
 from semtree.reviews.report.sheet import Choices
 from semtree.reviews.report.statistics import Estimate, effects_on
 from semtree.reviews.report.suggestions import Suggestion
 from semtree.reviews.report.survey import Survey
 from semtree.reviews.themes.definitions import Definition, Themes
+from semtree.tables.ratings import Rating
 from semtree.util.errors import SemtreeError
 
 _FEWEST_RATED = 10  # reviews, for a complaint or a praise to enter the regression
@@ -158,4 +159,5 @@ class Summary:
     def notes(self) -> list[str]:
         """All that a reader should know about what was left out or assumed."""
         left_out = [self.left_out_note] if self.left_out_note else []
+        left_out += self.survey.sheet.unused_notes(self.survey.column, self.choices)
         return [*left_out, *self.date_notes, *(self.rating.notes if self.rating else ())]

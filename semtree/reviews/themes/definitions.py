@@ -9,6 +9,7 @@ from semtree.reviews.themes.topics import TermKeys
 from semtree.reviews.themes.words import LONGEST_TERM, term_key, words_in
 from semtree.util.errors import SemtreeError
 from semtree.util.files import decode_text, read_bytes, write_atomically
+from semtree.util.overwriting import check_output
 from semtree.util.quoting import printable
 
 FORMAT = 1
@@ -124,6 +125,7 @@ class Themes:
             raise SemtreeError(f"{name}: {error}") from error
 
     def save(self, path: str | Path) -> None:
+        check_output(path, updates="themes")
         write_atomically(Path(path), self.to_bytes())
 
     def to_bytes(self) -> bytes:

@@ -1,0 +1,84 @@
+"""A column is taken only on the evidence of its name and its values."""
+
+import pytest
+
+from semtree import SemtreeError
+from semtree.tables.columns import Columns
+from semtree.tables.table import Table
+
+REVIEWS = [
+    f"The driver was {word} today." for word in ["rude", "kind", "late", "early", "lost", "sad"]
+]
+REPLIES = [f"Dear guest {n}, thank you for taking the time to write to our team." for n in range(6)]
+STREETS = [f"{n} Mill Lane, Leeds, United Kingdom" for n in range(6)]
+STARS = [5, 1, 4, 2, 5, 3]
+DAYS = [f"2025-0{n}-14" for n in range(1, 7)]
+OTHER_DAYS = [f"2024-0{n}-15" for n in range(1, 7)]
+TOWNS = ["Leeds", "York"] * 3
+VERDICTS = ["positive", "negative"] * 3
+RESULTS = {"sentiment": VERDICTS, "score": [0.9, -0.9] * 3, "reason": REPLIES, "status": ["ok"] * 6}
+
+
+def columns_of(columns):
+    rows = list(map(list, zip(*columns.values(), strict=True)))
+    return Columns(Table("a.csv", tuple(columns), lambda: iter(rows), len(rows)))
+
+
+@pytest.mark.parametrize("name", ["content", "Why?", "Thoughts", "description"])
+@pytest.mark.parametrize(
+    "others",
+    [
+        {"replyContent": REPLIES},
+        {"Response from the owner": REPLIES},
+        {"location.address": STREETS},
+        {"Review title": REPLIES},
+        {"Product": REPLIES},
+        {"Comment type": ["Complaint", "Praise"] * 3},
+        {"How did you hear of us?": ["From a good friend", "On the local radio"] * 3},
+        {"When": [f"Reviewed in Canada on January {n}, 2024" for n in range(1, 7)]},
+        RESULTS,
+    ],
+    ids=lambda others: next(iter(others)),
+)
+def test_the_reviews_are_found_beside_other_text(name, others):
+    assert columns_of({**others, name: REVIEWS}).text() == len(others)
+
+
+@pytest.mark.parametrize("names", [("Pros", "Cons"), ("What went well?", "Any other comments")])
+def test_texts_that_fit_equally_well_are_asked_for(names):
+    with pytest.raises(SemtreeError, match=rf"1 '{names[0][:4]}.*2 '{names[1]}'.*--column"):
+        columns_of(dict(zip(names, (REVIEWS, REPLIES), strict=True))).text()
+
+
+@pytest.mark.parametrize(
+    ("use", "others", "taken", "note"),
+    [
+        ("rating", {"overall": STARS}, "overall", None),
+        ("rating", {"Food rating": STARS[::-1], "Overall rating": STARS}, "Overall rating", None),
+        ("rating", {"sentiment": VERDICTS, "Review score": STARS}, "Review score", None),
+        ("rating", {"Operating system": STARS, "Risk score": STARS}, None, None),
+        ("rating", {"rating_count": STARS, "Hourly rate": STARS}, None, None),
+        ("rating", RESULTS, None, None),
+        ("rating", {"sentiment": VERDICTS, "score": RESULTS["score"]}, None, None),
+        ("rating", {"sentiment": VERDICTS, "semtree_sentiment": VERDICTS[::-1]}, "sentiment", None),
+        ("rating", {"Food rating": STARS, "Room rating": STARS[::-1]}, None, "3 'Room rating'"),
+        ("rating", {"score": [2, 4, 6] * 2, "label": VERDICTS}, None, "1 to 7 or 0 to 10"),
+        ("date", {"Order date": OTHER_DAYS, "created_at": DAYS}, "created_at", None),
+        ("date", {"Start date": DAYS, "End date": DAYS}, "Start date", None),
+        ("date", {"repliedAt": OTHER_DAYS, "at": DAYS}, "at", None),
+        ("date", {"Order number": [f"2025010{n}" for n in range(1, 7)]}, None, None),
+        ("date", {"Date of birth": DAYS}, None, "2 'Date of birth'"),
+        ("date", {"Order date": DAYS, "Delivery date": OTHER_DAYS}, None, "3 'Delivery date'"),
+        ("date", {"Date": ["01/02/2025", "03/04/2025"] * 3}, None, "'01/02/2025'"),
+        ("date", {"Date": ["a year ago", "2 weeks ago"] * 3}, None, "'a year ago'"),
+        ("group", {"Country": TOWNS[::-1], "Branch name": TOWNS}, "Branch name", None),
+        ("group", {"product_id": [1, 2] * 3, "product": TOWNS}, "product", None),
+        ("group", {"source": ["https://a.example", "https://b.example"] * 3}, None, None),
+        ("group", {"category": ['["a"]', '["a", "b"]'] * 3, **RESULTS}, None, None),
+        ("group", {"Branch": TOWNS, "Product": sorted(TOWNS)}, None, "2 'Branch', 3 'Product'"),
+    ],
+)
+def test_a_column_is_taken_or_its_candidates_are_named(use, others, taken, note):
+    guess = getattr(columns_of({"Review": REVIEWS, **others}), use)(0)
+    assert guess.column == (taken and list(others).index(taken) + 1)
+    assert note in guess.note if note else guess.note is None
