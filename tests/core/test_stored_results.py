@@ -24,7 +24,7 @@ def guided():
     "name", ["guided", "paper", "glue", "transformer", "recursive", "sequential", "tree-lstm"]
 )
 def test_every_released_form_is_read_whole_and_drawn(name):
-    for stored in expected(name)["explanations"]:
+    for stored in expected(DATA.name)[f"models/{name}"]["explanations"]:
         found = Explanation.from_dict(stored)
         assert isinstance(found, SyntaxExplanation) == ("kind" in stored)
         assert differences(found.to_dict(), stored, tolerance=2e-6) == []
@@ -56,7 +56,7 @@ def test_the_deepest_tree_is_read():
     tree = node(0, 1)
     for end in range(3, len(text) + 1, 2):
         tree = node(0, end, tree, node(end - 1, end))
-    stored = expected("guided")["explanations"][0]
+    stored = expected(DATA.name)["models/guided"]["explanations"][0]
     stored |= {"text": text, "sentences": [stored["sentences"][0] | {"tree": tree}]}
     assert len(Explanation.from_dict(stored).sentences[0].tree.leaves()) == 200
 
@@ -77,4 +77,4 @@ def test_the_deepest_tree_is_read():
 )
 def test_a_damaged_form_is_refused(damage, message):
     with pytest.raises(SemtreeError, match=message):
-        Explanation.from_dict(damage(expected("guided")["explanations"][0]))
+        Explanation.from_dict(damage(expected(DATA.name)["models/guided"]["explanations"][0]))

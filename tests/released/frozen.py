@@ -1,24 +1,21 @@
-"""Read the frozen results, and compare today's with them."""
+"""Where the frozen files are, what they must hold, and how a result is compared with that."""
 
-import hashlib
 import json
+from functools import cache
 from pathlib import Path
 
-DATA = Path(__file__).resolve().parent / "data"
+ROOT = Path(__file__).resolve().parent
+RELEASES = sorted(path.parent.name for path in ROOT.glob("*/expected.json"))
+DATA = ROOT / "241c2e6"  # its tiny models and tables also serve other tests
+MODELS = DATA / "models"
+BASE = MODELS / "tiny-bert"
 TOLERANCE = 2e-4
 
 
-def expected(name):
-    return json.loads((DATA / "expected" / f"{name}.json").read_text("utf-8"))
-
-
-def checksums():
-    files = sorted(path for path in DATA.rglob("*") if path.is_file())
-    return {
-        path.relative_to(DATA).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()[:16]
-        for path in files
-        if path.name != "checksums.json"
-    }
+@cache
+def expected(release):
+    """Return the content of each of a release's fixtures, by its path in the release's folder."""
+    return json.loads((ROOT / release / "expected.json").read_bytes())
 
 
 def differences(found, frozen, tolerance=TOLERANCE):

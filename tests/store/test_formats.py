@@ -12,8 +12,10 @@ from semtree.core.grammar_files import to_definition
 from semtree.nn.network import load_network
 from semtree.nn.weights import save_network
 from tests.grammars import FROZEN
-from tests.released.program import BASE, MODELS, SEMANTIC, SYNTAX
+from tests.released.frozen import BASE, MODELS
 
+SEMANTIC = ("guided", "paper", "glue", "transformer", "adapted")
+SYNTAX = ("recursive", "tree-lstm", "sequential")
 TEXTS = ["The plot is not dull.", "It could have been good, but it is awful. Lovely cast."]
 
 
@@ -94,3 +96,12 @@ def test_a_syntax_model_filled_with_zeros(name, tmp_path):
     fill_with_zeros(folder / store.WEIGHTS, 1)
     with pytest.raises(SemtreeError, match="is damaged"):
         semtree.load(folder)
+
+
+def test_the_base_comes_from_the_environment_or_from_where_the_folder_says(monkeypatch):
+    expected = load(MODELS / "transformer", "transformer").predict_many(TEXTS)
+    monkeypatch.setenv("SEMTREE_BASE", str(BASE))
+    assert load(MODELS / "transformer").predict_many(TEXTS) == expected
+    monkeypatch.delenv("SEMTREE_BASE")
+    monkeypatch.chdir(MODELS)
+    assert load("transformer").predict_many(TEXTS) == expected
