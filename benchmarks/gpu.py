@@ -1,16 +1,8 @@
-"""Check the chart's tensor back end against the processor's kernels, and time both.
-
-This runs from a copy of the repository on a machine that has only PyTorch, NumPy and Numba.
-"""
+"""Check the chart's tensor back end against the processor's kernels, and time both."""
 
 import sys
-import tomllib
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import Any
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import timing
 import torch
@@ -18,25 +10,9 @@ from torch import Tensor
 
 from semtree.chart import Potentials, TreeDistribution, numba_backend, torch_backend
 from semtree.chart.problem import Backend
-from semtree.core.grammar import Grammar, Kind, Label
-from semtree.util.paths import ROOT
+from semtree.core.grammar_files import read_grammar
 
 _NEVER = -1e9  # a forbidden rule's score in the dense chart, whose gradient -inf would spoil
-
-
-def wide_grammar() -> Grammar:
-    """Read the shipped files without `read_grammar`, whose checks need pydantic."""
-    tables: dict[str, dict[str, Any]] = {"labels": {}, "kinds": {}}
-    roots = ()
-    for name in ("sentiment", "extended", "wide"):
-        content = tomllib.loads((ROOT / f"semtree/core/grammars/{name}.toml").read_text("utf-8"))
-        roots = content.get("roots", roots)
-        for table, entries in tables.items():
-            for key, fields in content.get(table, {}).items():
-                entries.setdefault(key, {}).update(fields)
-    labels = {symbol: Label(**fields) for symbol, fields in tables["labels"].items()}
-    kinds = {name: Kind(**fields) for name, fields in tables["kinds"].items()}
-    return Grammar("wide", labels, kinds, tuple(roots))
 
 
 def dense_log_partition(potentials: Potentials) -> Tensor:
@@ -80,7 +56,7 @@ def placed(given: Potentials, device: str, dtype: torch.dtype) -> Potentials:
 
 def compare(batch: int, words: int, device: str, repeats: int) -> dict[str, float]:
     """Stop if the three charts disagree. Otherwise, return the ratios of their times."""
-    blank = Potentials.zeros(wide_grammar(), torch.full((batch,), words), words)
+    blank = Potentials.zeros(read_grammar("wide"), torch.full((batch,), words), words)
     here = blank.with_parts(*map(torch.randn_like, blank.parts))
     there = placed(here, device, torch.float32)
     charts: dict[str, Callable[[None], list[Tensor]]] = {

@@ -25,7 +25,7 @@ class BiLSTMSettings(Settings):
 class TransformerSettings(Settings):
     kind: Literal["transformer"]
     base: str = "google-bert/bert-base-uncased"
-    rank: PositiveInt = 16  # of the LoRA adapters
+    rank: Count = 16  # of the LoRA adapters; with 0, the encoder's own weights are trained
     frozen_layers: Count = 0  # the lowest layers get no adapters, and so need no backward pass
     role_layer: Count = 1
     natural_spacing: bool = False  # no space before a mark or a clitic, for tokenizers that see it

@@ -1,4 +1,4 @@
-"""A Hugging Face encoder with LoRA adapters. Only the adapters are trained and stored."""
+"""A Hugging Face encoder. Only what is trained is stored: usually its LoRA adapters."""
 
 import re
 import threading
@@ -21,6 +21,11 @@ _MOST_PIECES = 12  # to a word
 _ATTACHED = re.compile(r"n't|'(?:s|re|ve|ll|d|m)|[.,;:!?)%]+")
 
 
+def _depth(name: str) -> int:
+    """Return the number of a weight's layer. The embeddings count as the lowest."""
+    return int(number[1]) if (number := re.search(r"\.(\d+)\.", name)) else 0
+
+
 def _adapted_modules(model: nn.Module, frozen_layers: int) -> list[str]:
     """Name the linear maps of the numbered layers above the frozen ones."""
     return [
@@ -30,6 +35,19 @@ def _adapted_modules(model: nn.Module, frozen_layers: int) -> list[str]:
         and (depth := re.search(r"\.(\d+)\.", name))
         and int(depth[1]) >= frozen_layers
     ]
+
+
+def _make_trainable(model: Any, settings: TransformerSettings) -> None:
+    """Add adapters above the frozen layers, or with a rank of 0 free those layers' own weights."""
+    if settings.rank:
+        modules = _adapted_modules(model, settings.frozen_layers)
+        adapters = peft.LoraConfig(
+            r=settings.rank, lora_alpha=2 * settings.rank, target_modules=modules
+        )
+        peft.inject_adapter_in_model(adapters, model)
+        return
+    for name, weight in model.named_parameters():
+        weight.requires_grad_("pooler" not in name and _depth(name) >= settings.frozen_layers)
 
 
 class TransformerEncoder(Encoder):
@@ -51,12 +69,8 @@ class TransformerEncoder(Encoder):
             )
         if settings.frozen_layers >= depth or settings.role_layer > depth:
             raise SemtreeError(f"{source} has only {depth} layers")
-        adapters = peft.LoraConfig(
-            r=settings.rank,
-            lora_alpha=2 * settings.rank,
-            target_modules=_adapted_modules(model, settings.frozen_layers),
-        )
-        self.model = peft.inject_adapter_in_model(adapters, model)
+        _make_trainable(model, settings)
+        self.model, self._has_adapters = model, settings.rank > 0
         self.low_size = self.top_size = model.config.hidden_size
         self._room = min(self.tokenizer.model_max_length, model.config.max_position_embeddings) - 4
         self._packed: PackedBert | None = None
@@ -83,6 +97,7 @@ class TransformerEncoder(Encoder):
         config = self.model.config
         known = config.model_type in ("bert", "roberta") and config.hidden_act == "gelu"
         usable = known and self.model.device.type == "cpu" and int8.suits(training=training)
+        usable &= self._has_adapters or not training  # 8-bit weights get no gradient
         self._packed = PackedBert(self.model, merged=not training) if usable else None
 
     def _split(self, form: str) -> list[int]:

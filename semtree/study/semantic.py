@@ -41,13 +41,16 @@ def measure(
 ) -> tuple[Findings, float]:
     """Return the findings, and the seconds spent on training."""
     architecture = PlainNetwork if run.plain else partial(network_for, run.variant, corpora)
-    network, record = fit_network(recipe, corpora, work, device, base, architecture)
+    splits = datasets.load(recipe.dataset or "sst2-s", corpora)
+    watched = splits.tests["test"] if run.dataset.startswith("mr-") else ()
+    network, record = fit_network(recipe, corpora, work, device, base, architecture, watched)
     if recipe.int8:
         network.encoder.use_int8(training=False)
-    splits = datasets.load(recipe.dataset or "sst2-s", corpora)
     hits = {name: Development(network, examples).hits() for name, examples in splits.tests.items()}
     dev = {"accuracy": max(record["dev_accuracy"])}
     test = {"accuracy": fmean(map(percent, hits.values()))}
+    if watched:  # as the paper's authors measure MR
+        test["accuracy_chosen_on_test"] = max(record["watched_accuracy"])
     showcase = []
     if not run.plain:
         model = Model(recipe.name, network)

@@ -75,6 +75,17 @@ _VARIANTS: dict[str, Changes] = {
     "glue": {"network": {"grammar": "glue"}},
 }
 
+# All of BERT is trained, as in the paper, in the variants "tuned" and "tuned-plain".
+_FINE_TUNED: Changes = {
+    "epochs": 3,
+    "checks": 4,
+    "batch_size": 32,
+    "learning_rate": 2e-5,
+    "int8": False,
+    "network": {"encoder": {"rank": 0, "frozen_layers": 0}},
+}
+_FINE_TUNED_SEEDS = 3
+_FINE_TUNED_FOLDS = 10
 
 # How the paper's BiLSTM+SCM may differ from ours: a title, and the changes to the usual run.
 # `paper_inputs` gives the last three their inputs.
@@ -197,6 +208,7 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
                     key = Key(model=encoder, dataset=dataset, variant=variant, seed=seed)
                     steady = {"final_losses": None} if variant == "plain" else {}
                     yield run_of(key, base, {"dataset": dataset}, own, _VARIANTS[variant], steady)
+    yield from _fine_tuned_runs(max(seeds, _FINE_TUNED_SEEDS), max(folds, _FINE_TUNED_FOLDS))
     for probe in PROBES:
         yield from _probe_runs(probe)
     for seed in range(1, seeds + 1):
@@ -211,6 +223,16 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
             "fingerprint": store.fingerprint(store.locate(model)),
         }
         yield run_of(Key(model=model, dataset="sst2", variant="faithfulness"), own)
+
+
+def _fine_tuned_runs(seeds: int, folds: int) -> Iterator[Run]:
+    repeats = [("sst2-s", seed) for seed in range(1, seeds + 1)]
+    for dataset, seed in repeats + [(f"mr-{fold}", 1) for fold in range(folds)]:
+        usual = _ENCODERS["bert"], _DATASETS.get(("bert", dataset.split("-")[0]), {})
+        plain = {**_VARIANTS["plain"], "final_losses": None}
+        for variant, changes in (("tuned-plain", plain), ("tuned", {})):
+            key = Key(model="bert", dataset=dataset, variant=variant, seed=seed)
+            yield run_of(key, *usual, {"dataset": dataset}, _FINE_TUNED, changes)
 
 
 def _probe_runs(probe: Probe) -> Iterator[Run]:

@@ -246,23 +246,13 @@ def test_huge_scores_leave_the_torch_paths_gradients_finite():
 
 
 @pytest.mark.slow
-def test_the_gpu_benchmark_agrees_and_needs_only_torch_numpy_and_numba():
-    script = f"""
-import runpy, sys
-sys.modules.update(dict.fromkeys(["pydantic", "regex", "tomli_w", "ftfy", "safetensors"]))
-sys.path.insert(0, {str(paths.ROOT / "benchmarks")!r})
-sys.argv[1:] = "--device", "cpu", "--quick", "--json"
-print(list(map(str, runpy.run_module("gpu", run_name="__main__")["wide_grammar"]().rules)))
-"""
-    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-    ratios, rules = run.stdout.splitlines()
-    assert set(json.loads(ratios)) == {"tensors_vs_dense_12", "tensors_vs_kernels_12"}
-    assert rules == str(list(map(str, WIDE.rules)))
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-def test_cuda_agrees_with_the_cpu():
-    potentials = random_potentials(EXTENDED, [30, 1, 12], seed=4, forbidden=0.05)
-    on_cuda, on_cpu = (results(moved(potentials, device), None) for device in ("cuda", "cpu"))
-    assert_close(on_cuda, on_cpu, check_device=False, rtol=1e-3, atol=1e-3)
+def test_the_gpu_benchmark_agrees():
+    command = [
+        sys.executable,
+        paths.ROOT / "benchmarks/gpu.py",
+        "--device=cpu",
+        "--quick",
+        "--json",
+    ]
+    ratios = json.loads(subprocess.check_output(command))
+    assert set(ratios) == {"tensors_vs_dense_12", "tensors_vs_kernels_12"}

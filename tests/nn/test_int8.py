@@ -97,6 +97,18 @@ def test_packed_layers_match_the_librarys_and_ignore_the_batch(encoder, training
         assert torch.equal(encoder(SENTENCES[:1]).top[0], rough.top[0, :2])
 
 
+@pytest.mark.parametrize(("frozen", "lowest"), [(0, "embeddings."), (1, "encoder.layer.1.")])
+def test_a_rank_of_0_trains_the_encoders_own_weights_even_if_8_bits_are_asked_for(
+    encoder, frozen, lowest
+):
+    whole = type(encoder)(TransformerSettings(kind="transformer", rank=0, frozen_layers=frozen))
+    whole.use_int8(training=True)
+    whole(SENTENCES).top.sum().backward()
+    trained = {name: w for name, w in whole.model.named_parameters() if w.requires_grad}
+    assert next(iter(trained)).startswith(lowest)
+    assert all(w.grad is not None and "lora" not in name for name, w in trained.items())
+
+
 def test_training_stays_in_floats_if_pytorch_lacks_the_kernel(monkeypatch):
     monkeypatch.setattr(int8, "has_vnni", lambda: False)
     monkeypatch.setattr(torch.ops, "onednn", object())

@@ -3,6 +3,7 @@
 import json
 import math
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -24,6 +25,7 @@ from semtree.training.objectives.losses import Objective
 from semtree.training.run import loop
 from semtree.training.run.schedule import rate_factor
 from semtree.util import paths
+from tests.bases import write_base
 from tests.grammars import SENTIMENT
 
 pytestmark = pytest.mark.usefixtures("toy_nltk")
@@ -54,8 +56,8 @@ def test_the_declared_runs_cover_the_tables():
     assert len({run.name for run in declared()}) == len(declared())
     assert len(runs("bilstm.sst2-s.full")) == 3
     assert [len(runs(f"bilstm.mr-*.{v}")) for v in ("plain", "full", "long-plain")] == [10, 10, 3]
-    assert (len(runs("bilstm.mr")), len(runs("bert.mr-*"))) == (23, 4)
-    assert len(matching(declared(seeds=2, folds=10), ["bert.mr-*"])) == 40
+    assert (len(runs("bilstm.mr")), len(runs("bert.mr-*.full"))) == (23, 2)
+    assert len(matching(declared(seeds=2, folds=10), ["bert.mr-*.full"])) == 20
     weights = [{r.recipe.losses.structure for r in runs(f"{e}.sst2-s")} for e in ("bilstm", "bert")]
     assert list(map(len, weights)) == [7, 4]
     assert len(runs("semantic")) + len(runs("syntax")) == len(declared())
@@ -129,6 +131,20 @@ def test_a_difference_from_the_paper_changes_what_is_learned(runner, variant):
     assert usual != changed
     exhibit = semantic_exhibits.differences(Evidence(read_results(runner.results)))
     assert list(exhibit.table["Change"]) == ["Ours", DIFFERENCES[variant][0]]
+
+
+@pytest.mark.slow
+def test_a_fine_tuned_run_on_mr_has_the_figure_of_either_protocol(runner, tmp_path, monkeypatch):
+    def refuse(_):
+        raise AssertionError("a short run with many weights wrote a checkpoint")
+
+    monkeypatch.setattr(loop, "_MANY_WEIGHTS", 5_000)
+    monkeypatch.setattr(loop.Checkpoint, "save", refuse)
+    on_base = replace(runner, base=str(write_base(tmp_path / "base")))
+    plain, full = on_base.carry_out(runs("bert.mr-0.tuned-plain.1", "bert.mr-0.tuned.1"))
+    for found in (plain, full):
+        assert found.test["accuracy_chosen_on_test"] >= found.test["accuracy"]
+    assert (len(plain.showcase), len(full.showcase)) == (0, len(SHOWCASE))
 
 
 def test_unquantised_vectors_name_what_they_need(runner, monkeypatch):

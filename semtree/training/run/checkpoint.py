@@ -19,6 +19,7 @@ class Progress:
     step: int = 0
     seconds: float = 0.0
     dev_accuracy: list[float] = field(default_factory=list)  # at each check
+    watched_accuracy: list[float] = field(default_factory=list)
 
 
 @dataclass

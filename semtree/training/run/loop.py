@@ -19,6 +19,8 @@ from semtree.util.errors import SemtreeError
 
 CHECKPOINT = "checkpoint.safetensors"
 CHECKPOINT_SECONDS = 30.0
+_MANY_WEIGHTS = 20_000_000  # with more, a checkpoint is slow to write, and so is written rarely
+_RARE_CHECKPOINT_SECONDS = 600.0
 
 T = TypeVar("T")
 
@@ -38,6 +40,7 @@ class Task(Generic[T]):
     loss: Callable[[list[T]], Tensor]
     judge: Callable[[], float]  # a percentage on the development set
     before_step: Callable[[float], None] = lambda _: None  # is told the share of steps done
+    watch: Callable[[], float] | None = None  # a percentage that is recorded, and chooses nothing
 
 
 def prepare(output: Path) -> None:
@@ -71,6 +74,8 @@ def fit(
     ]
     bar = tqdm(steps[progress.step :], schedule.name, len(steps), initial=progress.step)
     trained = [weight for rate in task.rates for weight in rate.params]
+    small = sum(weight.numel() for weight in trained) < _MANY_WEIGHTS
+    interval = CHECKPOINT_SECONDS if small else _RARE_CHECKPOINT_SECONDS
     network.train()
     for batch, checked in bar:
         torch.manual_seed(schedule.seed * 1_000_003 + progress.step)
@@ -87,11 +92,13 @@ def fit(
         if checked:
             network.eval()
             progress.dev_accuracy.append(round(task.judge(), 2))
+            if task.watch:
+                progress.watched_accuracy.append(round(task.watch(), 2))
             network.train()
             bar.set_postfix(dev=progress.dev_accuracy[-1])
             if progress.dev_accuracy[-1] == max(progress.dev_accuracy):
                 run.best = {name: w.clone() for name, w in network.own_weights().items()}
-        if checked or time.monotonic() - saved > CHECKPOINT_SECONDS:
+        if (checked and small) or time.monotonic() - saved > interval:
             progress.seconds += time.monotonic() - saved
             saved = time.monotonic()
             run.save()
@@ -99,10 +106,10 @@ def fit(
     return {
         "recipe": schedule.model_dump(mode="json", exclude={"name", "description", "network"}),
         "dev_accuracy": progress.dev_accuracy,
-        "seconds": round(progress.seconds),
-    }
+        "seconds": round(progress.seconds + time.monotonic() - saved),
+    } | ({"watched_accuracy": progress.watched_accuracy} if task.watch else {})
 
 
 def finish(output: Path) -> None:
     """Call this once the model is saved."""
-    (output / CHECKPOINT).unlink()
+    (output / CHECKPOINT).unlink(missing_ok=True)

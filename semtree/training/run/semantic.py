@@ -1,7 +1,7 @@
 """Train a semantic-tree model from a recipe."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -60,8 +60,12 @@ def fit_network(
     device: str,
     base: str | None,
     architecture: Callable[[NetworkSettings, Grammar, str | None], Network] = Network,
+    watched: Sequence[Example] = (),
 ) -> tuple[Network, dict[str, Any]]:
-    """Return the trained network and the record of its run. `output` holds the checkpoint."""
+    """Return the trained network and the record of its run. `output` holds the checkpoint.
+
+    The record has each check's accuracy on the `watched` examples, on which nothing is chosen.
+    """
     guided, grammar = recipe.lexicon == "guided", grammar_of(recipe)
     needs_roles = recipe.losses.roles or recipe.network.word_prior
     roles = (
@@ -97,6 +101,7 @@ def fit_network(
         loss=lambda batch: objective(network, parsed(batch) if recipe.parse_all else batch),
         judge=lambda: Development(network, development).accuracy(),
         before_step=objective.decay,
+        watch=(lambda: Development(network, watched).accuracy()) if watched else None,
     )
     record = loop.fit(task, recipe, epochs, output)
     charge_opinion_words(network, recipe.opinion_word_cost)
