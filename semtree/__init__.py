@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from semtree.core.explanation import Explanation, Node, SentenceExplanation, Verdict
     from semtree.core.grammar import LABELS, Grammar
     from semtree.core.grammar_files import read_grammar
-    from semtree.core.opinions import Opinion, Target
+    from semtree.core.opinions import Aside, Opinion, Target
     from semtree.core.parse import Parse
     from semtree.core.syntax_explanation import (
         SyntaxExplanation,
@@ -50,6 +50,7 @@ __all__ = [
     "LABELS",
     "Account",
     "Analysis",
+    "Aside",
     "Bracket",
     "Comparison",
     "Contribution",
@@ -95,7 +96,7 @@ _NAMES_BY_MODULE = {
     "core.explanation": ["Explanation", "Node", "SentenceExplanation", "Verdict"],
     "core.grammar": ["LABELS", "Grammar"],
     "core.grammar_files": ["read_grammar"],
-    "core.opinions": ["Opinion", "Target"],
+    "core.opinions": ["Aside", "Opinion", "Target"],
     "core.parse": ["Parse"],
     "core.syntax_explanation": [
         "SyntaxExplanation",

@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 from semtree.core.grammar import Grammar
 from semtree.core.grammar_files import to_reference
 from semtree.core.notebook import ShownInNotebooks
-from semtree.core.opinions import Opinion, read_opinions
+from semtree.core.opinions import Aside, Opinion, overall_strength, read_asides, read_opinions
 from semtree.core.stored_form import ReadFromDictionaries
 from semtree.core.target_rules import targets_by_rule
 from semtree.core.tree import Branching as Branching
@@ -120,8 +120,19 @@ class SentenceExplanation(SentenceResult[Node]):
             return read_opinions(self.tree, targets_by_rule)
         return self.found_opinions
 
+    @cached_property
+    def asides(self) -> tuple[Aside, ...]:
+        """Its polar words that are not the writer's view."""
+        return read_asides(self.tree)
+
+    @property
+    def strength(self) -> float:
+        """From −3 to 3: how strongly it is put, however sure the model is."""
+        return overall_strength(self.label, self.opinions)
+
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | ({"rival": self.rival.to_dict()} if self.rival else {})
+        rival = {"rival": self.rival.to_dict()} if self.rival else {}
+        return super().to_dict() | {"strength": self.strength} | rival
 
 
 @dataclass(frozen=True)
@@ -140,9 +151,21 @@ class Explanation(TextResult[SentenceExplanation]):
         """The praise and complaints of all sentences, each with its target if it has one."""
         return tuple(opinion for sentence in self.sentences for opinion in sentence.opinions)
 
+    @property
+    def asides(self) -> tuple[Aside, ...]:
+        """The polar words that are not the writer's view, such as hearsay, each with the reason."""
+        return tuple(aside for sentence in self.sentences for aside in sentence.asides)
+
+    @property
+    def strength(self) -> float:
+        """From −3 to 3: how strongly the text is put, however sure the model is."""
+        return overall_strength(self.label, self.opinions)
+
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {
             "grammar": to_reference(self.grammar),
             "edits": [edit.to_dict() for edit in self.edits],
             "opinions": [opinion.to_dict() for opinion in self.opinions],
+            "asides": [aside.to_dict() for aside in self.asides],
+            "strength": self.strength,
         }

@@ -4,12 +4,13 @@ A grammar is a value. Everything that depends on the meaning of a label or a rul
 label's symbol is only a name.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
 
 Polarity = Literal["negative", "neutral", "positive"]
+OpinionKind = Literal["opinion", "event", "request"]
 CLASSES: tuple[Polarity, ...] = ("negative", "neutral", "positive")
 OPPOSITE: dict[str, Polarity] = {
     "negative": "positive",
@@ -19,7 +20,7 @@ OPPOSITE: dict[str, Polarity] = {
 # The paper's labels. A model's own are `model.grammar.labels`.
 LABELS = ("P", "N", "O", "D", "I", "+", "-", "P+", "N+", "P-", "N-")
 
-# The two kinds of unary rule, which follow from the labels: a word keeps its role, or is idle.
+# Two kinds of unary rule follow from the labels: a word keeps its role, or is idle.
 WORD, CANCELLED = "word", "cancelled"
 ARROW = "->"
 
@@ -40,10 +41,13 @@ class Label(_Strict):
     # An operator acts on a neighbour, or is idle. A part means nothing until a rule completes it.
     function: Literal["value", "operator", "part"] = "value"
     # Which words may take it. "content" leaves out the grammar's neutral words.
-    words: Literal["none", "content", "any"] | tuple[str, ...] = "none"
+    words: Literal["none", "content", "any", "non-answers"] | tuple[str, ...] = "none"
     in_context: tuple[str, ...] = ()  # words that may take it too, but mostly have another role
     phrases: tuple[str, ...] = ()  # operators of several words
+    unlisted: float | None = None  # if given, any word but a clause break may, with this score
     widest: int | None = None  # in words
+    scale: float | None = None  # an operator's factor on the strength of the opinion that it joins
+    word_scales: dict[str, float] = field(default_factory=dict)  # where that differs by word
     scope: Literal["either side", "following"] = "either side"
     idle_start: float = 0.0  # the starting score for leaving an operator idle
     aliases: tuple[str, ...] = ()  # other names for it in a lexicon
@@ -51,12 +55,16 @@ class Label(_Strict):
     fill: str = "#f1f2f4"
     border: str = "#a5abb4"
 
+    def scale_of(self, words: str) -> float:
+        return self.word_scales.get(" ".join(words.lower().split()), self.scale or 1.0)
+
 
 @dataclass(frozen=True)
 class Kind(_Strict):
     """A family of rules with one meaning, such as negation."""
 
-    rules: tuple[str, ...] = ()  # each like "D P -> N"
+    rules: tuple[str, ...] = ()  # each like "D P -> N", or like "U -> N" for a part that is alone
+    opinion: OpinionKind | None = None  # the kind of the opinions that it makes
     mirrored: bool = False  # each rule also holds with positive and negative exchanged
     either_order: bool = False  # and with its children exchanged
     start: float = 0.0  # the score that training starts from
@@ -88,7 +96,7 @@ class BinaryRule:
 
 @dataclass(frozen=True)
 class UnaryRule:
-    """The step above every word, which keeps its role or cancels an operator."""
+    """The step above every word, which keeps its role, cancels an operator or completes a part."""
 
     role: str
     parent: str
@@ -189,22 +197,24 @@ class Grammar(_Strict):
 
     @cached_property
     def binary(self) -> tuple[BinaryRule, ...]:
-        return tuple(dict.fromkeys(rule for name in self.kinds for rule in self._expanded(name)))
-
-    def _expanded(self, name: str) -> Iterator[BinaryRule]:
-        kind = self.kinds[name]
-        for written in kind.rules:
-            first, second, _, parent = written.split()
-            own = first, second, parent
-            for a, b, c in (own, tuple(map(self.mirror, own)))[: 1 + kind.mirrored]:
-                yield BinaryRule(a, b, c, name)
-                if kind.either_order:
-                    yield BinaryRule(b, a, c, name)
+        return tuple(BinaryRule(*rule) for rule in self._expanded(children=2))
 
     @cached_property
     def unary(self) -> tuple[UnaryRule, ...]:
         kept = (UnaryRule(role, role, WORD) for role in self.roles)
-        return *kept, *(UnaryRule(role, self.neutral, CANCELLED) for role in self.operators)
+        idle = (UnaryRule(role, self.neutral, CANCELLED) for role in self.operators)
+        return *kept, *idle, *(UnaryRule(*rule) for rule in self._expanded(children=1))
+
+    def _expanded(self, children: int) -> Iterable[tuple[str, ...]]:
+        """Return the children, the parent and the kind of each rule with so many children."""
+        found: list[tuple[str, ...]] = []
+        for name, kind in self.kinds.items():
+            written = ([x for x in rule.split() if x != ARROW] for rule in kind.rules)
+            for own in (rule for rule in written if len(rule) == children + 1):
+                for *below, parent in (own, list(map(self.mirror, own)))[: 1 + kind.mirrored]:
+                    orders = (below, below[::-1])[: 1 + kind.either_order]
+                    found += [(*order, parent, name) for order in orders]
+        return dict.fromkeys(found)
 
     @property
     def rules(self) -> tuple[BinaryRule | UnaryRule, ...]:
@@ -215,13 +225,13 @@ class Grammar(_Strict):
         """The kinds of rule that can be switched off: all but the one that keeps a word's role."""
         return tuple(dict.fromkeys(rule.kind for rule in self.rules if rule.kind != WORD))
 
-    def kind_of(self, left: str, right: str, parent: str) -> str:
-        """Return the name of a binary rule's kind."""
-        return self._kind_names[left, right, parent]
+    def kind_of(self, *symbols: str) -> str:
+        """Return the name of a rule's kind, given its children or its role, and then its parent."""
+        return self._kind_names[symbols]
 
     @cached_property
     def _kind_names(self) -> dict[tuple[str, ...], str]:
-        return {rule.symbols: rule.kind for rule in self.binary}
+        return {rule.symbols: rule.kind for rule in self.rules}
 
     def starting_score(self, rule: BinaryRule | UnaryRule, *, scoped: bool) -> float:
         """With `scoped`, operators start out preferring what follows them."""

@@ -48,7 +48,9 @@ def _usable(grammar: Grammar, built: set[str]) -> list[BinaryRule]:
 
 
 def _is_taken(grammar: Grammar, role: str) -> bool:
-    return isinstance(grammar.labels[role].words, str) or any(_words_of(grammar, role))
+    label = grammar.labels[role]
+    unlisted = isinstance(label.words, str) or label.unlisted is not None
+    return unlisted or any(_words_of(grammar, role))
 
 
 def _words_of(grammar: Grammar, symbol: str) -> Iterator[str]:

@@ -36,7 +36,7 @@ def faults(grammar: Grammar) -> Iterator[str]:
         yield from (f"kinds.{name}: {fault}" for fault in _kind_faults(name, kind, grammar))
     if not 0 < len(grammar.binary) <= MOST_RULES:
         yield f"kinds: there must be 1 to {MOST_RULES:,} rules, not {len(grammar.binary):,}"
-    for rule in grammar.binary:
+    for rule in grammar.rules:
         if (other := grammar.kind_of(*rule.symbols)) != rule.kind:
             yield f"kinds.{other}: the rule {rule} already belongs to {rule.kind}"
     yield from _root_faults(grammar)
@@ -54,6 +54,8 @@ def _label_faults(symbol: str, label: Label) -> Iterator[str]:
         yield 'say which words may take it: words = ["..."], "content" or "any"'
     if label.widest is not None and label.widest < 1:
         yield "widest must be 1 or more"
+    if min((label.scale is None or label.scale, *label.word_scales.values())) <= 0:
+        yield "a scale must be more than 0"
     for word in (*(() if isinstance(label.words, str) else label.words), *label.in_context):
         if [word] != word.lower().split():
             yield f"{word!r} is not one word in lower case; several words go under phrases"
@@ -72,9 +74,10 @@ def _kind_faults(name: str, kind: Kind, grammar: Grammar) -> Iterator[str]:
         yield "it has no rules"
     for rule in kind.rules:
         parts = rule.split()
-        if len(parts) != 4 or parts[2] != ARROW:
+        alone = len(parts) == 3 and parts[0] in grammar.parts
+        if not (alone or len(parts) == 4) or parts[-2] != ARROW:
             yield f"the rule {rule!r} is not two labels, {ARROW} and a label, as in 'D P {ARROW} N'"
-        for symbol in (*parts[:2], *parts[3:]):
+        for symbol in (*parts[:-2], *parts[-1:]):
             if symbol not in grammar.labels:
                 yield f"the rule {rule!r} names {symbol}, which is not a label"
     for placeholder in PLACEHOLDER.findall(kind.says):

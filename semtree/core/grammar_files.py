@@ -17,8 +17,8 @@ from semtree.util.errors import SemtreeError
 from semtree.util.files import decode_text, read_bytes
 
 FORMAT = 1
-SHIPPED = ("sentiment", "extended", "wide", "glue")
-_WIDEST = "wide"  # it has every label of the other shipped grammars
+SHIPPED = ("sentiment", "extended", "wide", "feedback", "glue")
+_WIDEST = "feedback"  # it has every label of the other shipped grammars
 
 
 def read_grammar(source: str | Path) -> Grammar:

@@ -1,11 +1,17 @@
-"""Opinions, read off a tree together with the operators that change them."""
+"""The opinions in a tree, and the polar words that it sets aside. Nothing else reads them off."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any, NamedTuple
 
+from semtree.core.grammar import OpinionKind
 from semtree.core.parse import Span
 from semtree.core.tree import Node
+
+STRONGEST = 3.0
+PLAIN_STRENGTH = 2.0  # of any polar word, in a model that has no head for strength
 
 
 @dataclass(frozen=True)
@@ -21,83 +27,201 @@ class Target:
 
 
 @dataclass(frozen=True)
+class Scaling:
+    """An operator that makes an opinion stronger or weaker, such as "very" or "not"."""
+
+    text: str
+    rule: str
+    factor: float
+
+
+@dataclass(frozen=True)
 class Opinion:
-    """Praise or a complaint. One with two targets occurs twice, once with each."""
+    """Praise, a complaint or a request. One with two targets occurs twice, once with each."""
 
     start: int
     end: int
     text: str
-    label: str  # "negative" or "positive"
+    label: str  # "negative" or "positive"; a request is negative
     node: Node  # where the tree gives it that polarity
     target: Target | None = None
+    kind: OpinionKind = "opinion"
+    base_strength: float = PLAIN_STRENGTH  # of its words without their operators, unsigned
+    scalings: tuple[Scaling, ...] = ()  # innermost first
+
+    @property
+    def strength(self) -> float:
+        """From −3 to 3: the strength of its words, times the factor of each operator."""
+        size = min(STRONGEST, self.base_strength * math.prod(s.factor for s in self.scalings))
+        return round(size if self.label == "positive" else -size, 2)
 
     def to_dict(self) -> dict[str, Any]:
-        node = self.node
-        return {
-            "start": self.start,
-            "end": self.end,
-            "text": self.text,
-            "label": self.label,
-            "node": {"start": node.start, "end": node.end, "label": node.label, "rule": node.rule},
+        return _placed(self) | {
             "target": self.target.to_dict() if self.target else None,
+            "kind": self.kind,
+            "strength": self.strength,
+            "base_strength": self.base_strength,
+            "scalings": [dict(vars(scaling)) for scaling in self.scalings],
         }
 
 
-class Voice(NamedTuple):
+@dataclass(frozen=True)
+class Aside:
+    """Polar words that are not the writer's view, with the words that show it."""
+
+    start: int
+    end: int
+    text: str
+    label: str  # the polarity that the words have by themselves
+    node: Node  # the rule that sets them aside
+    reason: str  # such as "hearsay"
+
+    def to_dict(self) -> dict[str, Any]:
+        return _placed(self) | {"reason": self.reason}
+
+
+def _placed(found: Opinion | Aside) -> dict[str, Any]:
+    node = found.node
+    return {
+        "start": found.start,
+        "end": found.end,
+        "text": found.text,
+        "label": found.label,
+        "node": {"start": node.start, "end": node.end, "label": node.label, "rule": node.rule},
+    }
+
+
+class OpinionSpan(NamedTuple):
     """An opinion before its target is known. It covers words `start` to `end` - 1."""
 
     start: int
     end: int
     node: Node
+    kind: OpinionKind = "opinion"
+    scalings: tuple[Scaling, ...] = ()
+
+    def reaching(self, operator: Span) -> "OpinionSpan":
+        return self._replace(start=min(self.start, operator[0]), end=max(self.end, operator[1]))
 
 
-FindTargets = Callable[[Sequence[Node], Voice], Iterable[Span]]  # is given the sentence's leaves
+FindTargets = Callable[[Sequence[Node], OpinionSpan], Iterable[Span]]  # given the tree's leaves
 
 
-def read_opinions(tree: Node, find_targets: FindTargets) -> tuple[Opinion, ...]:
-    """The losing side of a contrast is still an opinion, but what is only imagined is not."""
-    leaves = tree.leaves()
-
-    def placed(start: int, end: int) -> tuple[int, int, str]:
-        first, last = leaves[start].start, leaves[end - 1].end
-        return first, last, tree.text[first - tree.start : last - tree.start]
-
-    opinions = []
-    for voice in _voices(tree, 0)[0]:
-        place, label = placed(*_whole_words(leaves, voice)), voice.node.polarity
-        spans = list(find_targets(leaves, voice))
-        targets: list[Target | None] = [Target(*placed(*span)) for span in spans]
-        opinions += [Opinion(*place, label, voice.node, target) for target in targets or [None]]
+def read_opinions(
+    tree: Node, find_targets: FindTargets, word_strengths: Sequence[float] | None = None
+) -> tuple[Opinion, ...]:
+    """The losing side of a contrast is still an opinion, but what a rule sets aside is not."""
+    leaves, opinions = tree.leaves(), []
+    for span in _spans(tree, 0, [])[0]:
+        place = _characters(tree, leaves, *_whole_words(leaves, span))
+        base = PLAIN_STRENGTH
+        if word_strengths is not None:
+            base = round(fmean(word_strengths[at] for at in _own_words(leaves, span)), 2)
+        targets = [Target(*_characters(tree, leaves, *own)) for own in find_targets(leaves, span)]
+        opinions += [
+            Opinion(*place, span.node.polarity, span.node, target, span.kind, base, span.scalings)
+            for target in targets or (None,)
+        ]
     return tuple(opinions)
 
 
-def _voices(node: Node, start: int) -> tuple[list[Voice], int]:
-    """Return the voices below a node whose first word is `start`, and the end of its words."""
+def read_asides(tree: Node) -> tuple[Aside, ...]:
+    found: list[tuple[OpinionSpan, Node]] = []
+    _spans(tree, 0, found)
+    leaves, kinds = tree.leaves(), tree.grammar.kinds
+    return tuple(
+        Aside(
+            *_characters(tree, leaves, *_whole_words(leaves, span)),
+            span.node.polarity,
+            node,
+            kinds[node.rule].title or node.rule,
+        )
+        for span, node in sorted(found, key=lambda pair: pair[0].start)
+    )
+
+
+def overall_strength(label: str, opinions: Iterable[Opinion]) -> float:
+    """Return the strength of a text with this verdict, from −3 to 3.
+
+    It lies midway between the mean and the greatest strength of the opinions that share the
+    verdict, and shrinks by the share of all strength that speaks against it.
+    """
+    if label == "neutral":
+        return 0.0
+    sign = 1 if label == "positive" else -1
+    sizes = list({(o.start, o.end): sign * o.strength for o in opinions}.values())
+    agreeing = [size for size in sizes if size > 0] or [1.0]
+    against = -sum(size for size in sizes if size < 0)
+    share = sum(agreeing) / (sum(agreeing) + against)
+    return round(sign * share * (fmean(agreeing) + max(agreeing)) / 2, 2)
+
+
+def _spans(
+    node: Node, start: int, asides: list[tuple[OpinionSpan, Node]]
+) -> tuple[list[OpinionSpan], int]:
+    """Return the opinions below a node whose first word is `start`, and the end of its words.
+
+    Those that a rule sets aside are added to `asides`, each with that rule's node.
+    """
+    polarity, grammar = node.polarity, node.grammar
     if not node.children:
-        return [Voice(start, start + 1, node)] * (node.polarity != "neutral"), start + 1
+        if polarity == "neutral":
+            return [], start + 1
+        kind = grammar.kinds[node.rule].opinion if node.role in grammar.parts else None
+        return [OpinionSpan(start, start + 1, node, kind or "opinion")], start + 1
     left, right = node.children
-    on_the_left, middle = _voices(left, start)
-    on_the_right, end = _voices(right, middle)
+    on_the_left, middle = _spans(left, start, asides)
+    on_the_right, end = _spans(right, middle, asides)
+    if left.polarity == right.polarity == "neutral":
+        if polarity == "neutral":
+            return [], end
+        return [OpinionSpan(start, end, node, grammar.kinds[node.rule].opinion or "opinion")], end
     found = on_the_left + on_the_right
-    polar = [child.polarity for child in node.children if child.polarity != "neutral"]
-    if node.polarity == "neutral":
+    forwards = left.polarity == "neutral"
+    operator, words = (left, (start, middle)) if forwards else (right, (middle, end))
+    if polarity == "neutral":
+        asides += [(span.reaching(words), node) for span in found]
         return [], end
-    if node.polarity in polar:
-        return found, end
-    if not polar:
-        return [Voice(start, end, node)], end
-    operator = (start, middle) if left.polarity == "neutral" else (middle, end)
-    return [
-        voice
-        if voice.node.polarity == node.polarity
-        else Voice(min(voice.start, operator[0]), max(voice.end, operator[1]), node)
-        for voice in found
-    ], end
+    if polarity not in (left.polarity, right.polarity):
+        return [
+            span if span.node.polarity == polarity else _acted_on(span, node, operator, words)
+            for span in found
+        ], end
+    if grammar.labels[operator.label].scale is not None:
+        nearest = 0 if forwards else -1
+        found[nearest] = _acted_on(found[nearest], node, operator, words)
+    return found, end
 
 
-def _whole_words(leaves: Sequence[Node], voice: Voice) -> Span:
+def _acted_on(span: OpinionSpan, node: Node, operator: Node, words: Span) -> OpinionSpan:
+    """Take an operator into an opinion. Its rule may change the kind, and it the strength."""
+    grammar = node.grammar
+    factor = grammar.labels[operator.label].scale_of(operator.text)
+    scaling = (Scaling(operator.text, node.rule, factor),) if factor != 1 else ()
+    operand = node.children[node.children[0] is operator]
+    keeps_polarity = node.polarity == operand.polarity != span.node.polarity
+    return span.reaching(words)._replace(
+        node=span.node if keeps_polarity else node,
+        kind=grammar.kinds[node.rule].opinion or span.kind,
+        scalings=span.scalings + scaling,
+    )
+
+
+def _own_words(leaves: Sequence[Node], span: OpinionSpan) -> Sequence[int]:
+    """Return the positions of an opinion's polar words or parts, without its operators."""
+    every, neutral = range(span.start, span.end), span.node.grammar.neutral
+    own = [at for at in every if leaves[at].label != neutral and not leaves[at].is_operator]
+    return own or every
+
+
+def _characters(tree: Node, leaves: Sequence[Node], start: int, end: int) -> tuple[int, int, str]:
+    first, last = leaves[start].start, leaves[end - 1].end
+    return first, last, tree.text[first - tree.start : last - tree.start]
+
+
+def _whole_words(leaves: Sequence[Node], span: OpinionSpan) -> Span:
     """Take in the rest of a contraction, and of the words that a lexicon entry matched."""
-    start, end = voice.start, voice.end
+    start, end = span.start, span.end
     while start and _same_entry(leaves[start - 1], leaves[start], leaves[end - 1]):
         start -= 1
     while end < len(leaves) and _same_entry(leaves[end], leaves[end - 1], leaves[start]):

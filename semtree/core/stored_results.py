@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from semtree.core.explanation import FORMAT, Explanation, SentenceExplanation
-from semtree.core.grammar import CLASSES, Grammar, Polarity
+from semtree.core.grammar import CLASSES, Grammar, OpinionKind, Polarity
 from semtree.core.grammar_files import from_reference
-from semtree.core.opinions import Opinion, Target
+from semtree.core.opinions import PLAIN_STRENGTH, Opinion, Scaling, Target
 from semtree.core.settings import first_problem
 from semtree.core.syntax_explanation import (
     CLASS_NAMES,
@@ -98,6 +98,9 @@ class _Opinion(_Words):
     label: Literal["negative", "positive"]
     node: _Place
     target: _Words | None = None
+    kind: OpinionKind = "opinion"
+    base_strength: float = PLAIN_STRENGTH
+    scalings: tuple[Scaling, ...] = ()
 
     def built(self, text: str, tree: Node) -> Opinion:
         place = self.node.start, self.node.end
@@ -105,7 +108,8 @@ class _Opinion(_Words):
         if node is None:
             raise SemtreeError(f"{_SOURCE}: an opinion names a node that its tree lacks")
         target = Target(*self.target.within(text)) if self.target else None
-        return Opinion(*self.within(text), self.label, node, target)
+        own = self.kind, self.base_strength, self.scalings
+        return Opinion(*self.within(text), self.label, node, target, *own)
 
 
 class _Verdict(_Stored):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from semtree.core.opinions import Voice
+from semtree.core.opinions import OpinionSpan
 from semtree.core.parse import Span
 from semtree.core.tree import Node
 
@@ -29,7 +29,7 @@ _FUNCTION_WORDS = (_DETERMINERS | _LINKS | _PRONOUNS | _PREPOSITIONS) | _words(
 _LONGEST = 3  # words in a target
 
 
-def targets_by_rule(leaves: Sequence[Node], voice: Voice) -> Iterator[Span]:
+def targets_by_rule(leaves: Sequence[Node], span: OpinionSpan) -> Iterator[Span]:
     """Yield the thing that an opinion modifies or takes as its object, or else its subject."""
     words = [leaf.text.lower().replace("’", "'") for leaf in leaves]
     thing = [
@@ -40,7 +40,7 @@ def targets_by_rule(leaves: Sequence[Node], voice: Voice) -> Iterator[Span]:
         for leaf, word in zip(leaves, words, strict=True)
     ] + [False]
     polar = [leaf.polarity != "neutral" for leaf in leaves] + [False]
-    at = voice.end
+    at = span.end
     while polar[at] or (words[at : at + 1] in (["and"], [","]) and polar[at + 1]):
         at += 1
     while at < len(words) and words[at] in _DETERMINERS:
@@ -48,7 +48,7 @@ def targets_by_rule(leaves: Sequence[Node], voice: Voice) -> Iterator[Span]:
     if thing[at]:
         end = next(end for end in range(at, len(thing)) if not thing[end])
         yield at, min(end, at + _LONGEST)
-    elif subject := _subject(words, thing, voice.start):
+    elif subject := _subject(words, thing, span.start):
         yield subject
 
 

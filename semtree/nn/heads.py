@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
+from semtree.core.opinions import STRONGEST
 from semtree.nn.encoding import Encoding
 
 
@@ -75,3 +76,13 @@ class DeepHeads(nn.Module):
         last = self.last(torch.cat([around[:, 1:-1], around[:, 2:]], -1))
         span = first @ last.transpose(1, 2) / first.shape[-1] ** 0.25
         return Scores(self.word(encoding.low), label, span)
+
+
+class StrengthHead(nn.Linear):
+    """Gives each word the strength, from 0.5 to 3, of an opinion that is made of it."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__(size, 1)
+
+    def forward(self, words: Tensor) -> Tensor:
+        return 0.5 + (STRONGEST - 0.5) * super().forward(words).squeeze(-1).sigmoid()

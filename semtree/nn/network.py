@@ -13,15 +13,15 @@ from semtree.core.grammar import Grammar
 from semtree.core.settings import BiLSTMSettings, NetworkSettings
 from semtree.nn.bilstm import BiLSTMEncoder
 from semtree.nn.constraints import Constraints
-from semtree.nn.cues import CueWords
 from semtree.nn.dropout import Dropout
 from semtree.nn.encoding import Encoder, Encoding, Sentences
-from semtree.nn.heads import DeepHeads, LinearHeads, Scores
+from semtree.nn.heads import DeepHeads, LinearHeads, Scores, StrengthHead
 from semtree.nn.pooling import DiscoursePooling, Pooling
 from semtree.nn.prior import WordPrior
 from semtree.nn.targets import TargetHead
 from semtree.nn.weights import Rows, StoredModule, Weights, by_rows, load_weights, read_weights
 from semtree.store import format1
+from semtree.text.identity import masked
 
 
 class Reading(NamedTuple):
@@ -31,6 +31,7 @@ class Reading(NamedTuple):
     spans: Tensor  # [batch, first, last]: the part of the node scores that ignores the label
     summaries: Tensor  # [batch, size]
     targets: Tensor | None = None  # [batch, opinion word, target word], if there is such a head
+    strengths: Tensor | None = None  # [batch, word], likewise
 
 
 class Network(StoredModule):
@@ -45,7 +46,10 @@ class Network(StoredModule):
         super().__init__()
         self.settings = settings
         self.grammar = grammar
-        self.constraints, self.cues = Constraints(grammar), CueWords(grammar)
+        self.constraints = Constraints(grammar)
+        raised = (r for r in grammar.binary if grammar.labels[r.parent].strength == "raised")
+        risers = {rule.left for rule in raised if rule.left in grammar.operators}
+        self._turning = {w for w, own in grammar.listed_roles.items() if risers.intersection(own)}
         if isinstance(settings.encoder, BiLSTMSettings):
             self.encoder: Encoder = BiLSTMEncoder(settings.encoder, settings.dropout)
         else:
@@ -73,9 +77,12 @@ class Network(StoredModule):
         size = self.encoder.top_size
         self.pooling = DiscoursePooling(size) if settings.discourse else Pooling(size)
         self.targets = TargetHead(size, settings.target_width) if settings.target_width else None
+        self.strengths = StrengthHead(size) if settings.strength else None
 
     def forward(self, sentences: Sentences) -> Reading:
         device = self.binary.device
+        if self.settings.mask_identity:
+            sentences = list(map(masked, sentences))
         low, top = self.encoder(sentences)
         scores: Scores = self.heads(Encoding(self.dropout(low), self.dropout(top)))
         lengths = torch.tensor([len(forms) for forms in sentences], device=device)
@@ -86,6 +93,8 @@ class Network(StoredModule):
         side = word.new_zeros(*word.shape[:2], 2, scores.label.shape[-1])
         if self.settings.closed_classes:
             word = word + self.constraints.roles(sentences).to(device)
+            if self.settings.mask_identity:
+                word = word + self.constraints.impartial(sentences).to(device)
         if self.settings.scoped:
             side = self.constraints.sides(sentences).to(device)
         potentials = Potentials(
@@ -99,10 +108,11 @@ class Network(StoredModule):
         )
         summaries = top.sum(1) / lengths[:, None]
         if self.settings.discourse:
-            cues = summaries.new_tensor(list(map(self.cues.of, sentences)))
-            summaries = torch.cat([summaries, cues], -1)
+            turns = summaries.new_tensor([[forms[0] in self._turning] for forms in sentences])
+            summaries = torch.cat([summaries, turns], -1)
         targets = self.targets(self.dropout(top)) if self.targets else None
-        return Reading(potentials, scores.span, summaries, targets)
+        strengths = self.strengths(top) if self.strengths else None
+        return Reading(potentials, scores.span, summaries, targets, strengths)
 
     def named_rows(self) -> Rows:
         grammar = self.grammar

@@ -6,10 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise
-from semtree.nn.cues import Cues
 
 FLOOR = 0.01  # added to every probability before pooling, so that no sentence has a veto
-_WITHDRAWN = -2.5  # the attention to a question that its writer denies; too rare to be learned
 
 
 class Pooled(NamedTuple):
@@ -18,7 +16,7 @@ class Pooled(NamedTuple):
 
 
 class Pooling(nn.Module):
-    """Attention over sentences. Untrained, it heeds each by how unlikely it is to be neutral."""
+    """Attention over sentences. Untrained, it weighs each by how unlikely it is to be neutral."""
 
     calibration: Tensor  # log sharpness of sentences, neutral bias, log sharpness of documents
 
@@ -42,7 +40,7 @@ class Pooling(nn.Module):
         """Return the attention [sentence] that does not depend on the verdicts."""
         return summaries @ self.by_summary / len(self.by_summary) ** 0.5
 
-    def _by_company(self, neutral: Tensor, in_document: Tensor) -> Tensor:
+    def _by_neutrality(self, neutral: Tensor, in_document: Tensor) -> Tensor:
         """Return the attention from how neutral a sentence is, and the sum over its document."""
         return torch.zeros_like(neutral)
 
@@ -63,7 +61,7 @@ class Pooling(nn.Module):
         features = torch.stack([polar, (positive - negative).abs(), negative, closes], -1)
         attention = 2 * polar + features @ self.by_verdict
         attention = attention + self._by_content(summaries, sizes)
-        attention = attention + self._by_company(neutral, total(neutral)[owner])
+        attention = attention + self._by_neutrality(neutral, total(neutral)[owner])
         weights = attention.clamp(-30, 30).exp()
         weights = weights / total(weights)[owner]
         pooled = total(weights[:, None] * (probabilities + FLOOR).log())
@@ -73,27 +71,26 @@ class Pooling(nn.Module):
 
 
 class DiscoursePooling(Pooling):
-    """Also heeds a sentence's place and `Cues`: turns such as "However, …", and questions that
-    are denied at once, as in "Was it worth it? No."
+    """Also weighs a sentence by its place, and by whether it opens with a word such as "however".
+
+    That is the last value of its summary.
     """
 
     def __init__(self, size: int) -> None:
-        super().__init__(size + 1)  # the first cue has a weight in `by_summary` too
-        self.summary_size = size + len(Cues._fields)
+        super().__init__(size + 1)
         # Opens with a turn; is just before one; is before one at all; is first; how late it comes.
         self.by_discourse = nn.Parameter(torch.tensor([0.4, -0.4, 0.0, 0.0, 0.2]))
 
     def _by_content(self, summaries: Tensor, sizes: Tensor) -> Tensor:
         owner, ends = torch.repeat_interleave(sizes), sizes.cumsum(0)
         place = torch.arange(len(owner), device=owner.device) - (ends - sizes)[owner]
-        turns, asks, denies = summaries[:, -len(Cues._fields) :].unbind(-1)
+        turns = summaries[:, -1]
         closes = place == sizes[owner] - 1
         later = turns.cumsum(0)[ends - 1][owner] - turns.cumsum(0)
         features = turns, turns.roll(-1) * ~closes, later > 0, place == 0, place / sizes[owner]
         by_place = torch.stack([f.to(turns.dtype) for f in features], -1) @ self.by_discourse
-        by_meaning = super()._by_content(summaries[:, : len(self.by_summary)], sizes)
-        return by_meaning + by_place + _WITHDRAWN * asks * denies.roll(-1) * ~closes
+        return super()._by_content(summaries, sizes) + by_place
 
-    def _by_company(self, neutral: Tensor, in_document: Tensor) -> Tensor:
+    def _by_neutrality(self, neutral: Tensor, in_document: Tensor) -> Tensor:
         """Facts share about one sentence's weight, so that no number of them drowns an opinion."""
         return -neutral * in_document.log1p()

@@ -111,6 +111,8 @@ def leaf_note(leaf: Node) -> str:
     labels = leaf.grammar.labels
     if leaf.rule == CANCELLED and leaf.role:
         return f"idle {labels[leaf.role].name}"
+    if leaf.role in leaf.grammar.parts and leaf.role != leaf.label:
+        return leaf.rule  # a part that is complete by itself
     return "" if leaf.label == leaf.grammar.neutral else labels[leaf.label].name
 
 

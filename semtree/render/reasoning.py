@@ -1,10 +1,11 @@
 """A tree's reasoning in plain English. Each kind of rule has its sentence in the grammar."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from semtree.core.explanation import Explanation, Node, SentenceExplanation
-from semtree.core.grammar import CANCELLED, OPPOSITE
+from semtree.core.grammar import CANCELLED, OPPOSITE, WORD
 from semtree.core.grammar_faults import PLACEHOLDER
+from semtree.core.opinions import STRONGEST, Opinion
 from semtree.util.quoting import shortened
 
 _LEANING = 0.15  # the probability of a polarity from which a neutral verdict mentions it
@@ -86,13 +87,30 @@ def compromise(explanation: Explanation) -> str | None:
 
 
 def opinion_lines(explanation: Explanation) -> list[str]:
-    """Say who or what is praised or blamed, and in which words."""
-    words: dict[tuple[str, str], list[str]] = {}
+    """Say what is praised, blamed or asked for, in which words, and what was set aside."""
+    words: dict[str, list[str]] = {}
     for opinion in explanation.opinions:
-        about = f" of “{shortened(opinion.target.text, 60)}”" if opinion.target else ""
-        words.setdefault((opinion.label, about), []).append(f"“{shortened(opinion.text, 60)}”")
-    names = {"positive": "Praise", "negative": "Criticism"}
-    return [f"{names[x]}{of}: {', '.join(dict.fromkeys(own))}" for (x, of), own in words.items()]
+        name = "Praise of" if opinion.label == "positive" else "Criticism of"
+        name = "Request about" if opinion.kind == "request" else name
+        target = opinion.target
+        heading = f"{name} “{shortened(target.text, 60)}”" if target else name.split()[0]
+        words.setdefault(heading, []).append(f"“{shortened(opinion.text, 60)}”")
+    for aside in explanation.asides:
+        words.setdefault(f"Set aside ({aside.reason})", []).append(f"“{shortened(aside.text, 60)}”")
+    lines = [f"{heading}: {', '.join(dict.fromkeys(own))}" for heading, own in words.items()]
+    return lines + strength_lines(explanation.opinions)
+
+
+def strength_lines(opinions: Iterable[Opinion]) -> list[str]:
+    """Show how operators make the strength of each opinion that they scale."""
+    lines = (
+        f"“{shortened(o.text, 60)}” has strength {o.strength:+.1f}: {o.base_strength:.1f} "
+        + " ".join(f"× {scaling.factor:g} for “{scaling.text}”" for scaling in o.scalings)
+        + (f", up to {STRONGEST:g}." if abs(o.strength) == STRONGEST else ".")
+        for o in opinions
+        if o.scalings
+    )
+    return list(dict.fromkeys(lines))
 
 
 def deciding_step(explanation: Explanation) -> str:
@@ -112,7 +130,7 @@ def _decision(tree: Node) -> str:
     """Name the highest rule that changes a polarity or settles a contest, or else the words."""
     quote, deciding = _Quoter(tree), list(_deciding(tree))
     for node in deciding:
-        if node.children and not _only_agrees(node) and (step := _composition(node, quote)):
+        if not _only_agrees(node) and (step := _composition(node, quote)):
             return f"{(tree.grammar.kinds[node.rule].title or node.rule).capitalize()}: {step}"
     polar = (node for node in deciding if not node.children and node.polarity != "neutral")
     if not (words := list(dict.fromkeys(map(quote, polar)))):
@@ -143,7 +161,8 @@ def _deciding(node: Node) -> Iterator[Node]:
 def _polar_words(tree: Node, quote: _Quoter) -> Iterator[str]:
     for role in tree.grammar.roles:
         label = tree.grammar.labels[role]
-        words = list(dict.fromkeys(quote(leaf) for leaf in tree.leaves() if leaf.label == role))
+        own = (leaf for leaf in tree.leaves() if leaf.label == role and leaf.rule == WORD)
+        words = list(dict.fromkeys(map(quote, own)))
         if words and label.polarity != "neutral":
             listed = (
                 f"{', '.join(words[:-1])} and {words[-1]} are" if words[1:] else f"{words[0]} is"
@@ -158,15 +177,18 @@ def _steps(node: Node, quote: _Quoter) -> Iterator[str]:
         name = node.grammar.labels[node.role].name
         article = "an" if name[0] in "aeiou" else "a"
         yield f"{quote.idle(node)} can be {article} {name}, but does not act here."
-    elif node.children and (step := _composition(node, quote)):
+    elif step := _composition(node, quote):
         yield step
 
 
 def _composition(node: Node, quote: _Quoter) -> str | None:
     """Fill in the rule's sentence, unless it only passes a label up past neutral words."""
-    left, right = node.children
+    left, right = node.children or (node, node)  # a rule may complete a part that is alone
     kind = node.grammar.kinds.get(node.rule)
-    passes_up = {left.label, right.label} == {node.label, node.grammar.neutral}
+    passes_up = bool(node.children) and {left.label, right.label} == {
+        node.label,
+        node.grammar.neutral,
+    }
     if not kind or not kind.says or passes_up:
         return None
     operator, operand = (right, left) if right.is_operator else (left, right)

@@ -1,7 +1,7 @@
 """Split an input into sentences of words."""
 
 import reprlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import regex
 
 from semtree.text.clean import clean
+from semtree.text.replies import is_reply
 from semtree.text.tokenizer import form_of, is_one_plain_word, tokenize
 from semtree.util.errors import SemtreeError
 from semtree.util.limits import MAX_GIVEN_WORDS, MAX_SENTENCE_WORDS, checked_text
@@ -45,7 +46,7 @@ def segment(given: Input) -> Document:
     """Split a string, or take a list of words as one sentence with a leaf for each."""
     if isinstance(given, str):
         text, limit = checked_text(given), MAX_SENTENCE_WORDS
-        sentences = list(_sentences(text))
+        sentences = _with_replies_joined(_sentences(text))
     elif isinstance(given, list | tuple) and all(isinstance(word, str) for word in given):
         text, limit = checked_text(" ".join(given)), MAX_GIVEN_WORDS
         sentences = [list(_given_words(given))]
@@ -117,6 +118,21 @@ def _sentences(text: str) -> Iterator[list[Word]]:
         has_content = has_content or bool(_TRAILER.fullmatch(word.form))
     if words:
         yield words
+
+
+def _with_replies_joined(sentences: Iterable[list[Word]]) -> list[list[Word]]:
+    """A question and its answer, or a view and its denial, are one sentence with one tree."""
+    joined: list[list[Word]] = []
+    earlier: list[str] = []
+    for words in sentences:
+        own = [word.form for word in words]
+        if earlier and len(earlier) + len(own) <= MAX_SENTENCE_WORDS and is_reply(earlier, own):
+            joined[-1] += words
+            earlier = []
+        else:
+            joined.append(words)
+            earlier = own
+    return joined
 
 
 def _opens(words: list[Word], following: Word) -> bool:

@@ -72,7 +72,7 @@ def test_the_deepest_tree_is_read():
         (lambda e: e | {"text": "Another text."}, "not the words"),
         (lambda e: e | {"sentences": []}, "sentences"),
         (lambda e: e | {"probabilities": {"positive": 1}}, "probabilities"),
-        (lambda e: json.loads(json.dumps(e).replace('"label": "O"', '"label": "Q"')), "no label"),
+        (lambda e: json.loads(json.dumps(e).replace('"label": "O"', '"label": "X"')), "no label"),
     ],
 )
 def test_a_damaged_form_is_refused(damage, message):

@@ -7,7 +7,6 @@ from semtree import PinLabel, render
 from semtree.core.settings import NetworkSettings
 from semtree.models.semantic.model import Model
 from semtree.nn.constraints import Constraints
-from semtree.nn.cues import CueWords
 from semtree.nn.network import Network
 from semtree.nn.pooling import DiscoursePooling
 from tests.grammars import WIDE
@@ -90,31 +89,9 @@ def test_spelling_tells_unknown_words_apart(network):
     assert not torch.allclose(first, second)
 
 
-def summaries_of(*sentences):
-    return torch.tensor([[0.0, *CueWords(WIDE).of(text.split())] for text in sentences])
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "sizes", "withdrawn"),
-    [
-        ("is it good ?", "no .", [3], True),
-        ("is it good ?", "absolutely not !", [3], True),
-        ("is it good ?", "yes .", [3], False),
-        ("would i go back ?", "i would .", [3], False),
-        ("is it good ?", "i could not tell you .", [3], False),
-        ("it is good .", "no .", [3], False),
-        ("is it good ?", "no .", [2, 1], False),
-    ],
-)
-def test_a_question_that_its_writer_denies_weighs_little(first, second, sizes, withdrawn):
-    summaries, verdicts = summaries_of("so .", first, second), torch.full((3, 3), 1 / 3).log()
-    before, question, _ = DiscoursePooling(1)(verdicts, summaries, torch.tensor(sizes)).weights
-    assert (question < before / 5) == withdrawn
-
-
 def test_a_turn_outweighs_the_sentence_before_it_but_not_in_another_review():
     pooling, verdicts = DiscoursePooling(1), torch.full((4, 3), 1 / 3).log()
-    turns = summaries_of("fine .", "fine .", "however , no good .", "fine .")
+    turns = torch.tensor([[0.0, 0.0], [0.0, 0.0], [0.0, 1.0], [0.0, 0.0]])
     plain = pooling(verdicts, 0 * turns, torch.tensor([4])).weights
     turned = pooling(verdicts, turns, torch.tensor([4])).weights
     assert turned[2] > plain[2]
@@ -126,6 +103,6 @@ def test_a_turn_outweighs_the_sentence_before_it_but_not_in_another_review():
 @pytest.mark.parametrize("facts", [1, 10, 200])
 def test_no_number_of_facts_drowns_an_opinion(facts):
     verdicts = torch.tensor([[0.15, 0.8, 0.05]] * facts + [[0.01, 0.01, 0.98]]).log()
-    pooled = DiscoursePooling(1)(verdicts, torch.zeros(facts + 1, 4), torch.tensor([facts + 1]))
+    pooled = DiscoursePooling(1)(verdicts, torch.zeros(facts + 1, 2), torch.tensor([facts + 1]))
     assert pooled.weights[-1] > 0.8
     assert pooled.log_probabilities.argmax() == 2

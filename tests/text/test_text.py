@@ -69,7 +69,9 @@ def test_a_word_keeps_its_own_spelling():
         ('He left. "Why?" she said.', ["He left.", '"Why?"', "she said."]),
         ("I do not think\nI like it.", ["I do not think\nI like it."]),
         ("So am I. It was bad.", ["So am I.", "It was bad."]),
-        ("Complaints? None.", ["Complaints?", "None."]),
+        ("Complaints? None.", ["Complaints? None."]),
+        ("I feared noise. There wasn't. Good.", ["I feared noise. There wasn't.", "Good."]),
+        ("Is it loud? Is it big? No.", ["Is it loud?", "Is it big? No."]),
     ],
 )
 def test_sentences(text, expected):

@@ -10,7 +10,7 @@ from torch import Tensor
 from semtree.chart import Derivation, TreeDistribution
 from semtree.chart.logspace import allow
 from semtree.core.explanation import Node
-from semtree.core.grammar import CANCELLED, WORD, Grammar
+from semtree.core.grammar import Grammar
 from semtree.core.matches import Match
 from semtree.core.opinions import Opinion
 from semtree.core.parse import Span
@@ -94,7 +94,7 @@ def _nodes(grammar: Grammar, tree: Derivation, marginals: NDArray, passage: Pass
         role: str | None
         if j - i == 1:
             role, entry = tree.roles[i], entries.get(i)
-            rule = WORD if role == label else CANCELLED
+            rule = grammar.kind_of(role, label)
         else:
             right, left = built.pop(), built.pop()
             children, role, entry = (left, right), None, None

@@ -13,6 +13,7 @@ from semtree.core.explanation import Explanation, SentenceExplanation, Verdict
 from semtree.core.grammar import CLASSES, Grammar
 from semtree.core.matches import Match
 from semtree.core.opinions import read_opinions
+from semtree.core.target_rules import targets_by_rule
 from semtree.core.whatif import Edit
 from semtree.lexicon import Lexicon
 from semtree.models.classifier import Entries
@@ -39,6 +40,7 @@ class Encoded(NamedTuple):
     potentials: Potentials
     summaries: Tensor
     targets: Tensor | None
+    strengths: Tensor | None
 
 
 class Prediction(NamedTuple):
@@ -78,8 +80,8 @@ def encode(network: Network, documents: Sequence[Document]) -> Iterator[Encoded]
 
     def encoded(rows: list[int]) -> Encoded:
         with inference(network):
-            potentials, _, summaries, targets = network([sentences[row] for row in rows])
-        return Encoded(rows, potentials, summaries, targets)
+            read = network([sentences[row] for row in rows])
+        return Encoded(rows, read.potentials, read.summaries, read.targets, read.strengths)
 
     batches = by_length(list(map(len, sentences)))
     # A BiLSTM spends so much of its time in Python that its threads would wait for each other.
@@ -108,12 +110,13 @@ def predict(
     with inference(network):
         own = pooling.by_summary.new_empty(len(passages), len(CLASSES))
         summaries = own.new_empty(len(passages), pooling.summary_size)
-        for rows, potentials, summary, targets in batches:
+        for rows, potentials, summary, targets, strengths in batches:
             batch = [passages[row] for row in rows]
             trees = _edited(potentials, batch, with_trees=with_trees)
             own[rows], summaries[rows] = pooling.sentences(trees.class_scores), summary
             if with_trees:
-                _add_trees(trees, own[rows], targets, batch)
+                _add_trees(trees, own[rows], batch)
+                _add_opinions(targets, strengths, batch)
         sizes = torch.tensor([len(d.sentences) for d in documents], device=own.device)
         pooled, weights = pooling(own, summaries, sizes)
     results = zip(passages, _verdicts(own), weights.tolist(), strict=True)
@@ -123,10 +126,8 @@ def predict(
     ]
 
 
-def _add_trees(
-    trees: TreeDistribution, verdicts: Tensor, targets: Tensor | None, batch: Sequence[Passage]
-) -> None:
-    """Give each passage its best tree, any close rival, and its opinions if targets are scored."""
+def _add_trees(trees: TreeDistribution, verdicts: Tensor, batch: Sequence[Passage]) -> None:
+    """Give each passage its best tree, and any close rival."""
     for passage, tree in zip(batch, decode(trees, verdicts.argmax(-1), batch), strict=True):
         passage.tree = tree
     others = verdicts.scatter(1, verdicts.argmax(-1, keepdim=True), -math.inf).max(-1)
@@ -137,9 +138,20 @@ def _add_trees(
             doubted, decode(theirs, others.indices[close], doubted), strict=True
         ):
             passage.rival = tree
-    for passage, odds in zip(batch, () if targets is None else targets.cpu().numpy(), strict=False):
+
+
+def _add_opinions(
+    targets: Tensor | None, strengths: Tensor | None, batch: Sequence[Passage]
+) -> None:
+    """Without either head, the tree alone gives the opinions when they are asked for."""
+    if targets is None and strengths is None:
+        return
+    odds = None if targets is None else targets.cpu().numpy()
+    sizes = [None] * len(batch) if strengths is None else strengths.tolist()
+    for row, passage in enumerate(batch):
         if passage.tree:
-            passage.opinions = read_opinions(passage.tree, partial(targets_by_head, odds))
+            find = targets_by_rule if odds is None else partial(targets_by_head, odds[row])
+            passage.opinions = read_opinions(passage.tree, find, sizes[row])
 
 
 def _verdicts(log_probabilities: Tensor) -> list[Verdict]:

@@ -5,17 +5,17 @@ from itertools import groupby
 
 from numpy.typing import NDArray
 
-from semtree.core.opinions import Voice
+from semtree.core.opinions import OpinionSpan
 from semtree.core.parse import Span
 from semtree.core.tree import Node
 
 _LEAST_ODDS = 0.0  # the log-odds from which a word belongs to a target
 
 
-def targets_by_head(odds: NDArray, leaves: Sequence[Node], voice: Voice) -> Iterator[Span]:
+def targets_by_head(odds: NDArray, leaves: Sequence[Node], span: OpinionSpan) -> Iterator[Span]:
     """`odds` is [opinion word, target word]."""
-    neutral = voice.node.grammar.neutral
-    own = range(voice.start, voice.end)
+    neutral = span.node.grammar.neutral
+    own = range(span.start, span.end)
     telling = [at for at in own if leaves[at].label != neutral] or list(own)
     chosen = (odds[telling, : len(leaves)].mean(0) > _LEAST_ODDS).tolist()
     for at, leaf in enumerate(leaves):
