@@ -16,7 +16,7 @@ from semtree.study.results import read_result
 from semtree.tables import columns
 from semtree.tables.reading import open_table
 from semtree.tables.table import Layout
-from semtree.training.run.recipe import read_recipe
+from semtree.training.recipe import read_recipe
 from semtree.util import paths
 from semtree.web.links import Link
 

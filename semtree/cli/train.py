@@ -176,7 +176,7 @@ def _train_recipe(
 ) -> None:
     from semtree import store
     from semtree.study.experiments import recipe_of
-    from semtree.training.run.recipe import ParserRecipe, SyntaxRecipe, TaggerRecipe, read_recipe
+    from semtree.training.recipe import ParserRecipe, SyntaxRecipe, TaggerRecipe, read_recipe
 
     recipe = recipe_of(name) or read_recipe(name)
     recipe = recipe.model_copy(update={"epochs": epochs or recipe.epochs})

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from semtree.study import semantic_runs, syntax_runs
 from semtree.study.runs import FaithfulnessRecipe, Run
-from semtree.training.run.recipe import Recipe, SyntaxRecipe
+from semtree.training.recipe import Recipe, SyntaxRecipe
 from semtree.util.errors import SemtreeError
 
 

@@ -13,7 +13,7 @@ import semtree
 from semtree.corpora.reading import Corpora
 from semtree.study.results import Findings, Key, Result, read_result
 from semtree.study.runs import FaithfulnessRecipe, Run
-from semtree.training.run.recipe import SyntaxRecipe
+from semtree.training.recipe import SyntaxRecipe
 from semtree.util import paths
 from semtree.util.errors import SemtreeError
 

@@ -7,7 +7,7 @@ from pydantic import PositiveInt, ValidationError
 
 from semtree.core.settings import Settings
 from semtree.study.results import Key
-from semtree.training.run.recipe import Recipe, SyntaxRecipe
+from semtree.training.recipe import Recipe, SyntaxRecipe
 
 Changes = Mapping[str, Any]
 

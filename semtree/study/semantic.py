@@ -16,8 +16,8 @@ from semtree.study.paper_inputs import network_for
 from semtree.study.results import Answers, Findings, Tree
 from semtree.study.runs import Run
 from semtree.training.data import datasets
+from semtree.training.recipe import Recipe
 from semtree.training.run.development import Development
-from semtree.training.run.recipe import Recipe
 from semtree.training.run.semantic import fit_network
 
 SHOWCASE = (

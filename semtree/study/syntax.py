@@ -14,7 +14,7 @@ from semtree.models.syntax.networks import SyntaxNetwork, TreeNetwork
 from semtree.models.syntax.regularisers import INTENSIFIERS, NEGATORS
 from semtree.models.syntax.trees import TaggedTree
 from semtree.study.results import Answers, Findings
-from semtree.training.run.recipe import SyntaxRecipe
+from semtree.training.recipe import SyntaxRecipe
 from semtree.training.syntax import examples as syntax_data
 from semtree.training.syntax.examples import LabelledTree
 from semtree.training.syntax.models import fit_network, hits, root_probabilities

@@ -7,7 +7,7 @@ from semtree.chart import SpanDistribution
 from semtree.core.comparison import baseline_f1
 from semtree.corpora.reading import Corpora, letters
 from semtree.evaluation.metrics import parse_scores
-from semtree.training.run.recipe import ParserRecipe
+from semtree.training.recipe import ParserRecipe
 from semtree.training.syntax import parsing
 from tests.enumeration import bracketings
 from tests.trees import explanation_of

@@ -12,7 +12,7 @@ from semtree import SemtreeError, render
 from semtree.cli import main
 from semtree.corpora.reading import Corpora
 from semtree.study.experiments import recipe_of
-from semtree.training.run.recipe import read_recipe
+from semtree.training.recipe import read_recipe
 from semtree.training.syntax import examples as syntax_data
 from semtree.util import paths
 

@@ -7,8 +7,8 @@ import semtree
 from semtree import store
 from semtree.nn import devices
 from semtree.training.data.examples import Example, sentences_of
+from semtree.training.recipe import ParserRecipe, Recipe, read_recipe
 from semtree.training.run import loop, prior, semantic
-from semtree.training.run.recipe import ParserRecipe, Recipe, read_recipe
 from semtree.training.syntax import models as syntax
 from semtree.training.syntax import parsing
 from semtree.training.teaching import corrections as teaching

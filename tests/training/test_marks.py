@@ -22,9 +22,9 @@ from semtree.training.data.marks import Annotator
 from semtree.training.data.opinion_words import OpinionWords
 from semtree.training.data.unlabelled import Teacher, unlabelled_sentences
 from semtree.training.objectives.tree_losses import tree_terms
+from semtree.training.recipe import Recipe
 from semtree.training.run import semantic
 from semtree.training.run.development import Development
-from semtree.training.run.recipe import Recipe
 from semtree.training.run.weighing import fit_weighing, rated_reviews
 from tests.grammars import EXTENDED, FROZEN, WIDE
 from tests.trees import assert_well_formed

@@ -14,8 +14,8 @@ from semtree.nn.weights import read_weights
 from semtree.training.data.examples import Example, Sentence
 from semtree.training.data.word_roles import paper_roles
 from semtree.training.objectives.losses import Objective
+from semtree.training.recipe import Losses, Recipe, read_recipe
 from semtree.training.run import loop, semantic
-from semtree.training.run.recipe import Losses, Recipe, read_recipe
 from semtree.util import paths
 from tests.corpus import ADJECTIVES, NOUNS
 from tests.grammars import FROZEN, SENTIMENT

@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 import semtree
 from semtree.lexicon import Lexicon
-from semtree.reviews.scoring.journal import Journal
-from semtree.reviews.scoring.pipeline import results_of
 from semtree.reviews.library import Report
-from semtree.reviews.runs.stored import StoredRun
-from semtree.reviews.scoring.results import Result, score
 from semtree.reviews.report.sheet import Sheet
 from semtree.reviews.report.suggestions import Suggestion
 from semtree.reviews.report.survey import Survey
+from semtree.reviews.runs.stored import StoredRun
+from semtree.reviews.scoring.journal import Journal
+from semtree.reviews.scoring.pipeline import results_of
+from semtree.reviews.scoring.results import Result, score
 from semtree.reviews.themes.definitions import Themes
 from semtree.util.errors import SemtreeError
 from semtree.util.limits import MAX_CHARACTERS

@@ -20,7 +20,7 @@ from semtree.training.data.teacher_tags import tagged_examples
 from semtree.training.data.teacher_trees import taught_examples
 from semtree.training.data.treebank import phrase_examples, sst_examples
 from semtree.training.data.unlabelled import Teacher, unlabelled_sentences
-from semtree.training.run.recipe import Recipe, SourceName
+from semtree.training.recipe import Recipe, SourceName
 from semtree.util.errors import SemtreeError
 
 COMPOSED_PASS = 10_000  # examples; every pass gets new ones

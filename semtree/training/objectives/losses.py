@@ -22,7 +22,7 @@ from semtree.training.objectives.tree_losses import (
     target_terms,
     tree_terms,
 )
-from semtree.training.run.recipe import Recipe
+from semtree.training.recipe import Recipe
 
 _CROSSING_COST = 1.5  # in the guidance loss, for a node that crosses the parse
 _DISAGREEMENT_COSTS = (3.0, 1.5, 3.0)  # and for one that is not of its phrase's class, by class

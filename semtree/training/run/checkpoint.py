@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from semtree.nn.weights import StoredModule
-from semtree.training.run.recipe import Schedule
+from semtree.training.recipe import Schedule
 from semtree.util.errors import SemtreeError
 from semtree.util.files import write_atomically
 

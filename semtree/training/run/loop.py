@@ -12,8 +12,8 @@ from tqdm import tqdm
 
 from semtree import store
 from semtree.nn.weights import StoredModule
+from semtree.training.recipe import Schedule
 from semtree.training.run.checkpoint import Checkpoint
-from semtree.training.run.recipe import Schedule
 from semtree.training.run.schedule import rate_factor
 from semtree.util.errors import SemtreeError
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from semtree.training.data.examples import Example, Variants
 from semtree.training.data.sources import per_epoch
-from semtree.training.run.recipe import Recipe, SourceName, TaggerRecipe
+from semtree.training.recipe import Recipe, SourceName, TaggerRecipe
 
 _POOL = 6  # batches' worth of examples that are sorted by length together
 

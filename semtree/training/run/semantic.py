@@ -23,10 +23,10 @@ from semtree.training.data.sources import load_sources
 from semtree.training.data.unlabelled import Teacher
 from semtree.training.data.word_roles import guided_roles, paper_roles
 from semtree.training.objectives.losses import Objective
+from semtree.training.recipe import Recipe
 from semtree.training.run import loop
 from semtree.training.run.development import Development
 from semtree.training.run.prior import fit_prior
-from semtree.training.run.recipe import Recipe
 from semtree.training.run.schedule import batched, mean_length, plan
 from semtree.training.run.weighing import fit_weighing, rated_reviews
 from semtree.util.errors import SemtreeError

@@ -23,9 +23,9 @@ from semtree.training.data.examples import Example, Sentence, Variants
 from semtree.training.data.sources import hold_out
 from semtree.training.data.treebank import sst_examples
 from semtree.training.objectives.losses import cross_entropy, verdict_terms, weighted_mean
+from semtree.training.recipe import SourceName, TaggerRecipe
 from semtree.training.run import loop
 from semtree.training.run.development import leans_right
-from semtree.training.run.recipe import SourceName, TaggerRecipe
 from semtree.training.run.schedule import plan
 
 _UNKNOWN = -1

@@ -19,8 +19,8 @@ from semtree.nn.batching import by_length
 from semtree.nn.devices import choose_device
 from semtree.nn.vectors import shared_vectors
 from semtree.nn.weights import save_network
+from semtree.training.recipe import SyntaxRecipe
 from semtree.training.run import loop
-from semtree.training.run.recipe import SyntaxRecipe
 from semtree.training.run.schedule import batched
 from semtree.training.syntax import examples as syntax_data
 from semtree.training.syntax.examples import UNLABELLED, LabelledTree, Phrase

@@ -22,8 +22,8 @@ from semtree.nn.parsing import ParserNetwork
 from semtree.nn.vectors import shared_vectors
 from semtree.nn.weights import save_network
 from semtree.training.data.treebank import given_forms
+from semtree.training.recipe import ParserRecipe
 from semtree.training.run import loop
-from semtree.training.run.recipe import ParserRecipe
 from semtree.training.run.schedule import batched
 
 _RARE = 8  # a chain of labels that is seen less often is learned as its top label

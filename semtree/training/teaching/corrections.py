@@ -19,8 +19,8 @@ from semtree.nn.network import Network
 from semtree.training.data.examples import Example
 from semtree.training.objectives.losses import verdict_terms
 from semtree.training.objectives.tree_losses import tree_terms
+from semtree.training.recipe import Schedule
 from semtree.training.run import loop
-from semtree.training.run.recipe import Schedule
 from semtree.training.run.schedule import batched, mean_length
 from semtree.training.teaching.lessons import Lesson
 from semtree.training.teaching.rehearsal import Forms, Rehearsal, made_up_sentences

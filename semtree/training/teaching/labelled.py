@@ -20,9 +20,9 @@ from semtree.nn.network import Network
 from semtree.training.data.composed import Composer
 from semtree.training.data.examples import Example, sentences_of
 from semtree.training.objectives.losses import Objective
+from semtree.training.recipe import Losses, Recipe
 from semtree.training.run import loop
 from semtree.training.run.development import Development
-from semtree.training.run.recipe import Losses, Recipe
 from semtree.training.run.schedule import batched, mean_length
 from semtree.training.run.semantic import rates
 from semtree.training.teaching.lessons import MOST_WORDS
