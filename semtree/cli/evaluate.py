@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 import semtree
 from semtree.cli import options
@@ -14,15 +14,15 @@ from semtree.util.errors import SemtreeError
 def evaluate(
     data: Annotated[Path, Option("--data", metavar="FOLDER", help="The folder of corpora.")],
     split: Annotated[str, options.choice("--split", ("dev", "test"), "SST's part.")] = "dev",
-    only: Annotated[
+    named: Annotated[
         list[str] | None,
-        Option(
-            "--only",
-            metavar="SUITE...",
-            help="sst, skeleton, composition, entries or domains, which are the default; "
+        Argument(
+            metavar="[SUITE]...",
+            help="Suites to add to sst, skeleton, composition, entries and domains: "
             "opinions, everyday or free_text.",
         ),
     ] = None,
+    only: Annotated[bool, Option("--only", help="Run only the suites that are named.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     model: options.Model = options.DEFAULT_MODEL,
     device: options.Device = "auto",
@@ -47,11 +47,11 @@ def evaluate(
         usual = suites_for(loaded)
         suites = usual | (everyday_suites.SUITES if isinstance(loaded, semtree.Model) else {})
     figures = {}
-    if unknown := set(only or ()) - set(suites):
+    if unknown := set(named or ()) - set(suites):
         raise SemtreeError(
             f"no suite {min(unknown)!r} for {loaded.name}: choose from {', '.join(suites)}"
         )
-    for suite in only or usual:
+    for suite in named if only and named else dict.fromkeys([*usual, *(named or ())]):
         for name, value in suites[suite](loaded, Corpora(data), split).items():
             figures[name] = value
             if not as_json:

@@ -2,12 +2,14 @@
 
 import atexit
 import gc
+import re
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 import semtree
 from semtree import render
@@ -21,6 +23,17 @@ from semtree.util.limits import MAX_CHARACTERS, checked_text
 from semtree.util.overwriting import check_output
 
 _SHORT = 600  # characters, whose charts take less time than loading the compiled kernels
+_DASHED_TEXT = re.compile(r"-(?![o-])(\S*\s|\.?\d)")
+
+
+class TextCommand(TyperCommand):
+    """A command that takes "-5 stars" or "- too dull" as its text, and not as options."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        texts = [argument for argument in args if _DASHED_TEXT.match(argument)]
+        if texts and "--" not in args:
+            args = [*(argument for argument in args if argument not in texts), "--", *texts]
+        return super().parse_args(ctx, args)
 
 
 def explain(

@@ -13,7 +13,6 @@ import typer
 import semtree
 from semtree.cli import app, data, evaluate, explain, models, predict, report, study, train
 from semtree.cli.messages import warn
-from semtree.cli.spelling import Command
 from semtree.util.errors import SemtreeError
 from semtree.util.warning import SemtreeWarning
 
@@ -35,7 +34,7 @@ program = typer.Typer(
     rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
 )
 for command in _COMMANDS:
-    program.command(cls=Command)(command)
+    program.command(cls=explain.TextCommand if command is explain.explain else None)(command)
 
 
 def _print_version(asked: bool) -> None:

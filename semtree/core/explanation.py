@@ -7,9 +7,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from semtree.core.grammar import Grammar
 from semtree.core.grammar_files import to_reference
-from semtree.core.notebook import ShownInNotebooks
 from semtree.core.opinions import Aside, Opinion, overall_strength, read_asides, read_opinions
-from semtree.core.stored_form import ReadFromDictionaries
 from semtree.core.target_rules import targets_by_rule
 from semtree.core.tree import Branching as Branching
 from semtree.core.tree import Node as Node
@@ -71,7 +69,7 @@ S = TypeVar("S", bound=SentenceResult[Any])
 
 
 @dataclass(frozen=True)
-class TextResult(Verdict, ShownInNotebooks, ReadFromDictionaries, Generic[S]):
+class TextResult(Verdict, Generic[S]):
     """The verdict of any kind of model on a text, with the result for each sentence."""
 
     model: str
@@ -82,7 +80,15 @@ class TextResult(Verdict, ShownInNotebooks, ReadFromDictionaries, Generic[S]):
     @classmethod
     def from_dict(cls, content: Mapping[str, Any]) -> Self:
         """Undo `to_dict`, of any release. A syntax model's form gives a `SyntaxExplanation`."""
-        return ReadFromDictionaries.read_result(content)
+        from semtree.core.stored_results import read_result
+
+        return read_result(content)  # type: ignore[return-value]
+
+    def _repr_html_(self) -> str:
+        """Draw the result in a notebook."""
+        from semtree.render.formats import to_html_fragment  # which imports this module
+
+        return to_html_fragment(self)  # type: ignore[arg-type]
 
     @property
     def leading_sentence(self) -> S:

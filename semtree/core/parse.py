@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 from semtree.util.errors import SemtreeError
 
@@ -13,6 +13,11 @@ Span = tuple[int, int]  # first word, last word + 1
 _BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lcb-": "{", "-rcb-": "}", "-lsb-": "[", "-rsb-": "]"}
 _ESCAPES = str.maketrans({"(": "-LRB-", ")": "-RRB-", " ": "_"})
 _OPENING = re.compile(r"\(\s*([^\s()]+)")
+# An opening bracket with its label, a word, or a closing bracket. A no-break space does not part
+# words: a few in SST hold one.
+_PART = re.compile(r"(\()\s*([^\s()]*)|([^ \t\r\n()]+)|\)")
+_NOT_A_TREE = "not one bracketed tree, such as (S (NP it) (VP works)); check the brackets"
+_DEEPEST = 400  # what walks a parse recurses
 _TAG = re.compile(  # no small letter, or else one of the Penn Treebank's commoner tags
     r"[^a-z]+|(?i:root|s(bar)?q?|frag|(wh)?(n|v|p|adj|adv)p|nnp?s?|vb[dgnpz]?|(jj|rb)[rs]?"
     r"|dt|prp|cc|cd|md)"
@@ -32,33 +37,29 @@ class Parse:
 
         Unless `labelled` says so, brackets are taken to have labels if most open with a tag.
         """
-        from nltk import Tree  # slow to import
-
         labelled = looks_labelled(text) if labelled is None else labelled
         words: list[str] = []
         labels: dict[Span, tuple[str, ...]] = {}
-
-        def visit(tree: Any) -> None:
-            start = len(words)
-            if isinstance(tree, str):
-                word = tree.replace("\\/", "/").replace("\\*", "*")
-                words.append(_BRACKETS.get(word.lower(), word))
-                labels[start, start + 1] = ()
-            elif tree.label() != "-NONE-":  # a trace stands for no word
-                for child in tree:
-                    visit(child)
+        opened: list[tuple[str, int]] = []  # each open bracket's label and first word
+        parts = _PART.findall(text.strip() if labelled else text.strip().replace("(", "(X "))
+        for number, (opening, label, word) in enumerate(parts):
+            if bool(opened) != (number > 0) or not (opened or opening):
+                raise SemtreeError(_NOT_A_TREE)
+            if opening:
+                opened.append((label, len(words)))
+            elif not word:
+                label, start = opened.pop()
                 if (span := (start, len(words)))[1] > start:
-                    own = (tree.label(),) if labelled and tree.label() else ()
+                    own = (label,) if labelled and label else ()
                     labels[span] = own + labels.get(span, ())
-
-        try:
-            # A no-break space does not part words: a few in SST hold one.
-            written = text.strip() if labelled else text.strip().replace("(", "(X ")
-            visit(Tree.fromstring(written, leaf_pattern=r"[^ \t\r\n()]+"))
-        except (ValueError, RecursionError) as error:
-            raise SemtreeError(
-                "not one bracketed tree, such as (S (NP it) (VP works)); check the brackets"
-            ) from error
+            elif all(label != "-NONE-" for label, _ in opened):  # a trace stands for no word
+                labels[len(words), len(words) + 1] = ()
+                word = word.replace("\\/", "/").replace("\\*", "*")
+                words.append(_BRACKETS.get(word.lower(), word))
+            if len(opened) > _DEEPEST:
+                raise SemtreeError(f"the bracketed tree is nested more than {_DEEPEST} deep")
+        if opened or not parts:
+            raise SemtreeError(_NOT_A_TREE)
         if not words:
             raise SemtreeError("the tree has no words")
         return cls(tuple(words), labels)

@@ -10,7 +10,6 @@ import pytest
 import semtree
 from semtree import render, store
 from semtree.cli import main, options
-from semtree.cli.spelling import spelled_out
 
 OPENINGS = {
     "text": b"Positive (",
@@ -83,27 +82,10 @@ def test_a_users_error_is_one_line_and_status_2(arguments, cause, capsys):
     assert cause in line
 
 
-@pytest.mark.parametrize(
-    ("given", "expected"),
-    [
-        (["--only", "a", "b", "--json"], ["--only", "a", "--only", "b", "--json"]),
-        (["--out=x", "-"], ["--output", "x", "--", "-"]),
-        (["-o=x y", "--js", "--", "-o"], ["-o", "x y", "--json", "--", "-o"]),
-        (["-5 stars", "-o", "x"], ["-o", "x", "--", "-5 stars"]),
-        (["-only so good"], ["--", "-only so good"]),
-        (["-5"], ["--", "-5"]),
-        (["-omy tree.svg", "Good"], ["-omy tree.svg", "--", "Good"]),
-        (["--o", "--sparkle"], ["--o", "--sparkle"]),
-    ],
-)
-def test_spellings(given, expected):
-    takes_value = {"-o": True, "--output": True, "--only": True, "--json": False}
-    assert spelled_out(given, takes_value) == expected
-
-
-def test_a_text_may_start_with_a_dash(capsys):
-    assert main(["explain", "- too dull", "--form", "json"]) == 0
-    assert json.loads(capsys.readouterr().out)["text"] == "- too dull"
+@pytest.mark.parametrize("text", ["- too dull", "-5 stars", "-5", "-horrible food"])
+def test_a_text_may_start_with_a_dash(text, capsys):
+    assert main(["explain", text, "--format", "json", "--model", "bilstm-paper"]) == 0
+    assert json.loads(capsys.readouterr().out)["text"] == text
 
 
 def test_explain_never_replaces_its_lexicon(tmp_path, capsys):

@@ -4,7 +4,6 @@ import string
 from collections import defaultdict
 from statistics import mean
 
-import nltk
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from semtree.core.grammar import Grammar
@@ -16,11 +15,14 @@ from semtree.util.errors import SemtreeError
 def paper_roles(grammar: Grammar) -> dict[str, str]:
     """The grammar's listed words, then stop words and punctuation as neutral, then SentiWordNet."""
     try:
+        import nltk
+
         stop_words = nltk.corpus.stopwords.words("english")
         senses = nltk.data.load("corpora/sentiwordnet/SentiWordNet_3.0.0.txt", "text", cache=False)
-    except LookupError as error:
+    except (ImportError, LookupError) as error:
         raise SemtreeError(
-            "the paper's lexicon needs data: python -m nltk.downloader stopwords sentiwordnet"
+            "the paper's lexicon needs NLTK and its data: pip install 'semtree[training]', then "
+            "python -m nltk.downloader stopwords sentiwordnet"
         ) from error
     neutral = dict.fromkeys([*stop_words, *STOP_WORDS, *string.punctuation, "...", "--"], "O")
     paper = shipped_grammar("sentiment")

@@ -1,0 +1,41 @@
+# The public names. `__init__.py` reads this file, and imports each name when it is first used.
+from semtree.core.account import Account as Account
+from semtree.core.account import Contribution as Contribution
+from semtree.core.comparison import Comparison as Comparison
+from semtree.core.comparison import compare as compare
+from semtree.core.correction_files import read_corrections as read_corrections
+from semtree.core.correction_files import save_corrections as save_corrections
+from semtree.core.corrections import Bracket as Bracket
+from semtree.core.corrections import Correction as Correction
+from semtree.core.explanation import Explanation as Explanation
+from semtree.core.explanation import Node as Node
+from semtree.core.explanation import SentenceExplanation as SentenceExplanation
+from semtree.core.explanation import Verdict as Verdict
+from semtree.core.grammar import LABELS as LABELS
+from semtree.core.grammar import Grammar as Grammar
+from semtree.core.grammar_files import read_grammar as read_grammar
+from semtree.core.opinions import Aside as Aside
+from semtree.core.opinions import Opinion as Opinion
+from semtree.core.opinions import Target as Target
+from semtree.core.parse import Parse as Parse
+from semtree.core.syntax_explanation import SyntaxExplanation as SyntaxExplanation
+from semtree.core.syntax_explanation import SyntaxNode as SyntaxNode
+from semtree.core.syntax_explanation import SyntaxSentence as SyntaxSentence
+from semtree.core.syntax_explanation import SyntaxVerdict as SyntaxVerdict
+from semtree.core.whatif import PinLabel as PinLabel
+from semtree.core.whatif import SwitchOff as SwitchOff
+from semtree.ecosystem.frames import to_frame as to_frame
+from semtree.lexicon import Lexicon as Lexicon
+from semtree.models.loading import load as load
+from semtree.models.loading import load_parser as load_parser
+from semtree.models.semantic.analysis import Analysis as Analysis
+from semtree.models.semantic.model import Model as Model
+from semtree.models.syntax.model import SyntaxModel as SyntaxModel
+from semtree.models.syntax.parser import Parser as Parser
+from semtree.reviews.library import Report as Report
+from semtree.reviews.library import report as report
+from semtree.reviews.themes.definitions import Themes as Themes
+from semtree.training.teaching.adapting import teach as teach
+from semtree.util.errors import SemtreeError as SemtreeError
+
+__version__: str
