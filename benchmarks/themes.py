@@ -72,7 +72,7 @@ def clicks(run: Run, clock: Clock) -> dict[str, float]:
     """Return the seconds in which the page's script answers each click, the first time it comes."""
     page = AppTest.from_file(str(paths.APP), default_timeout=120)
     state = page.session_state
-    state["reviews_key"], state["reviews_run"] = VISITOR, run.stored.id
+    state["visitor_key"], state["reviews_run"] = VISITOR, run.stored.id
     page.run().switch_page("pages/reviews.py").run()  # loads the page's own copy of the model
     report = run.report()
     assert report

@@ -27,7 +27,7 @@ warnings: list[str] = []
 
 def typed() -> tuple[Parse, str]:
     state.setdefault("compared", "The film is long, but not dull.")
-    text = checked_text(st.text_input("A sentence", key="compared", persist_state="session"))
+    text = checked_text(st.text_input("A sentence", **widgets.kept("compared")))
     parser = widgets.load_parser()
     parses, at = parser.parse(text), 0
     if len(parses) > 1:
@@ -44,13 +44,10 @@ def typed() -> tuple[Parse, str]:
 
 def pasted() -> tuple[Parse, str]:
     state.setdefault("pasted", "(S (NP (DT The) (NN soup)) (VP (VBD was) (RB not) (JJ bad)) (. .))")
-    text = checked_text(st.text_area("A bracketed parse", key="pasted", persist_state="session"))
+    text = checked_text(st.text_area("A bracketed parse", **widgets.kept("pasted")))
     guess = looks_labelled(text)
     labelled = st.checkbox(
-        "Each bracket starts with a label, such as NP",
-        guess,
-        key=f"labelled_{guess}",
-        persist_state="session",
+        "Each bracket starts with a label, such as NP", guess, **widgets.kept(f"labelled_{guess}")
     )
     parse = Parse.from_brackets(text, labelled=labelled)
     if len(parse.words) > MAX_SENTENCE_WORDS:
@@ -60,17 +57,14 @@ def pasted() -> tuple[Parse, str]:
 
 def stored() -> tuple[Parse, Parse | None]:
     with st.container(horizontal=True):
-        split = st.selectbox(
-            "Part", ("dev", "test", "train"), width=140, key="split", persist_state="session"
-        )
+        split = st.selectbox("Part", ("dev", "test", "train"), width=140, **widgets.kept("split"))
         sentences = treebank.sentences(split)
         number = st.number_input(
             f"Sentence (1 to {len(sentences):,})",
             1,
             len(sentences),
             width=200,
-            key=f"number_{split}",
-            persist_state="session",
+            **widgets.kept(f"number_{split}"),
         )
     st.write(in_markdown(" ".join(sentences[number - 1][0].words)))
     return sentences[number - 1]
@@ -81,7 +75,7 @@ st.subheader("How does a semantic tree differ from syntax?", anchor=False)
 options = [TYPED, PASTED, *([STORED] if treebank.available() else [])]
 encoders = {title: name for title, name in ENCODERS.items() if name in FOLDERS}
 with st.container(horizontal=True, gap="medium"):
-    source = st.radio("Sentence", options, horizontal=True, key="source", persist_state="session")
+    source = st.radio("Sentence", options, horizontal=True, **widgets.kept("source"))
     encoder = st.radio(
         "Encoder",
         [*encoders, "All"],
@@ -89,8 +83,7 @@ with st.container(horizontal=True, gap="medium"):
             model_choice.with_download(x, FOLDERS[encoders[x]]) if x in encoders else x
         ),
         horizontal=True,
-        key="encoder",
-        persist_state="session",
+        **widgets.kept("encoder"),
     )
 crowd = None
 with st.container(), widgets.user_errors():
@@ -107,7 +100,7 @@ names = {
 first = next(iter(names))
 with st.container(), widgets.user_errors():
     own = bool(visitor.lexicon()) and st.toggle(
-        "Apply my lexicon", key="compare_with_lexicon", persist_state="session"
+        "Apply my lexicon", **widgets.kept("compare_with_lexicon")
     )
     entries = None if own else Lexicon()
     found = {name: widgets.analyse(name, parse.words, entries).explanation for name in names}

@@ -1,5 +1,7 @@
 """Give words your own roles, and see what the model believes without them."""
 
+from pathlib import Path
+
 import pandas as pd
 import streamlit as st
 
@@ -8,14 +10,15 @@ from semtree.render import tables
 from semtree.web import visitor, widgets
 from semtree.web.explain.examples import SAMPLES
 from semtree.web.lexicon import lexicon_editor
+from semtree.web.widgets import model_choice
 
 MOST_SAMPLES = 20
 
 
 @st.cache_data(max_entries=32, show_spinner="Looking the words up")
-def beliefs(name: str, query: str) -> pd.DataFrame:
+def beliefs(folder: Path, query: str) -> pd.DataFrame:
     """Return a row for each word: its plain roles, and the likeliest of its others."""
-    model = widgets.load_model(name)
+    model = model_choice.load_folder(folder)
     labels, plain = model.grammar.labels, model.grammar.plain.values()
     others = [role for role in model.grammar.roles if role not in plain]
     rows = []
@@ -49,10 +52,7 @@ with entries:
 with samples:
     st.session_state.setdefault("samples", SAMPLES)
     typed = st.text_area(
-        "Your sample sentences, one a line",
-        key="samples",
-        height="content",
-        persist_state="session",
+        "Your sample sentences, one a line", height="content", **widgets.kept("samples")
     )
     lines = [line for line in typed.splitlines() if line.strip()]
     if len(lines) > MOST_SAMPLES:
@@ -72,11 +72,10 @@ query = st.text_input(
     "Search the built-in lexicon, or type any word",
     placeholder="such as: cheap, or: negator",
     max_chars=60,
-    key="query",
-    persist_state="session",
+    **widgets.kept("query"),
 )
 with widgets.user_errors():
-    table = beliefs(name, query)
+    table = beliefs(widgets.model_folder(name), query)
 bar = st.column_config.ProgressColumn(
     min_value=0, max_value=1, format="percent", color="gray", width=118
 )

@@ -7,7 +7,7 @@ from semtree.util import paths
 from semtree.web import widgets
 from semtree.web.models import catalogue
 from semtree.web.syntax import syntax_views
-from semtree.web.widgets import terms
+from semtree.web.widgets import model_choice, terms
 
 state = st.session_state
 
@@ -18,7 +18,7 @@ def try_out(model: catalogue.Listing) -> None:
     if store.is_syntax(model.folder):
         syntax_views.open_model(model.name)
         st.switch_page("pages/syntax.py")
-    state.model = model.name
+    model_choice.switch_to(model.name)
     st.switch_page("pages/explain.py")
 
 

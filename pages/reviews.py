@@ -9,7 +9,6 @@ from semtree.web.reviews import shelf as review_shelf
 from semtree.web.reviews import views as review_views
 
 widgets.set_up_page("Reviews")
-review_session.identify_visitor()
 if not (stored := review_session.current_run()):
     st.subheader("What do people like and dislike, and why?", anchor=False)
     review_shelf.choose_file()

@@ -3,13 +3,9 @@
 import streamlit as st
 
 from semtree.web import widgets
-from semtree.web.reviews import session as review_session
 from semtree.web.teach import taught_models, teach_corrections
-from semtree.web.visitor import kept_corrections
 
 widgets.set_up_page("Teach")
-kept_corrections.keep_in_browser()
-review_session.identify_visitor()
 name = widgets.heading_with_model(
     "Teach it by correcting its trees",
     "A pin mends one sentence. Kept as corrections, pins train a new model, which learns to "

@@ -47,8 +47,6 @@ def section(explanation: Explanation, at: int) -> None:
             )
             if st.button("Go to Teach"):
                 st.switch_page("pages/teach.py")
-    if "corrections_revision" in st.session_state:
-        kept_corrections.keep_in_browser()
 
 
 def _keep(correction: Correction) -> None:

@@ -57,8 +57,7 @@ def account(analysis: "semtree.Analysis", at: int) -> None:
             "Account for",
             ("This sentence", "The whole text"),
             horizontal=True,
-            key="accounted",
-            persist_state="session",
+            **widgets.kept("accounted"),
         )
         == "The whole text"
     )
@@ -81,7 +80,7 @@ def account(analysis: "semtree.Analysis", at: int) -> None:
 
 def top_trees(analysis: "semtree.Analysis", at: int) -> None:
     listing, drawing = st.columns([2, 5], gap="medium")
-    count = listing.slider("How many trees", 2, 20, 5, key="how_many", persist_state="session")
+    count = listing.slider("How many trees", 2, 20, 5, **widgets.kept("how_many"))
     ranked, shown = analysis.top_trees(count, at), analysis.explanation.sentences[at].tree
     rank = listing.radio(
         "Tree",

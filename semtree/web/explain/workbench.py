@@ -15,6 +15,7 @@ from semtree.web import visitor, widgets
 from semtree.web.explain.examples import EXAMPLES
 from semtree.web.links import LONGEST, Link
 from semtree.web.visitor import tab_memory
+from semtree.web.widgets import model_choice
 
 SENTENCE = "sentence"  # the key of the choice of a sentence
 
@@ -135,9 +136,9 @@ def _follow_address() -> None:
         if link := Link.from_query(_query(), store.DEFAULT_MODEL):
             state.came_by_link = True
             _follow(link)
-            if link.model not in store.offered():
+            if not model_choice.is_offered(link.model):
                 raise SemtreeError(f"the link's model {link.model!r} is not in this app")
-            state.model = link.model
+            model_choice.switch_to(link.model)
     except SemtreeError as error:
         if (text := st.query_params.get("text")) and text != state.workbench.text:
             open_text(text)  # the part of the link that can be saved

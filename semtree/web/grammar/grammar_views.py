@@ -26,8 +26,7 @@ def kind_of_rule(name: str, model: "semtree.Model", kind: str, *, opened: bool) 
             "An example, which you can change",
             described.example,
             max_chars=300,
-            key=f"text_{grammar.name}_{kind}",
-            persist_state="session",
+            **widgets.kept(f"text_{grammar.name}_{kind}"),
         )
     with drawing, widgets.user_errors(stop=False):
         if text.strip():

@@ -60,6 +60,8 @@ def _with_grammar(name: str, model: "semtree.Model", grammar: Grammar) -> "semtr
     from semtree.training.teaching.carrying import with_grammar
 
     state = st.session_state
-    if state.get("own_grammar_model", (None, None))[0] != (name, grammar):
-        state.own_grammar_model = (name, grammar), with_grammar(model, grammar)
+    if state.get("own_grammar_model", (None, None))[0] != (
+        key := (widgets.model_folder(name), grammar)
+    ):
+        state.own_grammar_model = key, with_grammar(model, grammar)
     return state.own_grammar_model[1]

@@ -98,7 +98,7 @@ def editor(grammar: Grammar) -> None:
     in_table = list(dict.fromkeys([*names, *(known[role] for role in lexicon.values())]))
     with st.form("entry", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input(_WORD, key="new_phrase", placeholder="such as: rip off")
-        st.selectbox(_ROLE, names, key="new_role", width=190, persist_state="session")
+        st.selectbox(_ROLE, names, width=190, **widgets.kept("new_role"))
         st.form_submit_button("Add", type="primary", on_click=_add)
     problem = st.empty()
     # The table is filled afresh only when something else changed the lexicon, or on a new visit.

@@ -1,9 +1,7 @@
 """Whose runs the Reviews page shows, which one is open, and where the visitor is in it."""
 
-import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from importlib.resources import files
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -16,32 +14,15 @@ from semtree.reviews.runs.stored import Shelf, StoredRun
 from semtree.tables.reading import open_table
 from semtree.tables.table import Layout, Limits
 from semtree.web import visitor, widgets
-from semtree.web.visitor.browser_events import draw_hidden
+from semtree.web.visitor.tab_memory import remembered
 
 T = TypeVar("T")
 
 LIMITS = Limits(megabytes=100, unpacked_megabytes=400, rows=200_000, cells=5_000_000)
-_SCRIPT = (files("semtree.web.reviews") / "key.js").read_text("utf-8")
-_KEY_BYTES = 24
-
-
-def identify_visitor() -> None:
-    """Offer the browser a new key, and take the one that it already has, if any."""
-    state = st.session_state
-    state.setdefault("reviews_key", secrets.token_hex(_KEY_BYTES))
-
-    def adopt(found: object) -> None:
-        if isinstance(found, str) and found.isalnum() and len(found) == 2 * _KEY_BYTES:
-            state.reviews_key = found
-        state.reviews_key_known = True
-
-    ask = not state.get("reviews_key_known")
-    data = {"ask": ask, "offered": state.reviews_key if ask else None}
-    draw_hidden("semtree_review_key", _SCRIPT, key="reviews_key_store", data=data, on_found=adopt)
 
 
 def shelf() -> Shelf:
-    return Shelf(st.session_state.reviews_key)
+    return Shelf(visitor.key())
 
 
 def open_run(stored: StoredRun | None) -> None:
@@ -54,6 +35,7 @@ def open_run(stored: StoredRun | None) -> None:
 def current_run() -> StoredRun | None:
     """Return the open run. The address holds it, for a reload; the session, for other pages."""
     state = st.session_state
+    remembered("reviews_run", restore="reviews_run" not in state)  # on this page the address wins
     wanted = st.query_params.get("run") or state.setdefault("reviews_run", None)
     if wanted and (stored := shelf().find(wanted)):
         state.reviews_run = stored.id
@@ -61,7 +43,7 @@ def current_run() -> StoredRun | None:
             st.query_params["run"] = stored.id
         stored.mark_opened()
         return stored
-    if wanted and state.get("reviews_key_known"):
+    if wanted and visitor.is_known():
         st.info("That run was deleted, or was made in another browser.")
     return None
 
@@ -82,7 +64,7 @@ def started(stored: StoredRun) -> Run:
     def load() -> Run:
         record = stored.read()
         model = widgets.load_model(record.model)
-        fingerprint = store.fingerprint(store.offered()[record.model])
+        fingerprint = store.fingerprint(widgets.model_folder(record.model))
         return Run(stored, open_sheet(stored, record.layout), model, fingerprint)
 
     run = background.opened(stored, load)
@@ -95,7 +77,7 @@ def started(stored: StoredRun) -> Run:
 
 def _lexicon(run: Run) -> Lexicon | None:
     """After a reload the lexicon is empty until the browser has sent it, which is no change."""
-    is_known = st.session_state.get("lexicon_loaded") or visitor.lexicon()
+    is_known = visitor.is_known() or visitor.lexicon()
     return visitor.lexicon_for(run.model) if is_known else None
 
 

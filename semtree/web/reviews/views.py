@@ -133,7 +133,7 @@ def _search(run: Run, report: Report) -> None:
             lambda kind: set_place(run, search=kind),
             "search_kind",
         )
-    wanted = words.text_input("That contain", key=f"words_{run.stored.id}", persist_state="session")
+    wanted = words.text_input("That contain", **widgets.kept(f"words_{run.stored.id}"))
     review_reading.listing(run, report, search.search(report.survey, kind, wanted), "found")
 
 

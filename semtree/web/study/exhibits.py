@@ -11,6 +11,7 @@ from semtree.study.evidence import Evidence
 from semtree.study.exhibit import Exhibit
 from semtree.util import paths
 from semtree.web import widgets
+from semtree.web.visitor.tab_memory import remembered
 from semtree.web.widgets import terms
 
 Maker = Callable[[Evidence], Exhibit | None]
@@ -78,7 +79,8 @@ def show_curve() -> None:
     state, points = st.session_state, semantic_exhibits.sweep(evidence())
     names = [f"{encoder}, weight {weight:g}" for encoder, weight, _ in points]
     state.setdefault(
-        "run", names[max(range(len(names)), key=lambda at: points[at][2].key.endswith("full"))]
+        remembered("run"),
+        names[max(range(len(names)), key=lambda at: points[at][2].key.endswith("full"))],
     )
 
     def clicked() -> None:
@@ -98,9 +100,7 @@ def show_curve() -> None:
             hoverinfo="skip",
             marker={"symbol": "circle-open", "size": 24, "color": "#a855f7", "line_width": 3},
         )
-        st.plotly_chart(
-            figure, config=widgets.PLOTLY, key="curve", on_select=clicked, selection_mode="points"
-        )
+        widgets.plot(figure, "curve", on_select=clicked, selection_mode="points")
         st.caption("Click a point to see its trees. Bars are standard deviations over seeds.")
         _below(exhibit)
     with trees:

@@ -23,7 +23,7 @@ def show() -> None:
         "was not trained on. Voice F1 is how well its polar words match the opinions that people "
         f"marked in {curves.sentences} other sentences. A bar spans the runs."
     )
-    st.plotly_chart(_figure(curves), config=widgets.PLOTLY, key="teaching_curve")
+    widgets.plot(_figure(curves), "teaching_curve")
     st.write(curves.summary())
     st.dataframe(curves.table(), hide_index=True, height="content")
     folder = store.shipped().get(curves.model)

@@ -6,6 +6,7 @@ import semtree
 from semtree.render import html, syntax, syntax_charts
 from semtree.util.limits import checked_text
 from semtree.web import widgets
+from semtree.web.visitor.tab_memory import remembered
 from semtree.web.widgets import model_choice, terms
 
 _TREE_MODELS = {"te-lstm": "TE-LSTM+c,p", "te-rnn": "TE-RNN"}
@@ -21,9 +22,9 @@ def _load(name: str) -> "semtree.SyntaxModel":
 
 def open_model(name: str) -> None:
     """Choose what the Syntax page will show."""
-    st.session_state[TABS] = ALONG_THE_PARSE if name in _TREE_MODELS else WORD_BY_WORD
+    st.session_state[remembered(TABS)] = ALONG_THE_PARSE if name in _TREE_MODELS else WORD_BY_WORD
     if name in _TREE_MODELS:
-        st.session_state.tree_model = name
+        st.session_state[remembered("tree_model")] = name
 
 
 def _typed(model: str) -> tuple[semtree.SyntaxExplanation, int]:
@@ -31,9 +32,7 @@ def _typed(model: str) -> tuple[semtree.SyntaxExplanation, int]:
     st.session_state.setdefault(
         "syntax_text", "The plot is not very clever, but the acting is superb."
     )
-    text = st.text_input(
-        "A sentence", key="syntax_text", max_chars=_LONGEST, persist_state="session"
-    )
+    text = st.text_input("A sentence", max_chars=_LONGEST, **widgets.kept("syntax_text"))
     explanation = _load(model).explain(checked_text(text))
     first = explanation.sentences[0]
     at = widgets.choose_sentence(explanation, (first.start, first.end), "syntax_sentence")
@@ -48,8 +47,7 @@ def along_the_parse() -> None:
         list(_TREE_MODELS),
         format_func=_TREE_MODELS.__getitem__,
         horizontal=True,
-        key="tree_model",
-        persist_state="session",
+        **widgets.kept("tree_model"),
     )
     terms.Glossary().explain(*_TREE_MODELS.values())
     explanation, at = _typed(name)
@@ -95,8 +93,7 @@ def word_by_word() -> None:
         list(transitions),
         present[:4] or ["not", "very"],
         max_selections=4,
-        key=f"matrices_of_{'_'.join(present)}",  # another sentence starts with its own words
-        persist_state="session",
+        **widgets.kept(f"matrices_of_{'_'.join(present)}"),  # each sentence starts with its own
     )
     widgets.show_panels({f"“{w}”": syntax_charts.matrix(transitions[w]) for w in words}, "matrices")
     st.caption(

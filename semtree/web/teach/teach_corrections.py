@@ -14,6 +14,7 @@ from semtree.web import widgets
 from semtree.web.explain import workbench
 from semtree.web.reviews import session as review_session
 from semtree.web.visitor import kept_corrections
+from semtree.web.visitor.tab_memory import remembered
 
 _ROWS_A_PAGE = 8
 _MOST_CHARACTERS = 60_000  # of the open file, which are read again for their trees
@@ -113,7 +114,7 @@ def open_reviews(name: str) -> list[Review]:
     state = st.session_state
     if not (report := _open_report()):
         return []
-    key = name, report.survey, report.choices.rating
+    key = widgets.model_folder(name), report.survey, report.choices.rating
     if state.get("teach_reviews", (None, None))[0] != key:
         with st.spinner("Reading the open file"):
             rows, texts = _sample(report), report.survey.texts
@@ -124,7 +125,7 @@ def open_reviews(name: str) -> list[Review]:
 
 
 def _open_report() -> Report | None:
-    run_id = st.session_state.get("reviews_run")
+    run_id = st.session_state.get(remembered("reviews_run"))
     stored = review_session.shelf().find(run_id) if run_id else None
     run = background.in_memory(stored) if stored else None
     return run.report() if run else None

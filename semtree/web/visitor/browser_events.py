@@ -23,13 +23,15 @@ def on_event(key: str, event: str, handle: Callable[[Any], None]) -> Callable[[]
 def draw_hidden(
     name: str,
     script: str,
-    *,
-    key: str,
     data: dict[str, Any],
-    on_found: Callable[[Any], None],
-    **callbacks: Any,
+    *,
+    instance: str = "",
+    **handlers: Callable[[Any], None],
 ) -> None:
-    """Run a script that shows nothing, and give `on_found` what it finds in the browser."""
-    component = st.components.v2.component(name, js=script)
+    """Run a script that shows nothing, and give each handler the event of its own name."""
+    key, component = name + instance, st.components.v2.component(f"semtree_{name}", js=script)
+    callbacks: dict[str, Any] = {
+        f"on_{event}_change": on_event(key, event, handle) for event, handle in handlers.items()
+    }
     with st.container(key=f"unseen_{key}"):  # page.css hides it by this prefix
-        component(key=key, data=data, on_found_change=on_event(key, "found", on_found), **callbacks)
+        component(key=key, data=data, **callbacks)

@@ -1,18 +1,14 @@
 """One visitor's corrections. They live in their session, and their browser keeps a copy."""
 
-import uuid
 from collections.abc import Iterable
-from importlib.resources import files
 
 import streamlit as st
 
 from semtree import Correction, SemtreeError
 from semtree.core.correction_files import parse_corrections, written
-from semtree.web.visitor.browser_events import draw_hidden
+from semtree.web.visitor.local_storage import Item, is_known
 
 MOST = 500  # more are taught on the command line
-_LEXICONS_SCRIPT = (files(__package__) / "store.js").read_text("utf-8")
-_SCRIPT = _LEXICONS_SCRIPT.replace('"semtree.lexicon"', '"semtree.corrections"')  # another key
 
 
 def kept() -> list[Correction]:
@@ -28,7 +24,7 @@ def replace_all(corrections: Iterable[Correction]) -> None:
             "semtree train --from takes more"
         )
     st.session_state.corrections = distinct
-    st.session_state.corrections_revision = uuid.uuid4().hex
+    STORED.save(written(distinct).decode())
 
 
 def add(corrections: Iterable[Correction]) -> None:
@@ -39,40 +35,13 @@ def remove(correction: Correction) -> None:
     replace_all(other for other in kept() if other != correction)
 
 
-def keep_in_browser() -> None:
-    """Draw this once on a page that shows or changes corrections."""
-    state = st.session_state
-    revision = state.get("corrections_revision")
-    draw_hidden(
-        "semtree_corrections",
-        _SCRIPT,
-        key="corrections_store",
-        data={
-            "ask": not state.get("corrections_loaded"),
-            "revision": revision,
-            "content": written(kept()).decode() if revision else None,
-        },
-        on_found=_adopt,
-        on_refused_change=_refused,
-    )
+def _adopt(content: str) -> None:
+    name = "the saved corrections"
+    stored = parse_corrections(content.encode(), name).corrections if content else []
+    if kept() and not is_known():  # one was made before the browser answered
+        replace_all([*stored, *kept()])
+    else:
+        st.session_state.corrections = list(stored)
 
 
-def _adopt(found: dict[str, str | None] | None) -> None:
-    state = st.session_state
-    first = not state.get("corrections_loaded")
-    state.corrections_loaded = True
-    if not found:
-        return
-    try:
-        content = (found["content"] or "").encode()
-        stored = parse_corrections(content, "the saved corrections").corrections if content else []
-    except (SemtreeError, UnicodeError):
-        st.toast("The corrections saved in this browser could not be read.")
-        return
-    early = kept() if first else []  # those made before the browser answered
-    state.corrections = list({own.text: own for own in (*stored, *early)}.values())
-    state.corrections_revision = uuid.uuid4().hex if early else None
-
-
-def _refused() -> None:
-    st.toast("This browser cannot keep the corrections. Download them, or a reload will lose them.")
+STORED = Item("semtree.corrections", "list of corrections", _adopt)

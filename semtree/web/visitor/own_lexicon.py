@@ -1,16 +1,11 @@
 """One visitor's lexicon. It lives in their session, and their browser keeps a copy."""
 
-import uuid
-from importlib.resources import files
-
 import streamlit as st
 
 import semtree
-from semtree import Lexicon, SemtreeError
+from semtree import Lexicon
 from semtree.core.grammar_files import vocabulary
-from semtree.web.visitor.browser_events import draw_hidden
-
-_SCRIPT = (files(__package__) / "store.js").read_text("utf-8")
+from semtree.web.visitor.local_storage import Item, is_known
 
 
 def lexicon() -> Lexicon:
@@ -30,42 +25,15 @@ def lexicon_for(model: "semtree.Model", more: Lexicon | None = None) -> Lexicon:
 def set_lexicon(entries: Lexicon) -> None:
     """Call this from a widget's callback, so that the browser's copy follows at once."""
     st.session_state.lexicon = entries.compiled()
-    st.session_state.lexicon_revision = uuid.uuid4().hex
+    STORED.save(entries.to_bytes("json").decode())
 
 
-def keep_in_browser() -> None:
-    state = st.session_state
-    revision = state.get("lexicon_revision")
-    draw_hidden(
-        "semtree_store",
-        _SCRIPT,
-        key="store",
-        data={
-            "ask": not state.get("lexicon_loaded"),
-            "revision": revision,
-            "content": lexicon().to_bytes("json").decode() if revision else None,
-        },
-        on_found=_adopt,
-        on_refused_change=_refused,
-    )
+def _adopt(content: str) -> None:
+    stored = Lexicon.from_bytes(content.encode(), "the saved lexicon")
+    if lexicon() and not is_known():  # an entry was made before the browser answered
+        set_lexicon(stored.updated(lexicon()))
+    else:
+        st.session_state.lexicon = stored.compiled()
 
 
-def _adopt(found: dict[str, str | None] | None) -> None:
-    state = st.session_state
-    first = not state.get("lexicon_loaded")
-    state.lexicon_loaded = True
-    if not found or not found["content"]:
-        return
-    try:
-        stored = Lexicon.from_bytes(found["content"].encode(), "the saved lexicon")
-        if first and lexicon():  # an entry was made before the browser answered
-            set_lexicon(stored.updated(lexicon()))
-        else:
-            set_lexicon(stored)
-            state.lexicon_revision = None
-    except (SemtreeError, UnicodeError):
-        st.toast("The lexicon saved in this browser could not be read.")
-
-
-def _refused() -> None:
-    st.toast("This browser cannot keep the lexicon. Export it, or a reload will lose the change.")
+STORED = Item("semtree.lexicon", "lexicon", _adopt)

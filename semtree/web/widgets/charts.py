@@ -1,7 +1,7 @@
 """Show Plotly figures."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -11,13 +11,18 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 _MARGINS = 32  # pixels beside a narrow page
-PLOTLY = {"displayModeBar": False}
+
+
+def plot(figure: "go.Figure", key: str, **options: Any) -> None:
+    """Show a figure that cannot be dragged or zoomed, so that a swipe scrolls the page."""
+    figure.update_layout(dragmode=False).update_xaxes(fixedrange=True).update_yaxes(fixedrange=True)
+    st.plotly_chart(figure, config={"displayModeBar": False}, key=key, **options)
 
 
 def show_chart(figure: "go.Figure", key: str, least_width: int = 0) -> None:
     """Where the page is narrower than `least_width` pixels, the chart scrolls."""
     with st.container(key=f"scrolling_{key}"):
-        st.plotly_chart(figure, config=PLOTLY, key=key)
+        plot(figure, key)
     box, hint = (
         f".st-key-scrolling_{key}",
         'content: "Scroll sideways for more →"; font-size: 0.8rem',
@@ -34,4 +39,4 @@ def show_panels(panels: Mapping[str, "go.Figure"], key: str) -> None:
         for title, figure in panels.items():
             with st.container(gap=None):
                 st.caption(f"**{in_markdown(title)}**")
-                st.plotly_chart(figure, config=PLOTLY, key=f"{key}_{title}")
+                plot(figure, f"{key}_{title}")

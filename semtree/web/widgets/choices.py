@@ -1,16 +1,24 @@
-"""Tabs, expanders and lists that keep their state over a change of page."""
+"""Widgets that keep their state over a change of page and over a reload."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Literal, TypedDict, TypeVar
 
 import streamlit as st
 
+from semtree.web.visitor.tab_memory import remembered
 from semtree.web.widgets.errors import user_errors
 
-if TYPE_CHECKING:
-    pass
-
 T = TypeVar("T")
+
+
+class Kept(TypedDict):
+    key: str
+    persist_state: Literal["session"]
+
+
+def kept(key: str) -> Kept:
+    """Return the arguments that make a widget outlast a change of page and a reload."""
+    return {"key": remembered(key), "persist_state": "session"}
 
 
 def lazy_tabs(views: Mapping[str, Callable[[], None]], key: str) -> None:
@@ -33,7 +41,7 @@ def kept_expander(label: str, key: str, *, opened: bool = False) -> Any:
 def _keep_over_pages(key: str) -> None:
     """Tabs and expanders have no `persist_state`."""
     state = st.session_state
-    if key in state:
+    if remembered(key) in state:
         state[f"kept_{key}"] = state[key]
     elif f"kept_{key}" in state:
         state[key] = state[f"kept_{key}"]
@@ -41,4 +49,4 @@ def _keep_over_pages(key: str) -> None:
 
 def kept_choice(label: str, options: list[T], key: str, name: Callable[[T], str] = str) -> T:
     """A choice that outlasts a change of tab or page."""
-    return st.selectbox(label, options, key=key, format_func=name, persist_state="session")
+    return st.selectbox(label, options, format_func=name, **kept(key))

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
 import semtree
 from semtree.util.quoting import in_markdown
 from semtree.web.widgets.model_choice import DownloadError
-
-if TYPE_CHECKING:
-    pass
 
 
 def as_sentence(error: Exception) -> str:

@@ -2,16 +2,12 @@
 
 from collections.abc import Callable
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from semtree.core.parse import Span
 from semtree.render.html import STYLE
 from semtree.web.visitor.browser_events import on_event
-
-if TYPE_CHECKING:
-    pass
 
 _SCRIPT, _STYLE = ((files(__package__) / f"viewer.{x}").read_text("utf-8") for x in ("js", "css"))
 

@@ -10,9 +10,13 @@ import semtree
 from semtree import store
 from semtree.store import bases
 from semtree.util.quoting import in_markdown
+from semtree.web import visitor
+from semtree.web.visitor import model_shelf
+from semtree.web.visitor.tab_memory import remembered
 
 OPENING_VARIABLE = "SEMTREE_APP_MODEL"
 _BEST = "roberta"
+_MOST_LOADED = 12  # models in memory, of all visitors
 _base_of = cache(bases.base_of)
 
 
@@ -29,11 +33,30 @@ def opening_model() -> str:
     return _BEST if base and base.is_on_machine() else store.DEFAULT_MODEL
 
 
+def offered() -> dict[str, Path]:
+    """Return the folder of each model that this visitor can choose: the app's, and their own."""
+    taught = model_shelf.ModelShelf(visitor.key()).models()
+    return store.offered() | {model.name: model.folder for model in taught if model.is_kept}
+
+
+def is_offered(name: str) -> bool:
+    """Whose taught model it is shows once the browser has answered, so the page waits for that."""
+    if model_shelf.SUFFIX in name and name not in offered() and not visitor.is_known():
+        st.stop()
+    return name in offered()
+
+
 def chosen_model() -> str:
-    """The choice holds on every page."""
-    if st.session_state.get("model") not in store.offered():
-        st.session_state.model = opening_model()
-    return st.session_state.model
+    """The choice holds on every page. A link's model wins over the one that the tab last had."""
+    state = st.session_state
+    if not is_offered(state.get(remembered("model", restore="came_by_link" not in state)) or ""):
+        state.model = opening_model()
+    return state.model
+
+
+def switch_to(name: str) -> None:
+    """Choose a model, before the page's list is drawn."""
+    st.session_state[remembered("model")] = name
 
 
 def with_download(title: str, folder: Path) -> str:
@@ -50,7 +73,7 @@ def with_download(title: str, folder: Path) -> str:
 
 
 def choose_model() -> str:
-    folders = store.offered()
+    folders = offered()
     # Each page's list is a widget of its own, and takes over the choice only if that is assigned.
     st.session_state.model = chosen_model()
     return st.selectbox(
@@ -63,27 +86,34 @@ def choose_model() -> str:
     )
 
 
-def _folder(name: str) -> Path:
-    # A visitor names a model, never a path.
-    if name not in (folders := store.offered()):
+def model_folder(name: str) -> Path:
+    """A visitor names a model, never a path.
+
+    Two visitors' models can have one name, so whatever is cached for all goes by the folder.
+    """
+    if not is_offered(name):
         raise semtree.SemtreeError(f"this app has no model {name!r}")
-    return folders[name]
+    return offered()[name]
 
 
-@st.cache_resource(show_spinner=False)
 def grammar_of(name: str) -> semtree.Grammar:
     """Return a model's grammar, without loading or downloading the model."""
-    return store.read_manifest(_folder(name), store.Manifest).grammar
+    return _read_grammar(model_folder(name))
+
+
+@st.cache_resource(max_entries=_MOST_LOADED, show_spinner=False)
+def _read_grammar(folder: Path) -> semtree.Grammar:
+    return store.read_manifest(folder, store.Manifest).grammar
 
 
 def load_model(name: str) -> "semtree.Model":
-    base = _base_of(_folder(name))
+    base = _base_of(folder := model_folder(name))
     if not base or base.is_on_machine() or Path(base.source).is_absolute():
-        return _load(name)
+        return load_folder(folder)
     size = f" (about {base.megabytes} MB)" if base.megabytes else ""
     try:
         with st.spinner(in_markdown(f"Downloading {base.name}{size}, once."), show_time=True):
-            return _load(name)
+            return load_folder(folder)
     except semtree.SemtreeError as error:
         if base.is_on_machine():
             raise
@@ -93,6 +123,6 @@ def load_model(name: str) -> "semtree.Model":
         ) from error
 
 
-@st.cache_resource(show_spinner="Loading the model")
-def _load(name: str) -> "semtree.Model":
-    return semtree.Model.load(_folder(name))
+@st.cache_resource(max_entries=_MOST_LOADED, show_spinner="Loading the model")
+def load_folder(folder: Path) -> "semtree.Model":
+    return semtree.Model.load(folder)

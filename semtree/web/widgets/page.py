@@ -1,17 +1,15 @@
 """What every page starts with."""
 
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from semtree.web import navigation, visitor
-from semtree.web.visitor import tab_memory
+from semtree.web import navigation
+from semtree.web.visitor import identity, kept_corrections, local_storage, own_lexicon, tab_memory
+from semtree.web.visitor.browser_events import draw_hidden
 from semtree.web.widgets.model_choice import choose_model
 
-if TYPE_CHECKING:
-    pass
-
+_SCRIPT = (files(__package__) / "page.js").read_text("utf-8")
 _PAGE_STYLE = f"<style>{(files(__package__) / 'page.css').read_text('utf-8')}</style>"
 
 
@@ -19,8 +17,10 @@ def set_up_page(title: str) -> None:
     navigation.ensure()
     st.set_page_config(page_title=f"{title} · semtree", page_icon="🌳", layout="wide")
     st.html(_PAGE_STYLE)
-    visitor.keep_in_browser()
-    tab_memory.keep_widgets()
+    draw_hidden("page", _SCRIPT, {})
+    identity.key()  # made now, so that the browser gets it in this run
+    local_storage.synchronise(identity.STORED, own_lexicon.STORED, kept_corrections.STORED)
+    tab_memory.keep_remembered()
 
 
 def heading_with_model(title: str, introduction: str) -> str:

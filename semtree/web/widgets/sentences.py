@@ -1,6 +1,6 @@
 """Choose one sentence of a text."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
@@ -9,9 +9,6 @@ from semtree.core.parse import Span
 from semtree.render.html import sentences_html
 from semtree.util.quoting import shortened
 from semtree.web.widgets.markup import show_html
-
-if TYPE_CHECKING:
-    pass
 
 
 def open_sentence(text: str, key: str, at: int | None) -> None:
