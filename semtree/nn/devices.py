@@ -16,7 +16,9 @@ DEVICE_VARIABLE = "SEMTREE_DEVICE"  # what "auto" stands for, if it is set
 def choose_device(name: str) -> torch.device:
     """Return the device for "auto", "cpu", "cuda", "cuda:N" or "mps", which is Apple's GPU.
 
-    "auto" takes a GPU that passes a trial, or else the processor, with a warning if one failed.
+    "auto" takes a CUDA device that passes a trial, or else the processor, with a warning if one
+    failed. It never takes Apple's GPU, which is not thread-safe and in some versions of PyTorch
+    lacks operations that the models need.
     """
     name = str(name)
     if name == "auto":
@@ -25,11 +27,11 @@ def choose_device(name: str) -> torch.device:
         return torch.device(name)
     gpus = _gpus()
     if name == "auto":
-        if gpus and (fault := _fault_of(gpus[0])):
-            message = f"the device {gpus[0]} does not work, so the processor is used: {fault}"
+        if "cuda" in gpus and (fault := _fault_of("cuda")):
+            message = f"the device cuda does not work, so the processor is used: {fault}"
             warnings.warn(message, SemtreeWarning, stacklevel=1)
             return torch.device("cpu")
-        return torch.device(gpus[0] if gpus else "cpu")
+        return torch.device("cuda" if "cuda" in gpus else "cpu")
     if name not in gpus:
         raise SemtreeError(f"no device {name!r} here: choose auto or {', '.join(['cpu', *gpus])}")
     if fault := _fault_of(name):
@@ -38,7 +40,7 @@ def choose_device(name: str) -> torch.device:
 
 
 def _gpus() -> list[str]:
-    """Return the GPUs that PyTorch reports, the preferred one first."""
+    """Return the GPUs that PyTorch reports."""
     if torch.cuda.is_available():
         return ["cuda", *(f"cuda:{number}" for number in range(torch.cuda.device_count()))]
     return ["mps"] if torch.backends.mps.is_available() else []
@@ -61,4 +63,5 @@ def _trial(device: torch.device) -> None:
         states, _ = lstm(torch.ones(2, 3, 4, device=device))
         chosen = states.index_select(1, torch.tensor([0, 2], device=device))
         (chosen @ chosen.mT).logsumexp(-1).amax(-1).sum().backward()
+        nn.EmbeddingBag(2, 4).to(device)(torch.tensor([[0, 1]], device=device)).sum().backward()
         states.sum().item()

@@ -7,7 +7,7 @@ A few of BERT's activations dwarf the rest, and would make a row's scale coarse.
 outliers, which lie beyond 8 bits and whose excess is multiplied apart.
 """
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -76,8 +76,13 @@ def _rescale(sums: NDArray[np.int32], rows: NDArray, columns: NDArray, bias: NDA
             sums[i, j] = value.view(np.int32)
 
 
+@cache
 def has_vnni() -> bool:
-    return bool(getattr(torch.cpu, "_is_vnni_supported", bool)())
+    """A cap such as ONEDNN_MAX_CPU_ISA makes products saturate, so the largest one is tried."""
+    if not getattr(torch.cpu, "_is_vnni_supported", bool)():
+        return False
+    values = torch.full((32, 64), _VnniWeight.LIMIT, dtype=torch.int8)
+    return bool((_VnniWeight(values).sums(values) == 64 * _VnniWeight.LIMIT**2).all())
 
 
 def has_avx() -> bool:

@@ -31,7 +31,7 @@ def load_base(own: str, given: str | None, expected: BaseIdentity | None) -> Pre
             tokenizer, model = _load(source)
     except safetensors.SafetensorError as error:
         raise SemtreeError(f"the encoder {source} is damaged; download it again") from error
-    except (OSError, ValueError, RuntimeError) as error:
+    except Exception as error:  # the hub's client and its proxies each have errors of their own
         raise SemtreeError(
             f"cannot load the encoder {source}: connect to the network to download it once, or "
             f"name a folder that holds it and its tokenizer with --base or {BASE_VARIABLE}; "

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -32,9 +33,9 @@ def report_gpu(monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["cuda", "mps", "cpu"])
-def test_auto_takes_a_gpu_that_works(report_gpu, monkeypatch, kind):
+def test_auto_takes_only_a_cuda_device_that_works(report_gpu, monkeypatch, kind):
     report_gpu(kind)
-    assert devices.choose_device("auto").type == kind
+    assert devices.choose_device("auto").type == kind.replace("mps", "cpu")
     monkeypatch.setenv(devices.DEVICE_VARIABLE, "cpu")
     assert devices.choose_device("auto").type == "cpu"
     assert devices.choose_device(kind).type == kind
@@ -43,7 +44,8 @@ def test_auto_takes_a_gpu_that_works(report_gpu, monkeypatch, kind):
 @pytest.mark.parametrize("kind", ["cuda", "mps"])
 def test_a_gpu_that_fails_its_trial(report_gpu, kind):
     report_gpu(kind, "no kernel image\nmore advice")
-    with pytest.warns(SemtreeWarning, match="processor is used: no kernel image$"):
+    warns = pytest.warns(SemtreeWarning, match="processor is used: no kernel image$")
+    with warns if kind == "cuda" else nullcontext():
         assert devices.choose_device("auto").type == "cpu"
     with pytest.raises(SemtreeError, match=f"{kind} does not work: no kernel image$"):
         devices.choose_device(kind)

@@ -20,3 +20,14 @@ def test_code_is_compiled_even_where_no_folder_can_be_written(monkeypatch):
             compiled = cached_njit()(twice)
     assert compiled(21) == 42
     assert compiled.signatures
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_damaged_cache_is_written_anew(monkeypatch, tmp_path, suffix):
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path))
+    cached_njit()(twice)(1)
+    (path,) = tmp_path.rglob(f"*.{suffix}")
+    path.write_bytes(path.read_bytes()[:30])
+    assert cached_njit()(twice)(21) == 42
+    assert (again := cached_njit()(twice))(21) == 42
+    assert again.stats.cache_hits

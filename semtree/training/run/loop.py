@@ -85,7 +85,7 @@ def fit(
         optimizer.zero_grad()
         task.before_step(progress.step / len(steps))
         task.loss(batch).backward()
-        if not nn.utils.clip_grad_norm_(trained, 1.0, foreach=True).isfinite():
+        if not nn.utils.clip_grad_norm_(trained, 1.0).isfinite():
             raise SemtreeError("training diverged; lower the learning rates")
         optimizer.step()
         progress.step += 1

@@ -51,12 +51,12 @@ def teach(
     device: str = "auto",
     base: str | Path | None = None,
     trial: bool = False,
-    progress: Progress = lambda _: None,
+    progress: Progress | bool | None = None,
 ) -> Outcome:
     """Teach a shipped model or a model folder, and save the result in the new folder `output`.
 
     With `trial`, a first run holds out a fifth of the corrections, to measure the gain on unseen
-    ones. `progress` is told the share of the last run that is done.
+    ones. A function given as `progress` is told the share of the last run that is done.
     """
     given = list(corrections) if isinstance(corrections, Iterable) else [corrections]
     if not all(isinstance(correction, Correction) for correction in given):
@@ -69,7 +69,7 @@ def teach(
         device=device,
         base=str(base) if base else None,
         trial=trial,
-        progress=progress,
+        progress=progress if callable(progress) else lambda _: None,
     )
 
 
