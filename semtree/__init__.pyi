@@ -8,9 +8,7 @@ from semtree.core.correction_files import save_corrections as save_corrections
 from semtree.core.corrections import Bracket as Bracket
 from semtree.core.corrections import Correction as Correction
 from semtree.core.explanation import Explanation as Explanation
-from semtree.core.explanation import Node as Node
 from semtree.core.explanation import SentenceExplanation as SentenceExplanation
-from semtree.core.explanation import Verdict as Verdict
 from semtree.core.grammar import LABELS as LABELS
 from semtree.core.grammar import Grammar as Grammar
 from semtree.core.grammar_files import read_grammar as read_grammar
@@ -22,6 +20,8 @@ from semtree.core.syntax_explanation import SyntaxExplanation as SyntaxExplanati
 from semtree.core.syntax_explanation import SyntaxNode as SyntaxNode
 from semtree.core.syntax_explanation import SyntaxSentence as SyntaxSentence
 from semtree.core.syntax_explanation import SyntaxVerdict as SyntaxVerdict
+from semtree.core.tree import Node as Node
+from semtree.core.verdicts import Verdict as Verdict
 from semtree.core.whatif import PinLabel as PinLabel
 from semtree.core.whatif import SwitchOff as SwitchOff
 from semtree.ecosystem.frames import to_frame as to_frame

@@ -1,123 +1,35 @@
-"""Results: plain, immutable values that hold no tensors."""
+"""A semantic-tree model's results."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self, cast
 
 from semtree.core.grammar import Grammar
-from semtree.core.grammar_files import to_reference
+from semtree.core.grammar_files import from_reference, to_reference
 from semtree.core.opinions import Aside, Opinion, overall_strength, read_asides, read_opinions
+from semtree.core.schema import SOURCE, check_words, validated
+from semtree.core.syntax_explanation import SyntaxExplanation
 from semtree.core.target_rules import targets_by_rule
-from semtree.core.tree import Branching as Branching
 from semtree.core.tree import Node as Node
+from semtree.core.verdicts import SentenceResult, TextResult
+from semtree.core.verdicts import Verdict as Verdict
 from semtree.core.whatif import Edit
+from semtree.util.errors import SemtreeError
 
-FORMAT = 1
 NOT_ENGLISH = "The text is probably not English, so the verdict means little."
-
-
-@dataclass(frozen=True)
-class Verdict:
-    label: str  # "negative", "neutral" or "positive"
-    probabilities: dict[str, float]
-
-    @property
-    def score(self) -> float:
-        """p(positive) − p(negative)."""
-        return self.probabilities["positive"] - self.probabilities["negative"]
-
-    @property
-    def runner_up(self) -> str:
-        """The likeliest other label."""
-        others = (label for label in self.probabilities if label != self.label)
-        return max(others, key=self.probabilities.__getitem__)
-
-    @property
-    def opposite(self) -> str:
-        """The other polarity; for a neutral verdict, the likelier one."""
-        return {"positive": "negative", "negative": "positive"}.get(self.label, self.runner_up)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"label": self.label, "score": self.score, "probabilities": dict(self.probabilities)}
-
-
-N = TypeVar("N", bound=Branching)
-
-
-@dataclass(frozen=True)
-class SentenceResult(Verdict, Generic[N]):
-    """A sentence's own verdict, its tree, and its share in the verdict on the whole text."""
-
-    weight: float
-    tree: N
-
-    @property
-    def start(self) -> int:
-        return self.tree.start
-
-    @property
-    def end(self) -> int:
-        return self.tree.end
-
-    def to_dict(self) -> dict[str, Any]:
-        place = {"start": self.start, "end": self.end, "weight": self.weight}
-        return place | super().to_dict() | {"tree": self.tree.to_dict()}
-
-
-S = TypeVar("S", bound=SentenceResult[Any])
-
-
-@dataclass(frozen=True)
-class TextResult(Verdict, Generic[S]):
-    """The verdict of any kind of model on a text, with the result for each sentence."""
-
-    model: str
-    text: str
-    sentences: tuple[S, ...]
-    warnings: tuple[str, ...] = ()
-
-    @classmethod
-    def from_dict(cls, content: Mapping[str, Any]) -> Self:
-        """Undo `to_dict`, of any release. A syntax model's form gives a `SyntaxExplanation`."""
-        from semtree.core.stored_results import read_result
-
-        return read_result(content)  # type: ignore[return-value]
-
-    def _repr_html_(self) -> str:
-        """Draw the result in a notebook."""
-        from semtree.render.formats import to_html_fragment  # which imports this module
-
-        return to_html_fragment(self)  # type: ignore[arg-type]
-
-    @property
-    def leading_sentence(self) -> S:
-        """Of the sentences that share the verdict, the one with the most weight.
-
-        If none does, it is the one that gives the verdict the most weighted probability.
-        """
-        if sharing := [s for s in self.sentences if s.label == self.label]:
-            return max(sharing, key=lambda s: s.weight)
-        return max(self.sentences, key=lambda s: s.weight * s.probabilities[self.label])
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "model": self.model,
-            "text": self.text,
-            **super().to_dict(),
-            "warnings": list(self.warnings),
-            "sentences": [sentence.to_dict() for sentence in self.sentences],
-        }
 
 
 @dataclass(frozen=True)
 class SentenceExplanation(SentenceResult[Node]):
     """A sentence's own verdict, with its best semantic tree."""
 
+    tree: Node
     rival: Node | None = None  # the runner-up's best tree, if that verdict is nearly as likely
     # The opinions with the targets that the model found, if it has a head for them.
     found_opinions: tuple[Opinion, ...] | None = field(default=None, compare=False, repr=False)
+
+    EXTRA_KEYS = ["strength"]
 
     @cached_property
     def opinions(self) -> tuple[Opinion, ...]:
@@ -136,16 +48,15 @@ class SentenceExplanation(SentenceResult[Node]):
         """From −3 to 3: how strongly it is put, however sure the model is."""
         return overall_strength(self.label, self.opinions)
 
-    def to_dict(self) -> dict[str, Any]:
-        rival = {"rival": self.rival.to_dict()} if self.rival else {}
-        return super().to_dict() | {"strength": self.strength} | rival
-
 
 @dataclass(frozen=True)
 class Explanation(TextResult[SentenceExplanation]):
     """The verdict on a text, with a semantic tree for each sentence."""
 
+    sentences: tuple[SentenceExplanation, ...]
     edits: tuple[Edit, ...] = ()  # the what-ifs under which it holds
+
+    EXTRA_KEYS = ["strength", "opinions", "asides"]
 
     @property
     def grammar(self) -> Grammar:
@@ -168,10 +79,55 @@ class Explanation(TextResult[SentenceExplanation]):
         return overall_strength(self.label, self.opinions)
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {
-            "grammar": to_reference(self.grammar),
-            "edits": [edit.to_dict() for edit in self.edits],
-            "opinions": [opinion.to_dict() for opinion in self.opinions],
-            "asides": [aside.to_dict() for aside in self.asides],
-            "strength": self.strength,
-        }
+        """Return the JSON form, which `from_dict` reads."""
+        return super().to_dict() | {"grammar": to_reference(self.grammar)}
+
+    @classmethod
+    def from_dict(cls, content: Mapping[str, Any]) -> Self:
+        """Undo `to_dict`, of any release. A syntax model's form gives a `SyntaxExplanation`."""
+        if isinstance(content, Mapping) and content.get("kind") == SyntaxExplanation.kind:
+            return cast(Self, SyntaxExplanation.from_dict(content))
+        result, shared = super().from_dict(content), validated(_Shared, dict(content))
+        grammar, sentences = from_reference(shared.grammar, SOURCE), []
+        for sentence in result.sentences:
+            tree = _with_grammar(sentence.tree, grammar, result.text)
+            rival = sentence.rival and _with_grammar(sentence.rival, grammar, result.text)
+            opinions = shared.opinions_in(tree, result.text)
+            sentences.append(replace(sentence, tree=tree, rival=rival, found_opinions=opinions))
+        return replace(result, sentences=tuple(sentences))
+
+
+@dataclass(frozen=True)
+class _Shared:
+    """What the JSON form holds once for all sentences. The oldest forms have neither."""
+
+    grammar: str | dict[str, Any] | None = None
+    opinions: list[dict[str, Any]] | None = None
+
+    def opinions_in(self, tree: Node, text: str) -> tuple[Opinion, ...] | None:
+        """Build the opinions of one sentence, each of which names a node of its tree."""
+        if self.opinions is None:
+            return None
+        nodes, found = {(node.start, node.end): node for node in tree.walk()}, []
+        for stored in self.opinions:
+            named = validated(dict[str, str | int], stored.get("node"))
+            start, end = validated(tuple[int, int], [named.get("start"), named.get("end")])
+            if not tree.start <= start < tree.end:
+                continue
+            if (start, end) not in nodes:
+                raise SemtreeError(f"{SOURCE}: an opinion names a node that its tree lacks")
+            found.append(opinion := validated(Opinion, stored | {"node": nodes[start, end]}))
+            check_words(text, opinion, opinion.target or opinion)
+        return tuple(found)
+
+
+def _with_grammar(node: Node, grammar: Grammar, text: str) -> Node:
+    """Check a stored tree against its grammar and its text, and give each node the grammar."""
+    check_words(text, node)
+    for symbol in (node.label, node.role or node.label):
+        if symbol not in grammar.labels:
+            raise SemtreeError(f"{SOURCE}: its grammar has no label {symbol!r}")
+    if len(node.children) not in (0, 2):
+        raise SemtreeError(f"{SOURCE}: a node has {len(node.children)} children, not 0 or 2")
+    children = tuple([_with_grammar(child, grammar, text) for child in node.children])
+    return replace(node, children=children, grammar=grammar)

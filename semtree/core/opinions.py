@@ -4,10 +4,13 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
 
 from semtree.core.grammar import OpinionKind
 from semtree.core.parse import Span
+from semtree.core.schema import Stored
 from semtree.core.tree import Node
 
 STRONGEST = 3.0
@@ -15,19 +18,16 @@ PLAIN_STRENGTH = 2.0  # of any polar word, in a model that has no head for stren
 
 
 @dataclass(frozen=True)
-class Target:
+class Target(Stored):
     """What an opinion is about. `text` is `original[start:end]`."""
 
     start: int
     end: int
     text: str
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"start": self.start, "end": self.end, "text": self.text}
-
 
 @dataclass(frozen=True)
-class Scaling:
+class Scaling(Stored):
     """An operator that makes an opinion stronger or weaker, such as "very" or "not"."""
 
     text: str
@@ -36,18 +36,34 @@ class Scaling:
 
 
 @dataclass(frozen=True)
-class Opinion:
-    """Praise, a complaint or a request. One with two targets occurs twice, once with each."""
-
+class _PolarWords(Stored):
     start: int
     end: int
     text: str
-    label: str  # "negative" or "positive"; a request is negative
-    node: Node  # where the tree gives it that polarity
+    label: Annotated[str, Field(pattern="^(negative|positive)$")]
+    node: Node
+
+    def json_value(self, key: str, value: Any) -> Any:
+        """The JSON form holds the whole node in its tree, so here it is only named."""
+        if key == "node":
+            return {name: getattr(value, name) for name in ("start", "end", "label", "rule")}
+        return super().json_value(key, value)
+
+
+@dataclass(frozen=True)
+class Opinion(_PolarWords):
+    """Praise, a complaint or a request. One with two targets occurs twice, once with each.
+
+    `label` is "negative" or "positive", and a request is negative. `node` is where the tree gives
+    the words that polarity.
+    """
+
     target: Target | None = None
     kind: OpinionKind = "opinion"
     base_strength: float = PLAIN_STRENGTH  # of its words without their operators, unsigned
     scalings: tuple[Scaling, ...] = ()  # innermost first
+
+    EXTRA_KEYS = ["target", "strength"]
 
     @property
     def strength(self) -> float:
@@ -55,40 +71,15 @@ class Opinion:
         size = min(STRONGEST, self.base_strength * math.prod(s.factor for s in self.scalings))
         return round(size if self.label == "positive" else -size, 2)
 
-    def to_dict(self) -> dict[str, Any]:
-        return _placed(self) | {
-            "target": self.target.to_dict() if self.target else None,
-            "kind": self.kind,
-            "strength": self.strength,
-            "base_strength": self.base_strength,
-            "scalings": [dict(vars(scaling)) for scaling in self.scalings],
-        }
-
 
 @dataclass(frozen=True)
-class Aside:
-    """Polar words that are not the writer's view, with the words that show it."""
+class Aside(_PolarWords):
+    """Polar words that are not the writer's view, with the words that show it.
 
-    start: int
-    end: int
-    text: str
-    label: str  # the polarity that the words have by themselves
-    node: Node  # the rule that sets them aside
+    `label` is the polarity that they have by themselves, and `node` the rule that sets them aside.
+    """
+
     reason: str  # such as "hearsay"
-
-    def to_dict(self) -> dict[str, Any]:
-        return _placed(self) | {"reason": self.reason}
-
-
-def _placed(found: Opinion | Aside) -> dict[str, Any]:
-    node = found.node
-    return {
-        "start": found.start,
-        "end": found.end,
-        "text": found.text,
-        "label": found.label,
-        "node": {"start": node.start, "end": node.end, "label": node.label, "rule": node.rule},
-    }
 
 
 class OpinionSpan(NamedTuple):

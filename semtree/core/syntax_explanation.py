@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from semtree.core.explanation import Branching, SentenceResult, TextResult, Verdict
 from semtree.core.grammar import CLASSES
+from semtree.core.schema import keyed_by
+from semtree.core.tree import Branching
+from semtree.core.verdicts import SentenceResult, TextResult, Verdict
 
 FIVE_CLASSES = ("very negative", "negative", "neutral", "positive", "very positive")
 CLASS_NAMES = {2: ("negative", "positive"), 5: FIVE_CLASSES}
 
-Classes = dict[str, float]
+Classes = Annotated[dict[str, float], keyed_by(*CLASS_NAMES.values())]
 
 
 def named(probabilities: Sequence[float]) -> Classes:
@@ -27,15 +29,14 @@ def three_way(classes: Classes) -> dict[str, float]:
 
 @dataclass(frozen=True)
 class SyntaxVerdict(Verdict):
+    """A verdict with the classes that the model was trained on."""
+
     classes: Classes  # the model's own five, or two; `probabilities` sums them into three
 
     @classmethod
     def of(cls, classes: Classes, *more: Any) -> Self:
         probabilities = three_way(classes)
         return cls(likeliest(probabilities), probabilities, classes, *more)
-
-    def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"classes": dict(self.classes)}
 
 
 @dataclass(frozen=True)
@@ -55,19 +56,19 @@ class SyntaxNode(Branching):
     gate: float | None = None  # in a tree LSTM, the share of its memory that its parent keeps
     from_left: Classes | None = None  # in a Bi-LSTM, the other reader's
 
-    def to_dict(self) -> dict[str, Any]:
-        own = {name: value for name, value in vars(self).items() if value is not None}
-        return own | {"children": [child.to_dict() for child in self.children]}
-
 
 @dataclass(frozen=True)
 class SyntaxSentence(SentenceResult[SyntaxNode], SyntaxVerdict):
     """A sentence's own classes, with those of its words and phrases."""
+
+    tree: SyntaxNode
 
 
 @dataclass(frozen=True)
 class SyntaxExplanation(TextResult[SyntaxSentence], SyntaxVerdict):
     """The verdict on a text, with the sentiment of each sentence's words and phrases."""
 
-    def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"kind": "syntax"}
+    sentences: tuple[SyntaxSentence, ...]
+
+    kind = "syntax"
+    EXTRA_KEYS = ["kind"]

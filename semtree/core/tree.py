@@ -7,9 +7,10 @@ from typing import Any, Self
 from semtree.core.grammar import Grammar, Polarity
 from semtree.core.grammar_files import vocabulary
 from semtree.core.parse import Span
+from semtree.core.schema import Stored
 
 
-class Branching:
+class Branching(Stored):
     """What the nodes of every kind of tree have in common."""
 
     __slots__ = ()
@@ -27,9 +28,6 @@ class Branching:
 
     def leaves(self) -> list[Self]:
         return [node for node in self.walk() if not node.children]
-
-    def to_dict(self) -> dict[str, Any]:
-        raise NotImplementedError
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,16 +65,3 @@ class Node(Branching):
         """Return the nodes that another tree of the same sentence lacks, or labels otherwise."""
         theirs = {(node.start, node.end, node.label, node.role) for node in other.walk()}
         return [n for n in self.walk() if (n.start, n.end, n.label, n.role) not in theirs]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "label": self.label,
-            **({"role": self.role} if self.role else {}),
-            **({"entry": self.entry} if self.entry else {}),
-            "rule": self.rule,
-            "start": self.start,
-            "end": self.end,
-            "text": self.text,
-            "probability": self.probability,
-            "children": [child.to_dict() for child in self.children],
-        }

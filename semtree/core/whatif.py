@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from semtree.core.grammar import Grammar
 from semtree.core.grammar_faults import NAME, SYMBOL
 from semtree.core.grammar_files import vocabulary
+from semtree.core.schema import Stored
 from semtree.util.errors import SemtreeError
 from semtree.util.quoting import shortened
 
 
 @dataclass(frozen=True)
-class PinLabel:
+class PinLabel(Stored):
     """The words in `text[start:end]` form one node, with this label.
 
     On a word, the label is any of the model's roles. On a phrase, P and N include their raised
@@ -21,6 +22,9 @@ class PinLabel:
     end: int
     label: str
 
+    edit = "pin"
+    EXTRA_KEYS = ["edit"]
+
     def __post_init__(self) -> None:
         if not isinstance(self.label, str) or not SYMBOL.fullmatch(self.label):
             raise SemtreeError(f"{self.label!r} is not a label, such as P, N or O")
@@ -30,15 +34,15 @@ class PinLabel:
         words = shortened(text[self.start : self.end], 50)
         return f"“{words}” is pinned as {label.name if label else self.label}"
 
-    def to_dict(self) -> dict[str, str | int]:
-        return {"edit": "pin", "start": self.start, "end": self.end, "label": self.label}
-
 
 @dataclass(frozen=True)
-class SwitchOff:
+class SwitchOff(Stored):
     """No tree uses a rule of this kind, such as "negation"."""
 
     kind: str
+
+    edit = "off"
+    EXTRA_KEYS = ["edit"]
 
     def __post_init__(self) -> None:
         if not isinstance(self.kind, str) or not NAME.fullmatch(self.kind):
@@ -46,9 +50,6 @@ class SwitchOff:
 
     def describe(self, text: str, grammar: Grammar | None = None) -> str:
         return f"the {self.kind} rules are off"
-
-    def to_dict(self) -> dict[str, str | int]:
-        return {"edit": "off", "kind": self.kind}
 
 
 Edit = PinLabel | SwitchOff

@@ -6,8 +6,9 @@ from importlib.resources import files
 from itertools import zip_longest
 from typing import Any
 
-from semtree.core.explanation import Explanation, Node, SentenceExplanation, TextResult, Verdict
+from semtree.core.explanation import Explanation, Node, SentenceExplanation
 from semtree.core.grammar import CANCELLED, WORD, Grammar
+from semtree.core.verdicts import TextResult, Verdict
 from semtree.render.boxes import Box, Marks, all_marks, leaf_note, tree_boxes
 from semtree.render.dot import boxes_dot
 from semtree.render.graphviz import dot_svg

@@ -1,7 +1,6 @@
 """Where the frozen files are, what they must hold, and how a result is compared with that."""
 
 import json
-from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -12,7 +11,6 @@ BASE = MODELS / "tiny-bert"
 TOLERANCE = 2e-4
 
 
-@cache
 def expected(release):
     """Return the content of each of a release's fixtures, by its path in the release's folder."""
     return json.loads((ROOT / release / "expected.json").read_bytes())
