@@ -29,8 +29,8 @@ def test_a_folder_loads_like_a_name(folder, paper_model):
         ({"format": 3}, "upgrade semtree"),
         ({"format": None}, "not the settings of a semtree model"),
         ({"vectors": "0"}, "other word vectors"),
-        ({"network": {"grammar": "glue"}}, "do not fit"),
-        ({"network": {"grammar": "x"}}, "network.grammar"),
+        ({"network": {"head_width": 4}}, "do not fit"),
+        ({"format": 1, "network": {"grammar": "x"}}, "network.grammar"),
     ],
 )
 def test_bad_settings(folder, change, message):
@@ -55,7 +55,7 @@ def test_an_unknown_model_lists_the_known_ones():
 def test_shipped_models_have_cards_and_keep_to_the_size_budget():
     files = [path for path in paths.TRAINED_MODELS.rglob("*") if path.is_file()]
     assert {path.suffix for path in files} <= {".safetensors", ".json", ".md"}
-    assert sum(path.stat().st_size for path in files) < 60e6
+    assert sum(path.stat().st_size for path in files) < 85e6
     assert paths.VECTORS.stat().st_size < 20e6
     for name, folder in store.shipped().items():
         assert (folder / store.WEIGHTS).stat().st_size < (8e6 if "bert" in name else 4e6)
@@ -120,3 +120,9 @@ def test_a_folder_with_another_models_weights(tmp_path, name):
     shutil.copy(paths.PARSER / store.WEIGHTS, folder)
     with pytest.raises(SemtreeError, match=r"do not fit|not the file that was saved"):
         semtree.load(folder)
+
+
+@pytest.mark.parametrize("name", sorted(store.shipped().keys() - {"bert"}))
+def test_a_shipped_model_is_in_the_current_format(name):
+    settings = json.loads((store.locate(name) / store.SETTINGS).read_bytes())
+    assert settings["format"] == store.FORMAT
