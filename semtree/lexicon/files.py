@@ -11,7 +11,7 @@ from semtree.lexicon.phrases import GivenEntry, checked
 from semtree.lexicon.roles import known_roles, role_of
 from semtree.tables.delimited import DELIMITERS, Delimited
 from semtree.tables.grid import SAMPLE, Grid
-from semtree.tables.names import words_of
+from semtree.tables.names import has_word
 from semtree.tables.reading import sheets_in
 from semtree.tables.source import Source, unpacked
 from semtree.tables.table import Layout, Limits, as_text
@@ -22,8 +22,9 @@ from semtree.util.errors import SemtreeError
 
 FORMAT = 1
 _LIMITS = Limits(unpacked_megabytes=100, cells=10_000_000)
-_WORD_HEADINGS = ("word", "words", "phrase", "entry", "term")
-_ROLE_HEADINGS = ("role", "label", "polarity", "sentiment", "score")
+_WORD_HEADINGS = "word phrase entry term token"
+_ROLE_HEADINGS = ("role", "label", "polarity", "sentiment", "score", "valence", "weight")
+_COUNT_HEADINGS = "count freq frequency n number occurrence total std sd"
 _COMMENT = re.compile(r"##?(?: |\Z)")
 _UNSIGNED = re.compile(r"\+?[\d.,]*\d(?:e[+-]?\d+)?", re.IGNORECASE)
 
@@ -45,7 +46,7 @@ def _entries_in(content: bytes, name: str) -> Iterator[GivenEntry]:
     source = unpacked(Source.of_bytes(content, name), _LIMITS)
     try:
         if (sheets := sheets_in(source, Layout(), _LIMITS)) is not None:
-            return _table_entries(choose_sheet(name, sheets, None)[0], name, "row")
+            return _table_entries(choose_sheet(name, sheets, None).grid, name, "row")
         file = text_file(source)
     except SemtreeError as error:  # its hint names an option that applies only to reviews
         raise SemtreeError(error.cause) from error
@@ -120,7 +121,7 @@ def _has_role(cells: list[str]) -> bool:
 
 
 def _table_entries(grid: Grid, name: str, unit: str) -> Iterator[GivenEntry]:
-    word, role, first = _columns([cells for _, cells in islice(_filled_rows(grid), SAMPLE)])
+    word, role, first = _columns([cells for _, cells in _filled_rows(grid)], name)
     for line, cells in islice(_filled_rows(grid), first, None):
         place = f"{name}, {unit} {line}"
         if len(cells) <= max(word, role):
@@ -130,21 +131,34 @@ def _table_entries(grid: Grid, name: str, unit: str) -> Iterator[GivenEntry]:
         yield GivenEntry(_unguarded(cells[word]), _unguarded(cells[role]), place)
 
 
-def _columns(rows: list[list[str]]) -> tuple[int, int, int]:
+def _columns(rows: list[list[str]], name: str) -> tuple[int, int, int]:
     """Return the column of words, the column of roles, and the position of the first entry.
 
-    Whatever stands above a header is a title. Without one, the first two filled columns count.
+    Whatever stands above a header is a title. Without one, the first two filled columns count,
+    unless the second may hold counts, which would make every word positive.
     """
     for at, cells in enumerate(rows):
-        names = [" ".join(words_of(cell)) for cell in cells]
-        words = [column for column, name in enumerate(names) if name in _WORD_HEADINGS]
-        roles = [names.index(name) for name in _ROLE_HEADINGS if name in names]
+        words = [c for c, cell in enumerate(cells) if has_word(cell, _WORD_HEADINGS, only=True)]
+        roles = [
+            column
+            for heading in _ROLE_HEADINGS
+            for column, cell in enumerate(cells)
+            if has_word(cell, heading) and not has_word(cell, _COUNT_HEADINGS)
+        ]
         if words and roles:
             return words[0], roles[0], at + 1
         if _has_role(cells):
             break
     used = {column for cells in rows for column, cell in enumerate(cells) if cell}
-    word, role, *_ = *sorted(used), *[max(used, default=0) + 1] * 2
+    word, role, *others = *sorted(used), *[max(used, default=0) + 1] * 2
+    first, *rivals = ([cells[at] for cells in rows if at < len(cells)] for at in (role, *others))
+    if all(map(_UNSIGNED.fullmatch, first)):
+        for rival in (list(map(role_of, cells)) for cells in rivals if len(cells) == len(first)):
+            if all(rival) and set(rival) - set(map(role_of, first)):
+                raise SemtreeError(
+                    f"{name} has several columns that could be its scores, and the first may hold "
+                    "counts; add a header that names the columns word and score"
+                )
     return word, role, 0
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from semtree.core.grammar import Grammar
 from semtree.lexicon.roles import known_roles, role_of
+from semtree.text.clean import mended
 from semtree.util.errors import SemtreeError
-from semtree.util.mojibake import mended
 from semtree.util.quoting import shortened
 
 MAX_ENTRY_CHARACTERS = 1_000  # the matcher's memory grows with the square of an entry's length
@@ -26,7 +26,7 @@ class GivenEntry(NamedTuple):
 def key_of(phrase: str) -> str:
     """Return a phrase in small letters, with plain apostrophes and single spaces."""
     if not phrase.isascii():
-        phrase = unicodedata.normalize("NFC", mended(phrase)).replace("\u2019", "'")
+        phrase = unicodedata.normalize("NFC", mended(phrase)[0]).replace("\u2019", "'")
     return " ".join(phrase.lower().split())
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 
 from semtree.tables.dates import date_readings, read_dates
 from semtree.tables.groups import read_groups
-from semtree.tables.names import has_word, is_question, last_word, names_an_id
+from semtree.tables.names import TEXT, has_word, is_question, last_word, names_an_id
 from semtree.tables.ratings import read_rating
 from semtree.tables.table import Table, as_text, is_missing
 from semtree.util.errors import SemtreeError
@@ -28,7 +28,6 @@ _ALIKE = 0.95  # the share of rows in which two columns agree, if they say the s
 _WORD = re.compile(r"(?<!\S)\W*[^\W\d_]+(?:['’-]\w+)*\W*(?!\S)")
 _LINK_OR_LIST = re.compile(r"""\s*(?:(?:\w+://|www\.)\S+\s*$|\S+@\S+\s*$|[\[{]\s*["'{\[\]}\d])""")
 # The words of names. Each also stands for its plural.
-_TEXT = "text review comment feedback body content message sentence tweet verbatim testimonial"
 _NEVER_TEXT = "address street name email url link author reviewer username path agent"
 _REPLY = "reply replies replied owner developer internal admin moderator"
 _HEADLINE = "title headline heading subject summary"
@@ -191,7 +190,7 @@ def _text_tier(name: str, values: Sequence[str]) -> int | None:
     counts = [0 if _LINK_OR_LIST.match(value) else len(_WORD.findall(value)) for value in filled]
     if last_word(name) in _NEVER_TEXT.split() or names_an_id(name) or not any(counts):
         return None
-    is_named = last_word(name) in _TEXT.split()
+    is_named = last_word(name) in TEXT.split()
     are_choices = len(set(filled)) <= min(7, len(filled) / 2) and filled[0][-1] not in ".!"
     is_prose = fmean(counts) >= 2.5 and not are_choices
     if date_readings(filled) or (not is_named and 2 * counts.count(0) > len(counts)):
@@ -200,7 +199,7 @@ def _text_tier(name: str, values: Sequence[str]) -> int | None:
         return 1 if is_prose else 4
     if has_word(name, f"{_HEADLINE} {_LABEL}") or last_word(name) in f"{_SUBJECT} {_GROUP}".split():
         return 4 if is_prose else 5
-    if has_word(name, _TEXT) and not has_word(name, "response answer"):
+    if has_word(name, TEXT) and not has_word(name, "response answer"):
         return 1 if is_prose else 2 if is_named and not _are_polarities(filled) else 5
     return 3 if is_prose else 4
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from semtree.tables.names import is_figure, is_heading
 from semtree.tables.survey_headers import survey_header
-from semtree.tables.table import Limits, Row, Table, as_text, is_blank
+from semtree.tables.table import Limits, Row, SheetPlace, Table, as_text, is_blank
 from semtree.util.errors import SemtreeError
 
 
@@ -22,6 +22,8 @@ Grid = Callable[[], Iterator[GridRow]]
 
 SAMPLE = 300  # rows that guesses rest on
 _MOST_TITLES = 20
+_TOTAL = re.compile(r"(?i)\s*(?:(?:grand |sub-?)?totals?|sum)(?:[\W\d]|reviews|responses|rows)*")
+_MARKDOWN = re.compile(r"\s*```\w*\s*|\s*:?---[-: ]{3,}")  # a fence, or the rule below a header
 
 
 def table_in(
@@ -30,6 +32,7 @@ def table_in(
     header: bool | None,
     limits: Limits,
     notes: Sequence[str] = (),
+    place: SheetPlace | None = None,
     *,
     ragged: bool = False,
 ) -> Table:
@@ -38,14 +41,21 @@ def table_in(
     With `ragged`, a cell beyond the header is in an unnamed column, and is no fault.
     """
     filled = (row._replace(cells=list(map(as_text, row.cells))) for row in grid())
+    filled = (row for row in filled if not _MARKDOWN.fullmatch("".join(row.cells)))
     if not (sample := list(islice((row for row in filled if _width(row.cells)), SAMPLE))):
         raise SemtreeError(f"{name} is empty")
     head = _Head([], sample[0].number) if header is False else _head(sample, sure=bool(header))
-    start = head.first_row
+
+    def body(skipped: list[int]) -> Iterator[GridRow]:
+        for row in (row for row in grid() if row.number >= head.first_row):
+            if _is_no_review(row.cells, head.names):
+                skipped.append(row.number)
+            else:
+                yield row
 
     # One pass finds the table's extent, and any row that does not fit, before the work starts.
-    width, length, numbers = _width(head.names), 0, array("I")
-    for number, cells, line in (row for row in grid() if row.number >= start):
+    width, length, numbers, skipped = _width(head.names), 0, array("I"), list[int]()
+    for number, cells, line in body(skipped):
         numbers.append(number)
         if own := _width(cells):
             if head.names and not ragged and own > len(head.names):
@@ -57,9 +67,11 @@ def table_in(
             limits.check_shape(name, length, width)
 
     def rows() -> Iterator[Row]:
-        found = (row.cells for row in grid() if row.number >= start)
+        found = (row.cells for row in body([]))
         return (row[:width] + [None] * (width - len(row)) for row in islice(found, length))
 
+    if skipped:
+        notes = [*notes, f"{len(skipped):,} left out as no reviews, from row {skipped[0]}"]
     names = head.names or [f"column_{n}" for n in range(1, width + 1)]
     return Table(
         name,
@@ -68,6 +80,7 @@ def table_in(
         length,
         (*notes, *head.notes),
         named=bool(head.names),
+        place=place and place._replace(header_row=head.row),
         row_numbers=numbers[:length],
         aliases={alias: at for alias, at in (head.aliases or {}).items() if at < width},
     )
@@ -79,23 +92,38 @@ class _Head(NamedTuple):
     names: list[str]  # none if there is no header
     first_row: int
     notes: Sequence[str] = ()
+    row: int | None = None  # the header's number
     aliases: dict[str, int] | None = None
+
+
+def _is_no_review(cells: Row, names: list[str]) -> bool:
+    """Whether a row is a total, a line of Markdown, or the header once more."""
+    first = next((cell for cell in cells if not is_blank(cell)), None)
+    if not isinstance(first, str):
+        return False
+    if _TOTAL.fullmatch(first) and len(names or cells) > 1:
+        others = (as_text(cell).strip() for cell in cells if cell is not first)
+        return all(cell[:1] in ("", "=") or is_figure(cell) for cell in others)
+    is_markdown = _MARKDOWN.fullmatch(first) and _MARKDOWN.fullmatch("".join(map(as_text, cells)))
+    return bool(is_markdown) or (len(names) > 1 and cells == names)
 
 
 def _head(sample: list[GridRow], *, sure: bool) -> _Head:
     """Find the header among the first rows that are not blank. `sure` says that there is one."""
     top = _below_titles(sample)
+    number = sample[top].number
     first, *body = (row.cells for row in sample[top:])
     notes = [f"the lines above line {sample[top].line} taken as titles"] if top else []
     if survey := survey_header([first, *body]):
         notes.append(f"a header of {survey.height} rows (--no-header to read them as data)")
-        return _Head(survey.names, sample[top + survey.height - 1].number + 1, notes, survey.codes)
+        last = sample[top + survey.height - 1].number
+        return _Head(survey.names, last + 1, notes, number, survey.codes)
     votes = _votes(first, body)
     if sure or votes > 0:
-        return _Head(first, sample[top].number + 1, notes)
+        return _Head(first, number + 1, notes, number)
     if not votes and _like_names(first):
         guess = "header guessed (--no-header if there is none)"
-        return _Head(first, sample[top].number + 1, [guess, *notes])
+        return _Head(first, number + 1, [guess, *notes], number)
     return _Head([], sample[0].number, ["no header (--header if there is one)"])
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from semtree.tables.names import TEXT, last_word
 from semtree.tables.table import ABSENT, Limits, NestedName, Row, Table, as_text
 from semtree.tables.text_files import TextFile
 from semtree.util.errors import SemtreeError
@@ -130,10 +131,11 @@ def _rows_of_frame(frame: Record) -> list[Record] | None:
             return [dict(zip(map(as_text, names), row, strict=True)) for row in data]
         return None
     if parts and all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
-        if parts[0] and all(map(str.isdecimal, parts[0])):
+        are_cells = not all(isinstance(cell, dict) for part in parts for cell in part.values())
+        if are_cells and all(map(str.isdecimal, parts[0])):
             return [{name: frame[name][index] for name in frame} for index in parts[0]]
-        if len(parts) > 1 and any(isinstance(value, str) for value in parts[0].values()):
-            return [{"key": key, **part} for key, part in frame.items()]
+    if _is_keyed(frame):
+        return list(_keyed_records(frame, {}, 1))
     are_columns = len(parts) > 1 and all(
         isinstance(part, list)
         and len(part) == len(parts[0])
@@ -142,6 +144,45 @@ def _rows_of_frame(frame: Record) -> list[Record] | None:
     )
     rows = zip(*parts, strict=True) if are_columns else ()
     return [dict(zip(frame, row, strict=True)) for row in rows] or None
+
+
+def _is_keyed(value: Any, depth: int = 0) -> bool:
+    """Whether an object's keys are ids: all have a digit, or their values are alike, or keyed."""
+    if not isinstance(value, dict) or not value or depth > _DEEPEST:
+        return False
+    parts = [part for part in value.values() if part is not None]
+    if all(re.search(r"\d", key) for key in value):
+        return all(isinstance(part, dict | list | str) for part in parts) and _words(value) > 0
+    if len(parts) < 2 or not all(isinstance(part, dict) for part in parts):
+        return False
+    shared = set(parts[0]).intersection(*parts)
+    are_alike = any(isinstance(parts[0][key], str | dict | list) for key in shared)
+    return are_alike or all(_is_keyed(part, depth + 1) for part in parts)
+
+
+def _keyed_records(keyed: Record, outer: Record, depth: int) -> Iterator[Record]:
+    """Each record gets the ids above it. One with no text of its own may hold the reviews."""
+    for key, part in keyed.items():
+        known = outer | {f"key_{depth}" if outer else "key": key}
+        if isinstance(part, dict) and not _has_text(part) and not _is_keyed(part):
+            inner = next((name for name, v in part.items() if _holds_reviews(v)), None)
+            if inner is not None:
+                known[f"about_{depth}"] = {name: v for name, v in part.items() if name != inner}
+                part = part[inner]
+        if depth < _DEEPEST and _is_keyed(part) and not _has_text(part):
+            yield from _keyed_records(part, known, depth + 1)
+        elif part is not None:
+            items = part if isinstance(part, list) else [part]
+            yield from (known | _record(item, f"the record {key}") for item in items)
+
+
+def _holds_reviews(value: Any) -> bool:
+    items = value if isinstance(value, list) else value.values() if _is_keyed(value) else ()
+    return any(isinstance(item, dict) and _has_text(item) for item in items)
+
+
+def _has_text(record: Record) -> bool:
+    return any(last_word(name) in TEXT.split() and isinstance(v, str) for name, v in record.items())
 
 
 def _words(value: Any, depth: int = 0) -> int:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from semtree.tables.grid import GridRow
-from semtree.tables.table import Limits, Row
+from semtree.tables.table import Limits
 from semtree.tables.text_files import TextFile
 from semtree.tables.workbooks import Sheet, Sheets
 from semtree.util.errors import SemtreeError
@@ -34,26 +34,39 @@ def read_sheets(file: TextFile, limits: Limits) -> Sheets:
             rows.append(row)
             limits.check_shape(file.name, 1, len(rows) * (width := max(width, len(row.cells))))
         title = table.getparent().get("ss:name") or f"table {number}"
-        sheets[title] = Sheet.of(partial(iter, rows))
+        sheets[title] = Sheet(partial(iter, rows))
     return sheets
 
 
 def _rows(table: Any) -> Iterator[GridRow]:
-    """A merged cell's value is in its first row and column, as in a workbook."""
-    number = 0
-    covered_until: dict[int, int] = {}  # for a column, the last row that a cell from above covers
+    """As in a workbook, hidden rows and columns are left out, and a merged cell fills its rows."""
+    number, column, hidden_columns = 0, 0, set[int]()
+    for about in table.iter("col", "column"):
+        first = max(column, _count(about, "ss:index") - 1)
+        column = min(first + max(_count(about, "span"), _count(about, "ss:span") + 1), _WIDEST)
+        hidden_columns.update(range(first, column) if _is_hidden(about) else ())
+    merged: dict[int, tuple[int, str | None]] = {}  # for a column: a cell's last row, and its text
     for row in table.iter("tr", "row"):
         number = max(number + 1, _count(row, "ss:index"))
-        cells: Row = []
+        cells = {at: text for at, (last, text) in merged.items() if last >= number}
+        column = 0
         for cell in row.iter("td", "th", "cell"):
-            cells += [None] * (min(_count(cell, "ss:index"), _WIDEST) - 1 - len(cells))
-            while covered_until.get(len(cells), 0) >= number:
-                cells.append(None)
+            column = max(column, _count(cell, "ss:index") - 1)
+            while column in cells:
+                column += 1
             across = max(_count(cell, "colspan"), _count(cell, "ss:mergeacross") + 1)
-            columns = range(len(cells), min(len(cells) + across, _WIDEST))
-            covered_until |= dict.fromkeys(columns, number + _count(cell, "rowspan") - 1)
-            cells += [_text(cell), *[None] * (len(columns) - 1)]
-        yield GridRow(number, cells, number)
+            last = number + max(_count(cell, "rowspan") - 1, _count(cell, "ss:mergedown"))
+            for at in range(column, min(column + across, _WIDEST)):
+                cells[at] = _text(cell) if at == column and not _is_hidden(cell) else None
+                merged[at] = last, cells[at]
+        if not _is_hidden(row):
+            shown = {at: text for at, text in cells.items() if at not in hidden_columns}
+            yield GridRow(number, list(map(shown.get, range(max(shown, default=-1) + 1))), number)
+
+
+def _is_hidden(element: Any) -> bool:
+    is_styled_away = re.search(r"display:\s*none", element.get("style", ""))
+    return bool(is_styled_away) or element.get("ss:hidden") == "1" or "hidden" in element.attrib
 
 
 def _count(element: Any, attribute: str) -> int:

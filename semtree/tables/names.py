@@ -2,6 +2,7 @@
 
 import re
 
+TEXT = "text review comment feedback body content message sentence tweet verbatim testimonial"
 _HEADING = re.compile(
     r"(?:(?:customer|user|guest|full|verified|product|review|your)[ \xa0_.:/-]*)?"
     r"(?:text|review|comment|feedback|body|content|message|sentence|answer|response|tweet|title"

@@ -1,5 +1,6 @@
 """Read Parquet files, and turn values into Arrow's arrays for writing them."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -27,7 +28,7 @@ def read_parquet(source: Source, limits: Limits) -> Table:
         with readable(name, "a Parquet file"), source.open() as stream:
             file = parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
             for batch in file.iter_batches(_BATCH, use_threads=False):
-                yield from map(list, zip(*map(_values, batch.columns), strict=True))
+                yield from map(list, zip(*map(_values, batch.columns, schema), strict=True))
 
     return Table(name, tuple(schema.names), rows, about.num_rows, source.notes, schema=schema)
 
@@ -37,15 +38,32 @@ class _ArrowValue:
     """A value that Python has no type for, such as the last second of 9999 east of Greenwich."""
 
     scalar: Any
+    text: str | None = None
 
     def __str__(self) -> str:
+        if self.text:
+            return self.text
         try:
             return str(self.scalar.cast(pyarrow.string()))
         except pyarrow.ArrowException:  # a list or a structure that holds one
             return " ".join(pyarrow.array([self.scalar]).to_string().split())
 
 
-def _values(column: Any) -> list[Any]:
+def _values(column: Any, field: Any) -> list[Any]:
+    """A pandas period is stored as a count of periods, and its type is known only to pandas."""
+    about = field.metadata or {}
+    is_period = about.get(b"ARROW:extension:name") == b"pandas.period"
+    if is_period or getattr(field.type, "extension_name", None) == "pandas.period":
+        from pandas import Period
+
+        unit = (
+            json.loads(about[b"ARROW:extension:metadata"])["freq"] if is_period else field.type.freq
+        )
+        counts = getattr(column, "storage", column)
+        return [
+            _ArrowValue(n, str(Period(ordinal=n.as_py(), freq=unit))) if n.is_valid else None
+            for n in counts
+        ]
     try:
         return column.to_pylist()
     except (OverflowError, ValueError):

@@ -78,9 +78,10 @@ def _binary_format(source: Source) -> str | None:
 
 def _read(source: Source, layout: Layout, limits: Limits) -> Table:
     if (sheets := sheets_in(source, layout, limits)) is not None:
-        grid, notes = workbooks.choose_sheet(source.name, sheets, layout.sheet)
-        notes = [*source.notes, *notes]
-        return table_in(source.name, grid, layout.header, limits, notes, ragged=True)
+        grid, notes, place = workbooks.choose_sheet(source.name, sheets, layout.sheet)
+        notes = (*source.notes, *notes)
+        table = table_in(source.name, grid, layout.header, limits, notes, place, ragged=True)
+        return replace(table, untyped=not _binary_format(source))
     if (layout.format or _binary_format(source) or suffix_format(source.filename)) == "parquet":
         from semtree.tables.parquet import read_parquet  # PyArrow is slow to import
 
@@ -93,7 +94,7 @@ def _read(source: Source, layout: Layout, limits: Limits) -> Table:
     _refuse_sheet(source, layout)
     if format == "txt" and not (layout.header or layout.delimiter):
         return read_lines(file, limits)
-    return delimited.read_delimited(file, layout, limits)
+    return replace(delimited.read_delimited(file, layout, limits), untyped=True)
 
 
 def _text_format(file: TextFile, layout: Layout) -> str:

@@ -43,9 +43,9 @@ def readable(name: str, kind: str) -> Iterator[None]:
     """Turn whatever a library raises for a damaged file into one line. Each has its own errors."""
     try:
         yield
-    except (SemtreeError, MemoryError, ImportError):
+    except (SemtreeError, MemoryError, ImportError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
-    except Exception as error:
+    except BaseException as error:  # a panic in Rust is no Exception
         raise SemtreeError(f"{name} is damaged, or is not {kind}") from error
 
 

@@ -56,7 +56,8 @@ def _are_answer_kinds(top: list[str], second: list[str], body: list[list[str]]) 
 
 def _are_questions(top: list[str], second: list[str], body: list[list[str]]) -> bool:
     """Whether the second row words what the first abbreviates: "StartDate", then "Start Date"."""
-    if any(map(is_figure, second)) or not all(second) or len(top) < 2:
+    has_gap = any(above and not below for above, below in zip(top, second, strict=True))
+    if any(map(is_figure, second)) or has_gap or len(top) < 2:
         return False
     above_figures = [
         (above, below)

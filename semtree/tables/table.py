@@ -6,9 +6,10 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, NamedTuple
 
 from semtree.util.errors import SemtreeError
 
@@ -79,6 +80,15 @@ class Limits:
                 raise SemtreeError(f"{name} has more than the limit of {limit:,.0f} {what}")
 
 
+class SheetPlace(NamedTuple):
+    """Where a table stands in an XLSX workbook, so that columns can be added beside it."""
+
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    part: str  # the sheet's file inside the workbook
+    width: int  # the columns in use, hidden ones included
+    header_row: int | None = None  # its number
+
+
 @dataclass(frozen=True)
 class Table:
     """A file's columns and rows, with what had to be guessed to find them."""
@@ -91,6 +101,8 @@ class Table:
     named: bool = True  # the file names its columns
     schema: Any = None  # a Parquet file's types
     path: Path | None = None  # of the file that it was read from
+    place: SheetPlace | None = None
+    untyped: bool = False  # the format has only text, so numbers are text too
     # Each row's number as a spreadsheet shows it. JSON and Parquet rows count from 1.
     row_numbers: Sequence[int] = ()
     # Other names of columns, such as a survey's "Q2", each with its column's position.

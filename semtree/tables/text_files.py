@@ -2,6 +2,8 @@
 
 import codecs
 import io
+import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -11,11 +13,8 @@ from semtree.tables.table import Limits, Row, Table
 from semtree.util.errors import SemtreeError
 from semtree.util.files import text_and_encoding
 
-_BLOCK = 1 << 20  # bytes
-# The strict codec for each of ftfy's, which lets bytes pass that the encoding does not have.
-_STRICT = {"utf-8": "utf-8-sig", "utf-8-variants": "utf-8-sig", "sloppy-windows-1252": "cp1252"}
-_LEGACY = {"cp1252": "Windows-1252", "macroman": "Mac Roman"}
-_HINT = "or name its --encoding"
+_BLOCK = 1 << 22  # bytes, from which the encoding is guessed
+_FENCE = re.compile(r"```\w*\s*")
 
 
 @dataclass(frozen=True)
@@ -29,13 +28,19 @@ class TextFile:
 
     @property
     def notes(self) -> list[str]:
-        legacy = _LEGACY.get(self.encoding)
-        return [*self.source.notes, *([f"{legacy} (--encoding to change)"] if legacy else [])]
+        guessed = (
+            [] if self.encoding.startswith("utf") else [f"{self.encoding} (--encoding to change)"]
+        )
+        return [*self.source.notes, *guessed]
 
     def lines(self) -> Iterator[str]:
-        """Yield each line with its ending."""
+        """Yield each line with its ending, but for a Markdown fence around the whole file."""
         with self.source.open() as file, io.TextIOWrapper(file, self.encoding, newline="") as text:
-            yield from text
+            if _FENCE.fullmatch(first := next(text, "").removeprefix("\ufeff")):
+                yield from (line for line in text if line.strip() != "```")
+            elif first:
+                yield first
+                yield from text
 
     def start(self) -> str:
         """Return the first few lines that are not blank."""
@@ -44,48 +49,18 @@ class TextFile:
 
 def text_file(source: Source, encoding: str | None = None) -> TextFile:
     """Check that the whole file is text in the given encoding, or else in the one guessed."""
-    known = encoding or "UTF-8, UTF-16 or Windows-1252"
-    not_text = SemtreeError(f"{source.name} is not text in {known}; save it as UTF-8", hint=_HINT)
+    start = source.start(_BLOCK)
+    whole_lines = start.rpartition(b"\n")[0] if len(start) == _BLOCK else start
     try:
-        codec = codecs.lookup(encoding).name if encoding else _guess_encoding(source)
-        file = TextFile(source, _STRICT.get(codec, codec))
-        characters = nuls = 0
-        for line in file.lines():
-            characters, nuls = characters + len(line), nuls + line.count("\0")
+        encoding = codecs.lookup(encoding or text_and_encoding(whole_lines, source.name)[1]).name
+        file = TextFile(source, encoding.removeprefix("sloppy-").removesuffix("-variants"))
+        deque(file.lines(), 0)
     except LookupError as error:
         raise SemtreeError(f"there is no text encoding {encoding!r}") from error
     except (UnicodeError, SemtreeError) as error:
-        raise (not encoding and _mixture(source)) or not_text from error
-    if 20 * nuls > characters:
-        raise not_text
-    if not encoding and file.encoding in _LEGACY and (mixture := _mixture(source)):
-        raise mixture
+        cause = f"{source.name} is not text in {encoding or 'a usual encoding'}; save it as UTF-8"
+        raise SemtreeError(cause, hint="or name its --encoding") from error
     return file
-
-
-def _guess_encoding(source: Source) -> str:
-    """A file may be larger than memory, so its first block that is not ASCII speaks for it."""
-    with source.open() as file:
-        while block := file.read(_BLOCK):
-            if not block.isascii():
-                rest = bytearray(block[-2:])
-                while not rest[-2:].isascii() and (more := file.read(2)):  # cut no character in two
-                    rest += more
-                return text_and_encoding(block[:-2] + rest, source.name)[1]
-    return "utf-8"
-
-
-def _mixture(source: Source) -> SemtreeError | None:
-    """Name a stray line in a file that is mostly UTF-8, which any other encoding would garble."""
-    good = bad = first_bad = 0
-    for number, line in enumerate(TextFile(source, "latin-1").lines(), 1):
-        try:
-            good += not line.encode("latin-1").decode().isascii()
-        except UnicodeError:
-            bad, first_bad = bad + 1, first_bad or number
-    if not 0 < bad <= good:
-        return None
-    return SemtreeError(f"{source.name}, line {first_bad}: not UTF-8, though the other lines are")
 
 
 def read_lines(file: TextFile, limits: Limits) -> Table:

@@ -1,30 +1,28 @@
 """Read a sheet of a workbook: XLSX, XLS, XLSB or ODS."""
 
-import re
-import warnings
 import zipfile
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections import defaultdict
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import islice, zip_longest
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semtree.tables.grid import Grid, GridRow
 from semtree.tables.source import ZIP, Source, readable
-from semtree.tables.table import Limits, Row, is_blank
+from semtree.tables.table import Limits, SheetPlace, is_blank
 from semtree.util.errors import SemtreeError
+
+if TYPE_CHECKING:
+    from semtree.tables.cell_display import Display
+
+_MOST_CELLS = 100_000_000  # up to a sheet's last row and column; calamine holds even the empty ones
 
 
 class Sheet(NamedTuple):
-    grid: Grid
-    counts: list[int]  # of the filled cells in each of its first rows
-
-    @classmethod
-    def of(cls, grid: Grid, rows: Iterable[Row] | None = None) -> "Sheet":
-        """`rows` saves reading the grid, where the workbook is open already."""
-        first = islice((row.cells for row in grid()) if rows is None else rows, 100)
-        return cls(grid, [sum(not is_blank(value) for value in row) for row in first])
+    grid: Grid  # of its visible rows; a hidden column is blank, so the others keep their numbers
+    notes: tuple[str, ...] = ()
+    place: SheetPlace | None = None
 
 
 Sheets = dict[str, Sheet]  # the visible ones, by their titles
@@ -32,15 +30,18 @@ Sheets = dict[str, Sheet]  # the visible ones, by their titles
 
 def used_sheets(sheets: Sheets) -> tuple[list[str], str | None]:
     """Return the sheets that hold anything, and the one with a table, if only one has."""
-    filled = {title: sheet.counts for title, sheet in sheets.items()}
+    filled = {
+        title: [sum(not is_blank(cell) for cell in row.cells) for row in islice(sheet.grid(), 100)]
+        for title, sheet in sheets.items()
+    }
     used = [title for title, counts in filled.items() if any(counts)]
     tables = [title for title in used if sum(count > 1 for count in filled[title]) > 1]
     tables += [t for t in used if t not in tables and sum(map(bool, filled[t])) > 10]
     return used, used[0] if len(used) == 1 else tables[0] if len(tables) == 1 else None
 
 
-def choose_sheet(name: str, sheets: Sheets, wanted: str | None) -> tuple[Grid, list[str]]:
-    """Return the sheet with a name or a number from 1, or else the only table; and notes on it."""
+def choose_sheet(name: str, sheets: Sheets, wanted: str | None) -> Sheet:
+    """Return the sheet with a name or a number from 1, or else the only table."""
     used, title = used_sheets(sheets)
     if not used:
         raise SemtreeError(f"{name} is empty")
@@ -51,104 +52,75 @@ def choose_sheet(name: str, sheets: Sheets, wanted: str | None) -> tuple[Grid, l
         problem = f"no sheet {wanted!r}, only" if wanted else "several sheets:"
         raise SemtreeError(f"{name} has {problem} {', '.join(used)}", hint="choose with --sheet")
     others = ", ".join(other for other in used if other != title)
-    return sheets[title].grid, [f"sheet {title} (--sheet for {others})"] if others else []
+    notes = [f"sheet {title} (--sheet for {others})"] if others else []
+    return sheets[title]._replace(notes=(*notes, *sheets[title].notes))
 
 
 def read_sheets(source: Source, limits: Limits) -> Sheets:
-    """Open a workbook of any kind, whatever its suffix says.
-
-    XLSX goes to openpyxl. calamine would hold a whole sheet in memory, and lose both the leading
-    zeros that a cell's format shows and a formula that has no stored result.
-    """
-    if source.start().startswith(ZIP):
-        with readable(source.name, "a workbook"), source.open() as file:
-            parts = zipfile.ZipFile(file).namelist()
-        if "content.xml" not in parts and "xl/workbook.bin" not in parts:
-            with _xlsx(source) as book:
-                return {
-                    sheet.title: Sheet.of(
-                        partial(_xlsx_grid, source, sheet.title), _xlsx_rows(sheet)
-                    )
-                    for sheet in book.worksheets
-                    if sheet.sheet_state == "visible"
-                }
-    return _calamine_sheets(source, limits)
-
-
-def _calamine_sheets(source: Source, limits: Limits) -> Sheets:
+    """Open a workbook of any kind, whatever its suffix says."""
     import python_calamine as calamine
 
-    try:
-        with source.open() as file, calamine.load_workbook(file) as book:
-            sheets = [
-                book.get_sheet_by_name(about.name)
-                for about in book.sheets_metadata
-                if about.visible == calamine.SheetVisibleEnum.Visible
-                and about.typ == calamine.SheetTypeEnum.WorkSheet
-            ]
-    except (KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # a panic in Rust is no Exception
-        raise SemtreeError(
-            f"{source.name} is damaged, protected by a password, or not a workbook; "
-            "save it as XLSX or CSV"
-        ) from error
-
-    def grid(sheet: Any) -> Iterator[GridRow]:
-        limits.check_shape(source.name, 1, sheet.total_height * sheet.total_width)
-        for number, row in enumerate(sheet.to_python(skip_empty_area=False), 1):
-            yield GridRow(number, [None if v == "" else _whole_if_it_is(v) for v in row], number)
-
-    return {sheet.name: Sheet.of(partial(grid, sheet)) for sheet in sheets}
-
-
-@contextmanager
-def _xlsx(source: Source, *, results: bool = False) -> Iterator[Any]:
-    import openpyxl
-
-    with readable(source.name, "an XLSX workbook"), source.open() as file:
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            book = openpyxl.load_workbook(file, read_only=True, data_only=results, keep_links=False)
-        with closing(book):
-            yield book
+    sheets, room = {}, Limits(cells=min(_MOST_CELLS, 4 * limits.cells))
+    kind = "a workbook without a password; save it as XLSX or CSV"
+    with readable(source.name, kind), source.open() as file:
+        displays, is_ods = _displays(source)
+        with calamine.load_workbook(file) as book:
+            for about in book.sheets_metadata:
+                is_visible = about.visible == calamine.SheetVisibleEnum.Visible
+                if not is_visible or about.typ != calamine.SheetTypeEnum.WorkSheet:
+                    continue
+                display = displays[about.name]
+                size = (display.last_row + 1) * (display.last_column + 1)
+                room.check_shape(f"the sheet {about.name}", 1, size)
+                cells = book.get_sheet_by_name(about.name, load_merged_cells=not is_ods)
+                display.merged += [] if is_ods else cells.merged_cell_ranges
+                hidden = {"row": display.hidden_rows, "column": display.hidden_columns}
+                notes = tuple(f"its hidden {line}s left out" for line in hidden if hidden[line])
+                place = display.part and SheetPlace(
+                    source.open, display.part, display.last_column + 1
+                )
+                sheets[about.name] = Sheet(partial(_grid, cells, display), notes, place or None)
+    return sheets
 
 
-def _xlsx_grid(source: Source, title: str) -> Iterator[GridRow]:
-    def computed() -> Generator[tuple[int, Row]]:
-        with _xlsx(source, results=True) as book:
-            yield from enumerate(_xlsx_rows(book[title]), 1)
+def _displays(source: Source) -> tuple[dict[str, "Display"], bool]:
+    """Return how each sheet shows its cells, which for XLSB is unknown; and whether it is ODS."""
+    from semtree.tables import cell_display  # imports openpyxl
 
-    with _xlsx(source) as book, closing(computed()) as results:
-        for number, row in enumerate(_xlsx_rows(book[title]), 1):
-            # A formula gives its stored result, or else stays as text.
-            if any(isinstance(value, str) and value.startswith("=") for value in row):
-                stored = next(found for at, found in results if at == number)
-                row = [a if b is None else b for a, b in zip(row, stored, strict=True)]
-            yield GridRow(number, row, number)
-
-
-def _xlsx_rows(sheet: Any) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some programs declare a wrong size
-    return (list(map(_xlsx_value, row)) for row in sheet.iter_rows())
+    found = defaultdict[str, cell_display.Display](cell_display.Display)
+    with source.open() as file:
+        if not source.start().startswith(ZIP):
+            return found | dict(cell_display.xls_displays(file)), False
+        parts = (archive := zipfile.ZipFile(file)).namelist()
+        if "content.xml" in parts:
+            return found | dict(cell_display.ods_displays(archive)), True
+        if "xl/workbook.bin" not in parts:
+            found.update(cell_display.xlsx_displays(archive))
+    return found, False
 
 
-def _xlsx_value(cell: Any) -> Any:
-    from openpyxl.utils.escape import unescape
+def _grid(cells: Any, display: "Display") -> Iterator[GridRow]:
+    """A cell that is merged over several rows gives its value to each."""
+    last_rows = {first: last_row for first, (last_row, _) in display.merged}
+    merged: dict[int, tuple[int, Any]] = {}  # for a column: the merged cell's last row, and value
+    margin = [None] * (cells.start[1] if cells.start else 0)
+    rows = cells.iter_rows(preserve_errors=True, empty_as_none=True) if cells.start else ()
+    for at, (values, _) in enumerate(zip_longest(rows, range(display.last_row + 1))):
+        row = [*margin, *map(_plain, values or ())]
+        row += [None] * (display.last_column + 1 - len(row))
+        for column in range(len(row)) if display.texts or last_rows else ():
+            row[column] = display.texts.get((at, column), row[column])
+            if (at, column) in last_rows:
+                merged[column] = last_rows[at, column], row[column]
+            elif column in merged and at <= merged[column][0]:
+                row[column] = merged[column][1]
+        if at not in display.hidden_rows:
+            shown = [None if c in display.hidden_columns else cell for c, cell in enumerate(row)]
+            yield GridRow(at + 1, shown, at + 1)
 
-    value = _whole_if_it_is(cell.value)
-    if cell.data_type == "f" and not isinstance(value, str):  # an array formula
-        return getattr(value, "text", None) or "="
-    if isinstance(value, str):
-        return unescape(value)
-    if value is None and cell.data_type == "str":  # a formula whose result is empty text
-        return ""
-    if type(value) is int and re.fullmatch("00+", cell.number_format):  # shown with leading zeros
-        return f"{value:0{len(cell.number_format)}}"
-    return value
 
-
-def _whole_if_it_is(value: Any) -> Any:
-    """Workbooks store every number as a float, ids too."""
+def _plain(value: Any) -> Any:
+    """Workbooks store every number as a float, ids too. An error such as #N/A gives its text."""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e21:
         return int(Decimal(repr(value)))
-    return value
+    return getattr(value, "value", value)

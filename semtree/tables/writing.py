@@ -11,13 +11,15 @@ from contextlib import closing
 from itertools import islice
 from typing import IO, Any
 
-from semtree.tables.table import ABSENT, Row, as_json, as_text, keys_of
+from semtree.tables.names import names_an_id
+from semtree.tables.table import ABSENT, Row, Table, as_json, as_text, is_missing, keys_of
 from semtree.util.errors import SemtreeError
 from semtree.util.overwriting import WORKBOOK_SEAL
 
 FORMATS = ("csv", "tsv", "xlsx", "jsonl", "json", "parquet")
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")  # noqa: RUF001 - Excel takes the wide signs too
 _PLAIN_NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?")
+_QUANTITY = re.compile(r"-?(?:0|[1-9][0-9]{0,10})(?:\.[0-9]+|,[0-9]{1,2})?")  # longer ones are ids
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _LONGEST_CELL, _MOST_ROWS, _MOST_COLUMNS = 32_767, 1_048_575, 16_384  # Excel's limits
 _RESULT_COLUMNS = 4  # that are added to a table
@@ -124,7 +126,7 @@ def _fill(sheet: Any, rows: Iterable[Sequence[Any]]) -> None:
             return None
         written = WriteOnlyCell(sheet)
         # The public setter cuts at the cell limit, and would count each escape as seven characters.
-        written._value = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+        written._value = escaped(text)
         written.data_type = "s"
         return written
 
@@ -132,6 +134,26 @@ def _fill(sheet: Any, rows: Iterable[Sequence[Any]]) -> None:
         for number, row in enumerate(rows):
             _check_fits(number, row)
             sheet.append(list(map(cell, row)))
+
+
+def escaped(text: str) -> str:
+    """Spell the characters that XML lacks as XLSX does."""
+    return _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+def with_numbers(table: Table, rows: Iterable[Row]) -> Iterator[Row]:
+    """Give a text file's columns of numbers that type, but for ids, and any with a leading zero."""
+    numeric = {
+        at for at, name in enumerate(table.columns) if table.untyped and not names_an_id(name)
+    }
+    for row in table.rows() if numeric else ():
+        cells = ((at, as_text(row[at]).strip()) for at in numeric)
+        numeric = {at for at, cell in cells if _QUANTITY.fullmatch(cell) or is_missing(cell)}
+    for row in map(list, rows):
+        for at in numeric:
+            if _QUANTITY.fullmatch(cell := as_text(row[at]).strip()):
+                row[at] = float(cell.replace(",", "."))
+        yield row
 
 
 def _excel_keeps(value: Any) -> bool:

@@ -3,10 +3,9 @@
 import html
 import unicodedata
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 import regex
-
-from semtree.util.mojibake import repairs, with_repairs
 
 LINK = "url"
 _QUOTES = dict.fromkeys("\u2018\u2019\u201a\u201b\u02bc\u2032\u00b4`", "'")
@@ -33,6 +32,11 @@ _SPECIAL = regex.compile(
 )
 # spaCy's affix search is quadratic in the length of a stretch without spaces.
 _ENDLESS = regex.compile(r"\S{60}(?=\S)")
+# A wrong decoding, as in "wasnâ€™t", turns one character into several, of which a no-break space
+# may have become a plain one. ftfy judges such debris by its neighbours too.
+_DEBRIS = regex.compile(
+    r"(?<=([ -~]{0,3}))(?:[^\x00-\x7f]{2,400}(?:(?<=[ÂÃ]) )?|[ÂÃ] )(?=([ -~]{0,3}))"
+)
 _INVISIBLE = regex.compile(r"[\p{Cc}\p{Cf}\p{Cs}\p{Default_Ignorable_Code_Point}]")
 
 
@@ -49,12 +53,34 @@ def clean(original: str) -> Cleaned:
     """Mend a wrong decoding, drop markup and invisible characters, and set links, emoji and runs
     of marks apart.
     """
-    if not (needed := repairs(original)):
-        return _simplified(original)
-    mended, offsets = with_repairs(original, needed)
-    cleaned = _simplified(mended)
+    text, offsets = mended(original)
+    cleaned = _simplified(text)
+    if text == original:
+        return cleaned
     starts, ends = ([offsets[at] for at in own] for own in (cleaned.starts, cleaned.ends))
     return Cleaned(cleaned.text, starts, ends)
+
+
+def mended(original: str) -> tuple[str, list[int]]:
+    """Return a text as ftfy mends its encoding, and the original's offset for each offset in it."""
+    text, offsets, position = "", list[int](), 0
+    for match in () if original.isascii() else _DEBRIS.finditer(original):
+        from ftfy import fix_encoding
+
+        (start, end), (before, after) = match.span(), match.groups()
+        debris = match[0] + "\x9d" * match[0].endswith("â€")  # a byte that is often lost
+        fixed = fix_encoding(before + debris + after).removeprefix(before).removesuffix(after)
+        if 0 < len(fixed) < end - start:
+            # The characters share the debris by their lengths in UTF-8.
+            sizes = [0, *accumulate(len(c.encode(errors="replace")) - 1 for c in fixed)]
+            spare = end - start - len(fixed)
+            text += original[position:start] + fixed
+            offsets += range(position, start)
+            offsets += (
+                start + at + spare * n // (sizes[-1] or 1) for at, n in enumerate(sizes[:-1])
+            )
+            position = end
+    return text + original[position:], [*offsets, *range(position, len(original) + 1)]
 
 
 def _simplified(original: str) -> Cleaned:

@@ -31,7 +31,6 @@ def decode_text(content: bytes, source: str) -> str:
 
 def text_and_encoding(content: bytes, source: str) -> tuple[str, str]:
     """Decode UTF-8, UTF-16 with its mark, Windows-1252 or Mac Roman, and say which it was."""
-    # charset-normalizer, held to these encodings, garbled 9 of 500 small UTF-8 files of reviews.
     from ftfy import guess_bytes
 
     not_text = SemtreeError(f"{source} is not text; save it as plain text in UTF-8")

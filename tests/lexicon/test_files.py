@@ -29,9 +29,16 @@ def test_commands_show_the_warning(capsys, command):
     assert f"semtree: warning: {lexicon}: every number is positive" in capsys.readouterr().err
 
 
-def test_mixed_encodings_are_refused_with_the_line():
-    with pytest.raises(SemtreeError, match="line 3: not UTF-8, though the other lines are"):
-        Lexicon.read(FILES / "lexicon_mixed_encoding.csv")
+def test_a_line_in_another_encoding_spoils_no_entry():
+    assert "don't bother" in Lexicon.read(FILES / "lexicon_mixed_encoding.csv")
+
+
+@pytest.mark.parametrize("header", ["word,count,score", "Term,sentiment_count,mean valence"])
+def test_counts_are_not_scores(header):
+    rows = b"great,40,2.5\nawful,12,-3\n"
+    assert Lexicon.from_bytes(f"{header}\n".encode() + rows) == {"great": "P", "awful": "N"}
+    with pytest.raises(SemtreeError, match="may hold counts"):
+        Lexicon.from_bytes(rows)
 
 
 def test_an_entry_that_was_decoded_wrongly_is_mended():

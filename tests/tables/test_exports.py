@@ -116,12 +116,22 @@ FRAME = pd.DataFrame(RECORDS)
         json.dumps(REVIEWS, indent=1),
         json.dumps({"tags": [{"a": "b"}], "note": "Page 1", "data": {"items": RECORDS}}),
         json.dumps({f"r{record['id']}": record for record in RECORDS}, indent=1),
+        json.dumps({"a": {"b": {f"r{n}": r | {f"x{n}": n} for n, r in enumerate(RECORDS)}}}),
+        json.dumps({"B01": RECORDS[:2], "B02": RECORDS[2:]}),
+        json.dumps(
+            {
+                "ann": dict(enumerate(RECORDS[:2])),
+                "bo": {"r7": RECORDS[2], "r8": RECORDS[3], "r9": RECORDS[4]},
+            }
+        ),
+        json.dumps({"p1": {"name": "Inn", "reviews": dict(enumerate(RECORDS))}}),
+        json.dumps(dict(enumerate(REVIEWS))),
         json.dumps(FRAME.to_dict("list")),
         "\n".join(json.dumps(record, indent=2) for record in RECORDS),
         json.dumps(RECORDS, indent=2).encode("utf-16"),
         *(FRAME.to_json(orient=orient) for orient in ("columns", "index", "split", "table")),
     ],
-    ids=range(11),
+    ids=range(16),
 )
 def test_shapes_of_json(read, content):
     assert reviews_in(read("input", content)) == ("text", REVIEWS)
@@ -241,7 +251,7 @@ def test_other_workbooks(read, name, content):
 
 def test_merged_cells_of_a_page_keep_the_columns_in_line(read):
     page = "<table><tr><th>name<th>text<tr><td rowspan=2>Al<td>Good<br>food<tr><td>Bad</table>"
-    assert texts(read("a.xls", page)) == [["Al", "Good\nfood"], ["", "Bad"]]
+    assert texts(read("a.xls", page)) == [["Al", "Good\nfood"], ["Al", "Bad"]]
 
 
 def test_a_page_s_cell_may_hold_a_control_character(read):
@@ -269,13 +279,14 @@ def test_an_error_keeps_its_option_apart_from_its_cause(read, content, option):
     assert str(error) == f"{error.cause}; {error.hint}"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
-def test_the_encoding_may_show_only_late_in_a_file(read, monkeypatch, encoding):
+def test_an_encoding_that_shows_only_late_in_a_file_is_asked_for(read, monkeypatch):
     monkeypatch.setattr("semtree.tables.text_files._BLOCK", 16)
-    for padding in range(16):
-        lines = ["Good" + "!" * padding] * 9 + ["“Café” ……… déjà vu"]
-        table = read("a.txt", "\n".join(lines).encode(encoding))
-        assert texts(table) == [[line] for line in lines]
+    lines = ["Good"] * 9 + ["“Café” ……… déjà vu"]
+    content, rows = "\n".join(lines), [[line] for line in lines]
+    with pytest.raises(SemtreeError, match="--encoding"):
+        read("a.txt", content.encode("cp1252"))
+    assert texts(read("a.txt", content.encode("cp1252"), encoding="cp1252")) == rows
+    assert texts(read("a.txt", content)) == texts(read("a.txt", content.encode("utf-16"))) == rows
 
 
 def test_a_survey_with_a_space_after_each_comma(read):

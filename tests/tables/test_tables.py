@@ -85,6 +85,11 @@ def test_without_a_header_no_row_is_lost(read, content):
         ("a.csv", "# Exported: 2026\n# By: Ann\nRemarks\nGood\n", [["Good"]]),
         ("input", "Said,Mark\nGood,5\nBad,1\n", [["Good", "5"], ["Bad", "1"]]),
         ("a.csv", "Exported by,Ann\n\nid,text\n1,Good\n", [["1", "Good"]]),
+        ("a.csv", "```csv\nid,text\n1,Good\n```\n", [["1", "Good"]]),
+        ("a.csv", "Here it is:\n\n```\nid,text\n1,Good\n```\n", [["1", "Good"]]),
+        ("a.json", '```json\n[{"text": "Good"}]\n```', [["Good"]]),
+        ("a.csv", "text,n\nTotal junk,1\ntext,n\nTOTAL:,1\n", [["Total junk", "1"]]),
+        ("a.csv", "shop,text\nTotal,Good fuel\nGrand total,\n", [["Total", "Good fuel"]]),
         ("a.jsonl", '{"a": 1}\n{"b": [2], "a": null}\n', [["1", ""], ["", "[2]"]]),
     ],
 )
@@ -125,7 +130,6 @@ def test_a_formula_gives_its_stored_result(read):
             "line 3: 3 cells under a header of 2",
         ),
         ("a.csv", 'id,review\n1,Good\n2,"Bad\n3,Fine\n', "line 3: a quotation mark"),
-        ("a.csv", "text\nCafé\nThé\n".encode() + "Café".encode("cp1252"), "line 4: not UTF-8"),
         ("a.csv", "id,review\n1,Good".encode("utf-16-le"), "--encoding"),
         ("a.tsv", 'id\ttext\n1\t"Two\nlines"\n2\t"Best" yet\n', "line 4: a quotation mark"),
         ("a.json", '[\n{"text": "a"},\n{"text": ]', "line 3: not JSON"),
@@ -159,7 +163,9 @@ def test_a_workbook_that_unpacks_too_large_is_never_parsed(read, monkeypatch):
     file = io.BytesIO(SAME["book.xlsx"])
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet9.xml", b" " * 3_000_000)
-    monkeypatch.setattr(openpyxl, "load_workbook", lambda *_, **__: pytest.fail("it was parsed"))
+    monkeypatch.setattr(
+        "python_calamine.load_workbook", lambda *_, **__: pytest.fail("it was parsed")
+    )
     with pytest.raises(SemtreeError, match="3 MB when unpacked"):
         read("a.xlsx", file.getvalue(), Limits(megabytes=1, unpacked_megabytes=2))
 

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from semtree import SemtreeError
 from semtree.text import segment
+from semtree.text.clean import mended
 from semtree.text.language import probably_not_english
 from semtree.text.segment import forms
 from semtree.util.limits import MAX_CHARACTERS, MAX_SENTENCE_WORDS
-from semtree.util.mojibake import repairs
 
 
 def slices(text):
@@ -182,7 +182,7 @@ def test_mangled_text_that_lost_a_byte_is_mended():
     "text", ["“Café”… naïve—AÇÃO É BOA", "CAFÉ’S IRMÃ E", "😍😍 ★★★", "Очень плохо", "a\xa0\xa0b"]
 )
 def test_ordinary_text_is_not_mended(text):
-    assert repairs(text) == []
+    assert mended(text)[0] == text
 
 
 @pytest.mark.parametrize(

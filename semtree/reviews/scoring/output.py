@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
+from pathlib import Path
 from typing import IO, Any
 
 from semtree.reviews.scoring.results import Result
 from semtree.tables import writing
-from semtree.tables.reading import suffix_format
 from semtree.tables.table import Row, Table, as_text, keys_of
 
 ScoredRows = Iterable[tuple[Row, Result]]
 
 DROPPED_FROM_WORKBOOKS = (
-    "The new file has the values of the sheet that was read. It does not have the workbook's other "
-    "sheets, links, formats, formulas, comments or charts, so keep your original."
+    "Only an XLSX workbook comes back with its other sheets, formats and formulas. The new file "
+    "has the visible values of one sheet, so keep your original, or save it as XLSX first."
 )
 RESULT_COLUMNS = {"sentiment": str, "score": float, "reason": str, "status": str}
 OPINION_COLUMNS = {
@@ -30,7 +30,8 @@ OPINION_COLUMNS = {
 
 
 def is_workbook(table: Table) -> bool:
-    return suffix_format(table.name) in ("xlsx", "xls", "ods")
+    """Whether a table is from a workbook that cannot come back whole."""
+    return not table.place and Path(table.name).suffix.lower() in (".xls", ".xlsb", ".ods")
 
 
 def header_with(table: Table, added: Iterable[str]) -> list[str]:
@@ -53,8 +54,15 @@ def write_results(
     raw: bool = False,
     mark: bool = True,
 ) -> None:
-    """Write each row, followed by its result."""
+    """Write each row, followed by its result. An XLSX workbook comes back whole."""
     added = RESULT_COLUMNS | ({"explanation": dict} if trees else {})
+    if format == "xlsx" and table.place:
+        from semtree.tables.workbook_copy import write_copy  # imports openpyxl
+
+        results = (list(result[: len(added)]) for _, result in scored_rows)
+        names = header_with(table, added)[len(table.columns) :]
+        write_copy(file, table.place, names, zip(table.row_numbers, results, strict=True))
+        return
     rows = ([*row, *result[: len(added)]] for row, result in scored_rows)
     _write(file, format, table, added, rows, raw=raw, mark=mark)
 
@@ -102,7 +110,7 @@ def _write(
     elif format == "parquet":
         writing.write_parquet(file, _schema(table, keys, added.values()), rows)
     elif format == "xlsx":
-        writing.write_workbook(file, chain([header], rows))
+        writing.write_workbook(file, chain([header], writing.with_numbers(table, rows)))
     else:
         delimiter = "\t" if format == "tsv" else ","
         writing.write_delimited(file, chain([header], rows), delimiter, raw=raw, mark=mark)
@@ -119,12 +127,13 @@ def _schema(table: Table, names: Iterable[str], added: Iterable[type]) -> Any:
         return plain.get(tuple(sorted(kinds, key=str)), pyarrow.string())
 
     if table.schema is not None:
-        types = table.schema.types
+        fields = list(table.schema)
     else:
         seen: list[set[type]] = [set() for _ in table.columns]
         for row in table.rows():
             for kinds, value in zip(seen, row, strict=True):
                 large = isinstance(value, int) and abs(value) >= 2**53
                 kinds.update([] if value is None else [str if large else type(value)])
-        types = list(map(arrow_type, seen))
-    return pyarrow.schema(zip(names, [*types, *(arrow_type([k]) for k in added)], strict=True))
+        fields = [pyarrow.field("", arrow_type(kinds)) for kinds in seen]
+    fields += [pyarrow.field("", arrow_type([kind])) for kind in added]
+    return pyarrow.schema(f.with_name(name) for f, name in zip(fields, names, strict=True))
