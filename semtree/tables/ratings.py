@@ -72,7 +72,7 @@ class Rating:
                 f"“{self.title}” is read on the scale from {low} to {high}. "
                 f"Under {below:g} counts as negative, and over {above:g} as positive."
             )
-        return tuple(filter(None, (self.left_out, self.unit != "stars" and reading)))
+        return tuple(filter(None, (self.left_out, None if self.unit == "stars" else reading)))
 
 
 def read_rating(title: str, values: Sequence[str], row_numbers: Sequence[int]) -> Rating:
