@@ -9,7 +9,7 @@ TESTED_TORCH := torch==2.13.0
 # pip's arguments for another build, such as TORCH='torch --index-url ADDRESS' for one without CUDA.
 TORCH ?=
 
-.PHONY: run check test lint
+.PHONY: run check test lint docs
 
 run: $(RUNNABLE)
 	$(BIN)/semtree app $(ARGS)
@@ -26,10 +26,13 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: $(READY)
+	$(BIN)/mkdocs build
+
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("semtree needs Python 3.11 or later: make PYTHON=...")'
 	@echo "semtree will now install into .venv, which downloads about 0.5 GB."
-	@[ "$$(uname)" != Linux ] || [ -n "$(TORCH)" ] || echo "On Linux, PyTorch's usual build adds about 3 GB for NVIDIA GPUs. To do without, press Ctrl-C and see docs/usage.md."
+	@[ "$$(uname)" != Linux ] || [ -n "$(TORCH)" ] || echo "On Linux, PyTorch's usual build adds about 3 GB for NVIDIA GPUs. To do without, press Ctrl-C and see docs/install.md."
 	$(PYTHON) -m venv .venv
 
 $(RUNNABLE): pyproject.toml | $(BIN)/python

@@ -1,16 +1,14 @@
-"""The Python examples in the manual run, and its links lead somewhere."""
-
-import re
+"""The manual's code runs. `make docs` checks its links."""
 
 import pytest
 
-from semtree.util import paths
+from tests.manual import PAGES, TUTORIALS, blocks, follow
 
-PAGES = [paths.ROOT / "README.md", *sorted(paths.ROOT.glob("docs/*.md"))]
 EXAMPLES = [
     pytest.param(code, id=page.name)
     for page in PAGES
-    for code in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    for language, _, code in blocks(page)
+    if language == "python" and page not in TUTORIALS
 ]
 
 
@@ -21,7 +19,9 @@ def test_example(code, tmp_path, monkeypatch):
     exec(code, {})
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+@pytest.mark.slow
+@pytest.mark.parametrize("page", TUTORIALS, ids=lambda page: page.name)
+def test_a_tutorial_works_from_start_to_end(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert any("assert" in code for _, _, code in blocks(page))
+    follow(page)

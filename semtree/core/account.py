@@ -11,7 +11,7 @@ _COMPOSED = ("word", "rule")
 class Contribution:
     """Log-odds for the verdict; a negative value speaks for the runner-up."""
 
-    kind: str  # docs/questions.md lists them
+    kind: str  # such as "word", "rule", "context" or "calibration"
     value: float
     name: str = ""  # the words, or the kind of rule
     start: int | None = None
@@ -20,12 +20,15 @@ class Contribution:
 
 @dataclass(frozen=True)
 class Account:
+    """The log-odds of a verdict against the runner-up, split into the parts that add up to them."""
+
     label: str
     against: str
     log_odds: float  # the sum of the contributions
     contributions: tuple[Contribution, ...]
 
     def total(self, *kinds: str) -> float:
+        """Return the sum of the contributions of some kinds, such as "word" and "rule"."""
         return math.fsum(c.value for c in self.contributions if c.kind in kinds)
 
     @property

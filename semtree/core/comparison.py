@@ -20,6 +20,7 @@ class Comparison:
 
 
 def compare(tree: Node, parse: Parse) -> Comparison:
+    """Find the spans that a tree shares with a parse of its words, and those that cross."""
     if (words := len(tree.leaves())) != len(parse.words):
         raise SemtreeError(
             f"the tree has {words} words and the parse {len(parse.words)}; "

@@ -76,6 +76,7 @@ def read_corrections(path: str | Path) -> CorrectionFile:
 
 
 def save_corrections(corrections: Iterable[Correction], path: str | Path) -> None:
+    """Write corrections as JSON Lines, which `read_corrections` and `semtree train` read."""
     check_output(path, updates="corrections")
     write_atomically(Path(path), written(corrections))
 

@@ -21,15 +21,13 @@ class Bracket(NamedTuple):
 
 @dataclass(frozen=True)
 class Correction:
-    """Whatever it leaves unsaid is left to the model."""
+    """What must hold in the tree of a text. Whatever it leaves unsaid is left to the model."""
 
     text: str
     pins: tuple[PinLabel, ...] = ()
     brackets: tuple[Bracket, ...] = ()
     verdict: str | None = None  # "negative", "neutral" or "positive"
-    source: str = field(
-        default="", compare=False, repr=False
-    )  # the file and line that it was read from
+    source: str = field(default="", compare=False, repr=False)  # its file and line
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

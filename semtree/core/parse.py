@@ -65,6 +65,8 @@ class Parse:
         return cls(tuple(words), labels)
 
     def to_brackets(self) -> str:
+        """Return the form that `from_brackets` reads."""
+
         def written(span: Span) -> str:
             parts = [written(child) for child in self.children(span)]
             text = " ".join(parts) or bracket_word(self.words[span[0]])
@@ -80,6 +82,7 @@ class Parse:
 
     @property
     def tags(self) -> tuple[str, ...]:
+        """Each word's part of speech, or "" if it has none."""
         return tuple((self.labels[at, at + 1] or ("",))[-1] for at in range(len(self.words)))
 
     @cached_property
@@ -94,6 +97,7 @@ class Parse:
         return frozenset(joined | self.labels.keys())
 
     def children(self, span: Span) -> Iterator[Span]:
+        """Yield the constituents directly below one, from left to right."""
         start, end = span
         while start < end and span[1] - span[0] > 1:
             ends = (j for j in range(end, start, -1) if (start, j) in self.labels)

@@ -27,6 +27,7 @@ class Branching(Stored):
             waiting += reversed(node.children)
 
     def leaves(self) -> list[Self]:
+        """Return the words below this node, from left to right."""
         return [node for node in self.walk() if not node.children]
 
 
@@ -47,6 +48,7 @@ class Node(Branching):
 
     @property
     def polarity(self) -> Polarity:
+        """ "negative", "neutral" or "positive", as its grammar says of its label."""
         return self.grammar.labels[self.label].polarity
 
     @property

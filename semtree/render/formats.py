@@ -30,12 +30,14 @@ def reason(explanation: AnyExplanation) -> str:
 
 
 def to_text(explanation: AnyExplanation, *, full: bool = False) -> str:
+    """Return the verdict, an outline of each tree and the reasoning. `full` folds no node."""
     if isinstance(explanation, SyntaxExplanation):
         return syntax.to_text(explanation)
     return terminal.to_text(explanation, full=full)
 
 
 def to_brackets(explanation: AnyExplanation) -> str:
+    """Return a bracketed tree for each sentence, one a line."""
     if isinstance(explanation, SyntaxExplanation):
         return syntax.to_brackets(explanation)
     return brackets.to_brackets(explanation)
@@ -60,6 +62,7 @@ def _body(explanation: AnyExplanation, full: bool, before: Explanation | None = 
 
 
 def to_json(explanation: AnyExplanation) -> str:
+    """Return the JSON form, which `Explanation.from_dict` reads after `json.loads`."""
     text = json.dumps(explanation.to_dict(), ensure_ascii=False, allow_nan=False)
     return text.encode(errors="backslashreplace").decode()  # lone surrogates become JSON escapes
 
@@ -71,7 +74,14 @@ def to_dot(
     sentence: int | None = None,
     before: Explanation | None = None,
 ) -> str:
-    """Draw every sentence's tree, or the one at that position."""
+    """Return the trees in Graphviz's DOT language.
+
+    Args:
+        explanation: What to draw.
+        full: Draw every node, and fold no chain of propagation into one.
+        sentence: The position of the only sentence to draw.
+        before: The same text without its what-ifs. The drawing marks what differs from it.
+    """
     chosen = range(len(explanation.sentences)) if sentence is None else [sentence]
     if isinstance(explanation, SyntaxExplanation):
         trees = [explanation.sentences[at].tree for at in chosen]
@@ -89,6 +99,7 @@ def to_svg(
     sentence: int | None = None,
     before: Explanation | None = None,
 ) -> str:
+    """Draw the trees as SVG. The options are those of `to_dot`."""
     return dot_svg(_checked_dot(explanation, full, sentence, before))
 
 
@@ -99,6 +110,7 @@ def to_png(
     sentence: int | None = None,
     before: Explanation | None = None,
 ) -> bytes:
+    """Draw the trees as a PNG file's content. The options are those of `to_dot`."""
     return dot_png(_checked_dot(explanation, full, sentence, before))
 
 

@@ -66,6 +66,7 @@ class Analysis:
 
     @cached_property
     def explanation(self) -> Explanation:
+        """The verdict and the trees, under the lexicon and the edits."""
         return self._prediction.explanation(self._model, self.edits)
 
     def edited(self, *edits: Edit) -> Self:

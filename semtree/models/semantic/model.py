@@ -25,7 +25,7 @@ class Rule(NamedTuple):
 
 
 class Model(Classifier[Explanation, Verdict]):
-    """Get one from `semtree.load`. No call changes it, so threads may share it."""
+    """A semantic-tree model, from `semtree.load`. No call changes it, so threads may share it."""
 
     def __init__(self, name: str, network: Network) -> None:
         self.name = name
@@ -40,6 +40,7 @@ class Model(Classifier[Explanation, Verdict]):
         *,
         int8: bool = True,
     ) -> Self:
+        """The same as `semtree.load`, for a semantic-tree model only."""
         folder, chosen = store.locate(model), choose_device(device)
         manifest, network = load_network(folder, base)
         network.to(chosen)
@@ -70,6 +71,7 @@ class Model(Classifier[Explanation, Verdict]):
 
     @property
     def rules(self) -> list[Rule]:
+        """Each rule's `kind`, `children`, `parent` and learned `score`."""
         network = self._network
         scores = network.binary.tolist() + network.unary.tolist()
         return [

@@ -24,7 +24,7 @@ _LIKELY = 0.4  # a bracket raises the expected F1 if its probability is over abo
 
 
 class Parser:
-    """Get one from `semtree.load_parser`. No call changes it, so threads may share it."""
+    """A constituency parser, from `semtree.load_parser`. Threads may share it."""
 
     def __init__(self, manifest: store.ParserManifest, network: ParserNetwork) -> None:
         self.manifest = manifest
@@ -43,6 +43,7 @@ class Parser:
         return self.parse_many([text])[0]
 
     def parse_many(self, inputs: Iterable[Input]) -> list[list[Parse]]:
+        """Return what `parse` does for each input, computed in batches."""
         if isinstance(inputs, str) or not isinstance(inputs, Iterable):
             raise SemtreeError("expected a list of inputs; for one text, use parse")
         documents = [segment(given) for given in inputs]

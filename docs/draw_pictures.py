@@ -1,0 +1,38 @@
+"""Draw the manual's pictures, from the tutorials and the app: `python -m docs.draw_pictures`."""
+
+import shutil
+import sys
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser import chromium, serving, settle
+from tests.manual import TUTORIALS, follow
+
+PICTURES = Path(__file__).resolve().with_name("pictures")
+SIZE = {"width": 1180, "height": 900}
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for tutorial in TUTORIALS:
+            follow(tutorial)
+        for picture in Path().glob("*.png"):
+            shutil.copy(picture, PICTURES)
+        with chromium() as browser:
+            page = browser.new_page(viewport=SIZE)
+            for report in Path(folder).glob("*.html"):
+                page.goto(report.as_uri())
+                page.screenshot(path=PICTURES / f"{report.stem}.png")
+    with serving([sys.executable, "-m", "semtree"]) as url, chromium() as browser:
+        page = browser.new_page(viewport=SIZE)
+        page.goto(url, timeout=0)
+        expect(page.locator(".st-key-tree .tree svg")).to_be_visible()
+        settle(page)
+        page.screenshot(path=PICTURES / "app.png")
+
+
+if __name__ == "__main__":
+    main()
