@@ -27,7 +27,10 @@ class Encoder(nn.Module):
     base: BaseIdentity | None = None  # the pretrained encoder under it, if any
 
     def use_int8(self, *, training: bool) -> None:
-        """Multiply in 8 bits where that is quicker. Unless training, weights must not change."""
+        """Multiply in integers where that is quicker. Unless training, weights must not change."""
+
+    def merge_adapters(self) -> None:
+        """Add any adapters into the weights that they change, which ends their training."""
 
 
 def pad_rows(rows: Sequence[Sequence[int]], fill: int) -> Tensor:

@@ -1,37 +1,50 @@
-"""BERT's or RoBERTa's layers in 8-bit arithmetic, on tokens without padding, and without dropout.
+"""BERT's or RoBERTa's layers in integers, on tokens without padding, and without dropout.
 
 No step mixes sentences or depends on their number, so a sentence gets the same bits in any batch.
 That matters here: rounding would turn the least difference into a visible one.
 """
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from itertools import groupby
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.autograd.function import once_differentiable
 from torch.nn.functional import gelu, scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 
-from semtree.nn.int8 import Int8Map
+from semtree.nn import int8
+from semtree.nn.int16 import Int16Map
+
+LinearMap = Callable[[Tensor], Tensor]
+
+
+def _integer_map(weight: Tensor, bias: Tensor | None = None, *, fine: bool = False) -> LinearMap:
+    """Without VNNI, 8 bits are hardly quicker than 16, and one of them is lost to overflow."""
+    return int8.Int8Map(weight, bias, fine=fine) if int8.has_vnni() else Int16Map(weight, bias)
 
 
 class _Projection:
     """Linear maps of one input, side by side. Their adapters are merged in, or else added."""
 
     def __init__(self, *modules: Any, merged: bool, fine: bool) -> None:
-        self.adapted = [] if merged else [m for m in modules if hasattr(m, "lora_A")]
+        self.modules = modules
+        self.adapted = [] if merged else [m for m in modules if _has_adapter(m)]
         weights = [
-            m.weight + m.get_delta_weight("default")
-            if merged and hasattr(m, "lora_A")
-            else m.weight
+            m.weight + m.get_delta_weight("default") if merged and _has_adapter(m) else m.weight
             for m in modules
         ]
-        self.frozen = Int8Map(torch.cat(weights), torch.cat([m.bias for m in modules]), fine=fine)
+        biases = [m.bias for m in modules]
+        self.frozen = _integer_map(torch.cat(weights), torch.cat(biases), fine=fine)
+
+    @cached_property
+    def transposed(self) -> LinearMap:
+        return _integer_map(torch.cat([m.weight for m in self.modules]).T)
 
     def __call__(self, values: Tensor) -> Tensor:
-        result = self.frozen(values)
+        result = _Frozen.apply(values, self) if values.requires_grad else self.frozen(values)
         if not self.adapted:
             return result
         down = torch.cat([m.lora_A.default.weight * m.scaling["default"] for m in self.adapted])
@@ -39,14 +52,30 @@ class _Projection:
         return result.addmm_(values @ down.T, up.T)
 
 
+def _has_adapter(module: Any) -> bool:
+    return hasattr(module, "lora_A") and not module.merged
+
+
+class _Frozen(torch.autograd.Function):
+    """The gradient for a projection's input is computed in integers too. Its weights need none."""
+
+    @staticmethod
+    def forward(ctx: Any, values: Tensor, projection: _Projection) -> Tensor:
+        ctx.projection = projection
+        return projection.frozen(values).detach()
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return ctx.projection.transposed(gradient), None
+
+
 class _Layer:
     def __init__(self, layer: Any, merged: bool, fine: bool) -> None:
         projection = partial(_Projection, merged=merged, fine=fine)
         attention = layer.attention.self
         self.heads = attention.num_attention_heads
-        self.query_key_value = projection(
-            attention.query, attention.key, attention.value, merged=merged
-        )
+        self.query_key_value = projection(attention.query, attention.key, attention.value)
         self.attention_output = projection(layer.attention.output.dense)
         self.intermediate = projection(layer.intermediate.dense)
         self.output = projection(layer.output.dense)
@@ -63,6 +92,13 @@ class _Layer:
             attended.append(found.transpose(1, 2).reshape(len(part), -1))
         states = self.norms[0](self.attention_output(torch.cat(attended)).add_(states))
         return self.norms[1](self.output(gelu(self.intermediate(states))).add_(states))
+
+
+def can_pack(model: Any) -> bool:
+    """Whether it is a known kind of encoder, on a processor where integers are quicker."""
+    known = model.config.model_type in ("bert", "roberta") and model.config.hidden_act == "gelu"
+    vectors = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    return known and vectors and model.device.type == "cpu"
 
 
 class PackedBert:

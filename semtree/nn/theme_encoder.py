@@ -18,11 +18,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from semtree.nn import int8
 from semtree.nn.batching import by_length
 from semtree.nn.encoding import pad_rows
 from semtree.nn.inference import inference
-from semtree.nn.packed import PackedBert
+from semtree.nn.packed import PackedBert, can_pack
 from semtree.nn.pretrained import load_base
 from semtree.nn.threads import map_batches
 from semtree.store.bases import BUNDLED_BASE
@@ -102,8 +101,8 @@ class ThemeEncoder(nn.Module):
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
     def use_int8(self, *, training: bool) -> None:
-        """Multiply in 8 bits from now on, if that suits the device."""
-        if self.model.device.type == "cpu" and int8.suits(training=training):
+        """Multiply in integers from now on, if that suits the device."""
+        if can_pack(self.model):
             self._packed = PackedBert(self.model, merged=not training)
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:

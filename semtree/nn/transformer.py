@@ -6,12 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 import peft
+from peft.tuners.lora import LoraLayer
 from torch import nn
 
 from semtree.core.settings import TransformerSettings
-from semtree.nn import int8
 from semtree.nn.encoding import Encoder, Encoding, Sentences, pad_rows, pool_pieces
-from semtree.nn.packed import PackedBert
+from semtree.nn.packed import PackedBert, can_pack
 from semtree.nn.pretrained import load_base
 from semtree.store import BaseIdentity
 from semtree.text.emoji import spell_out
@@ -74,6 +74,7 @@ class TransformerEncoder(Encoder):
         self.low_size = self.top_size = model.config.hidden_size
         self._room = min(self.tokenizer.model_max_length, model.config.max_position_embeddings) - 4
         self._packed: PackedBert | None = None
+        self._merged = False
         self._lock = threading.Lock()  # fast tokenizers are not thread-safe
         self._pieces = lru_cache(maxsize=100_000)(self._split)
         marked = self.tokenizer("a", return_special_tokens_mask=True)
@@ -83,22 +84,28 @@ class TransformerEncoder(Encoder):
     def __reduce__(self) -> tuple[object, ...]:
         """A pickle or a copy holds the adapters, and loads the pretrained encoder again."""
         adapters = {name: w.detach() for name, w in self.named_parameters() if w.requires_grad}
-        state = adapters, self.model.device, self.training, self._packed is not None
+        state = adapters, self.model.device, self.training, self._packed is not None, self._merged
         return type(self), (*self._made_from, self.base), state
 
     def __setstate__(self, state: Any) -> None:
-        adapters, device, training, packed = state
+        adapters, device, training, packed, merged = state
         self.load_state_dict(adapters, strict=False)
         self.to(device).train(training)
         if packed:
             self.use_int8(training=training)
+        if merged:
+            self.merge_adapters()
 
     def use_int8(self, *, training: bool) -> None:
-        config = self.model.config
-        known = config.model_type in ("bert", "roberta") and config.hidden_act == "gelu"
-        usable = known and self.model.device.type == "cpu" and int8.suits(training=training)
-        usable &= self._has_adapters or not training  # 8-bit weights get no gradient
+        learns_weights = training and not self._has_adapters  # integers get no gradient
+        usable = can_pack(self.model) and not learns_weights
         self._packed = PackedBert(self.model, merged=not training) if usable else None
+
+    def merge_adapters(self) -> None:
+        self._merged = True
+        for module in self.model.modules() if self._packed is None else ():
+            if isinstance(module, LoraLayer) and not module.merged:
+                module.merge()
 
     def _split(self, form: str) -> list[int]:
         space = "" if self._natural_spacing and _ATTACHED.fullmatch(form) else " "

@@ -46,6 +46,7 @@ class Model(Classifier[Explanation, Verdict]):
         network.to(chosen)
         if int8:
             network.encoder.use_int8(training=False)
+        network.encoder.merge_adapters()
         return cls(manifest.name, network)
 
     def analyse(self, text: Input, lexicon: Entries = None) -> Analysis:

@@ -1,39 +1,46 @@
-"""BERT in 8 bits, against the same network in floats."""
+"""BERT in integers, against the same network in floats."""
 
 import pytest
 import torch
 import transformers
 
 from semtree.core.settings import TransformerSettings
-from semtree.nn import int8, pretrained, transformer
+from semtree.nn import int8, int16, pretrained, transformer
 
 SENTENCES = [["not", "good"], ["good"], ["good", "not", "good", "good"], ["good", "not"]]
+MAPS = pytest.mark.parametrize("kind", [int8.Int8Map, int16.Int16Map])
 
 
-@pytest.fixture(autouse=True, params=["vnni", "avx"])
-def kernel(request, monkeypatch):
-    if request.param == "avx" and not int8.has_avx():
-        pytest.skip("needs an x86 processor with AVX2")
-    monkeypatch.setattr(int8, "has_vnni", lambda: request.param == "vnni")
-
-
-def test_the_largest_products_do_not_overflow():
-    weight = torch.ones(32, 768) * torch.tensor([1, -1]).repeat(16)[:, None]
+@MAPS
+def test_the_largest_products_do_not_overflow(kind):
+    weight = torch.ones(32, 3072) * torch.tensor([1, -1]).repeat(16)[:, None]
     values = weight[:5] * 3
-    torch.testing.assert_close(int8.Int8Map(weight)(values), values @ weight.T)
+    torch.testing.assert_close(kind(weight)(values), values @ weight.T, rtol=2e-3, atol=0)
 
 
-def test_a_product_and_its_gradient_are_close_to_exact_ones():
+@pytest.mark.parametrize(("kind", "error"), [(int8.Int8Map, 0.03), (int16.Int16Map, 0.002)])
+@pytest.mark.parametrize(("rows", "inputs", "outputs"), [(21, 64, 48), (1, 7, 3), (700, 301, 65)])
+def test_a_product_is_close_to_the_exact_one(kind, error, rows, inputs, outputs):
     torch.manual_seed(0)
-    exact = torch.nn.Linear(64, 48)
-    values, pull = torch.randn(21, 64, requires_grad=True), torch.randn(21, 48)
-    pull[0] = 0
-    both = int8.Int8Map(exact.weight, exact.bias)(values), exact(values)
-    torch.testing.assert_close(*both, atol=0.03, rtol=0)
-    torch.testing.assert_close(
-        *(torch.autograd.grad(y, values, pull) for y in both), atol=0.03, rtol=0
-    )
-    assert not torch.equal(*both)
+    exact, values = torch.nn.Linear(inputs, outputs), torch.randn(rows, inputs)
+    values[1:2] = 0
+    found = kind(exact.weight, exact.bias)(values)
+    torch.testing.assert_close(found, exact(values), atol=error, rtol=0)
+    assert not torch.equal(found, exact(values))
+
+
+def test_16_bits_give_a_row_the_same_result_in_any_batch_and_on_any_threads(monkeypatch):
+    torch.manual_seed(0)
+    product, values = int16.Int16Map(torch.randn(40, 90)), torch.randn(50, 90)
+    alone = torch.cat([product(row) for row in values.split(1)])
+    monkeypatch.setattr(int16, "_PRODUCTS_PER_THREAD", 1)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 3)
+    assert torch.equal(product(values), alone)
+
+
+def test_16_bits_refuse_rows_of_another_size():
+    with pytest.raises(ValueError, match="size"):
+        int16.Int16Map(torch.ones(4, 8))(torch.ones(2, 80))
 
 
 def test_outliers_do_not_coarsen_the_rest_of_their_row():
@@ -67,22 +74,28 @@ def encoder(monkeypatch):
     return made.eval()
 
 
-@pytest.mark.parametrize("kernel", ["avx"], indirect=True)
-def test_without_vnni_a_model_that_trained_in_integers_explains_in_floats(encoder):
+def test_merged_adapters_give_the_same_states_and_are_merged_once(encoder):
     exact = encoder(SENTENCES)
-    encoder.use_int8(training=True)
+    before = encoder.model.encoder.layer[1].output.dense.weight.clone()
+    encoder.merge_adapters()
+    encoder.merge_adapters()
+    assert not torch.equal(encoder.model.encoder.layer[1].output.dense.weight, before)
+    torch.testing.assert_close(encoder(SENTENCES), exact, atol=1e-4, rtol=0)
     encoder.use_int8(training=False)
-    assert torch.equal(encoder(SENTENCES).top, exact.top)
+    torch.testing.assert_close(encoder(SENTENCES), exact, atol=0.1, rtol=0)
 
 
-@pytest.mark.parametrize(
-    ("kernel", "training"), [("vnni", False), ("vnni", True), ("avx", True)], indirect=["kernel"]
-)
-def test_packed_layers_match_the_librarys_and_ignore_the_batch(encoder, training):
+@pytest.mark.parametrize("training", [False, True])
+@pytest.mark.parametrize("vnni", [False, True])
+def test_packed_layers_match_the_librarys_and_ignore_the_batch(
+    encoder, training, vnni, monkeypatch
+):
+    monkeypatch.setattr(int8, "has_vnni", lambda: vnni)
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX2")
     exact = encoder(SENTENCES)
     encoder.use_int8(training=training)
     rough = encoder(SENTENCES)
-    torch.testing.assert_close(rough, exact, atol=0.1, rtol=0)
+    torch.testing.assert_close(rough, exact, atol=0.1 if vnni else 0.002, rtol=0)
     assert not torch.equal(rough.top, exact.top)
     if training:
         weights, pull = (
@@ -109,7 +122,8 @@ def test_a_rank_of_0_trains_the_encoders_own_weights_even_if_8_bits_are_asked_fo
     assert all(w.grad is not None and "lora" not in name for name, w in trained.items())
 
 
-def test_training_stays_in_floats_if_pytorch_lacks_the_kernel(monkeypatch):
-    monkeypatch.setattr(int8, "has_vnni", lambda: False)
-    monkeypatch.setattr(torch.ops, "onednn", object())
-    assert not int8.suits(training=True)
+def test_other_processors_stay_in_floats(encoder, monkeypatch):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "DEFAULT")
+    exact = encoder(SENTENCES)
+    encoder.use_int8(training=False)
+    assert torch.equal(encoder(SENTENCES).top, exact.top)
