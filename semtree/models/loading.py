@@ -42,7 +42,7 @@ def load(
         model: A shipped model's name, or a model folder.
         device: `auto`, `cpu`, `cuda`, `cuda:N` or `mps`.
         base: A folder that holds the model's pretrained encoder, to use instead of a download.
-        int8: Whether a transformer multiplies in 8 bits, on a processor where that is quicker.
+        int8: Whether a transformer multiplies in integers of 8 or 16 bits, where that is quicker.
     """
     if store.is_syntax(store.locate(model)):
         from semtree.models.syntax.model import SyntaxModel
