@@ -38,7 +38,7 @@ plugins:
             docstring_section_style: list
             members_order: source
             inherited_members: true
-            filters: ["!^_", "!^(EXTRA_KEYS|json_value|network)$"]
+            filters: ["!^_", "!^(EXTRA_KEYS|json_value|network|parse_forms|matcher|of)$"]
 
 nav:
   - Home: README.md

@@ -113,7 +113,7 @@ def compared(name: str, texts: list[str]) -> dict[str, float]:
     for runtime in CONTENDERS[name]:
         model = semtree.Model.load(name, "cpu", int8=False)
         model.predict_many(texts if name == "bilstm" else warm_up)  # all find the same caches
-        RUNTIMES[runtime](model._network.encoder)
+        RUNTIMES[runtime](model.network.encoder)
         model.predict_many(warm_up)
         start = time.perf_counter()
         found = probabilities(model, texts)

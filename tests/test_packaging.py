@@ -50,3 +50,14 @@ def test_the_installed_app_draws_a_tree(installed):
         expect(page.get_by_role("button", name="Or open a sample")).to_be_visible()
         go_to(page, "Explain")
         expect(page.locator(".tree svg").first).to_contain_text("helpful")
+
+
+def test_no_module_needs_an_extra_to_be_imported():
+    script = """if True:
+        import importlib, pkgutil, sys, semtree
+        sys.modules |= dict.fromkeys(["nltk", "distributed", "shap", "torch_struct", "wordfreq"])
+        for module in pkgutil.walk_packages(semtree.__path__, "semtree."):
+            if not module.name.endswith(("__main__", "build_vectors")):  # scripts
+                importlib.import_module(module.name)"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

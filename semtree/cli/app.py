@@ -10,7 +10,10 @@ from semtree.cli import options
 
 def app(
     port: Annotated[
-        int | None, Option("--port", metavar="PORT", help="Default: the first free one from 8501.")
+        int | None,
+        Option(
+            "--port", metavar="PORT", help="Where to listen. Default: the first free one from 8501."
+        ),
     ] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
     models: Annotated[
@@ -18,7 +21,8 @@ def app(
         Option("--model", metavar="FOLDER", help="Also offer this model. It may be repeated."),
     ] = None,
     data: Annotated[
-        Path | None, Option("--data", metavar="FOLDER", help="Corpora, to browse SST.")
+        Path | None,
+        Option("--data", metavar="FOLDER", help="The folder of corpora, to browse SST's trees."),
     ] = None,
     device: options.Device = "auto",
 ) -> None:

@@ -5,7 +5,6 @@ import gc
 import re
 import sys
 from contextlib import nullcontext
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -38,9 +37,7 @@ class TextCommand(TyperCommand):
 
 def explain(
     text: Annotated[str, Argument(metavar="TEXT", help="The text, or - to read standard input.")],
-    output: Annotated[
-        Path | None, Option("-o", "--output", metavar="FILE", help="Default: standard output.")
-    ] = None,
+    output: options.OutputFile = None,
     format: Annotated[
         str | None,
         options.choice("--format", render.FORMATS, "Default: by the output's suffix, or text."),

@@ -37,24 +37,43 @@ def _shipped_models() -> list[str]:
 Model = Annotated[
     str,
     typer.Option(
-        "--model", metavar="MODEL", autocompletion=_shipped_models, help="A name or a folder."
+        "--model",
+        metavar="MODEL",
+        autocompletion=_shipped_models,
+        help="A name from `semtree models`, or a model folder.",
     ),
 ]
 Device = Annotated[
-    str, typer.Option("--device", metavar="DEVICE", help="auto, cpu, cuda, cuda:N or mps.")
+    str,
+    typer.Option(
+        "--device", metavar="DEVICE", help="Where the model runs: auto, cpu, cuda, cuda:N or mps."
+    ),
 ]
 Base = Annotated[
     str | None,
-    typer.Option("--base", metavar="FOLDER", help="A pretrained encoder, instead of a download."),
+    typer.Option(
+        "--base",
+        metavar="FOLDER",
+        help="Read the pretrained encoder from here, and download nothing.",
+    ),
 ]
 NoInt8 = Annotated[
     bool, typer.Option("--no-int8", help="Run a transformer in floats on any processor.")
 ]
 LexiconFile = Annotated[
-    Path | None, typer.Option("--lexicon", metavar="FILE", help="Entries in CSV, TSV or JSON.")
+    Path | None,
+    typer.Option(
+        "--lexicon", metavar="FILE", help="Your own words and their roles, in CSV, TSV or JSON."
+    ),
 ]
 Scheduler = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+]
+OutputFile = Annotated[
+    Path | None,
+    typer.Option(
+        "-o", "--output", metavar="FILE", help="The file to write. Default: standard output."
+    ),
 ]
 
 TableFile = Annotated[
@@ -76,14 +95,26 @@ Sheet = Annotated[
 ]
 Header = Annotated[
     bool | None,
-    typer.Option("--header/--no-header", help="Whether the file has one. Default: a guess."),
+    typer.Option(
+        "--header/--no-header", help="Whether the file has a header row. Default: a guess."
+    ),
 ]
 Delimiter = Annotated[
     str | None,
-    typer.Option("--delimiter", metavar="CHARACTER", help=r"Such as ; or \t. Default: a guess."),
+    typer.Option(
+        "--delimiter",
+        metavar="CHARACTER",
+        help=r"What parts the cells, such as ; or \t. Default: a guess.",
+    ),
 ]
 Encoding = Annotated[
     str | None,
-    typer.Option("--encoding", metavar="NAME", help="Such as shift_jis. Default: a guess."),
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        help="The file's encoding, such as shift_jis. Default: a guess.",
+    ),
 ]
-InputFormat = Annotated[str | None, choice("--input-format", reading.FORMATS, "Default: a guess.")]
+InputFormat = Annotated[
+    str | None, choice("--input-format", reading.FORMATS, "The file's format. Default: a guess.")
+]

@@ -17,9 +17,7 @@ from semtree.util.overwriting import check_output
 
 def predict(
     file: options.TableFile,
-    output: Annotated[
-        Path | None, Option("-o", "--output", metavar="FILE", help="Default: standard output.")
-    ] = None,
+    output: options.OutputFile = None,
     format: Annotated[
         str | None,
         options.choice("--format", writing.FORMATS, "Default: by the output's suffix, or csv."),

@@ -27,9 +27,7 @@ _OR_NONE = "Default: a guess; '' is none."
 
 def report(
     file: options.TableFile,
-    output: Annotated[
-        Path | None, Option("-o", "--output", metavar="FILE", help="Default: standard output.")
-    ] = None,
+    output: options.OutputFile = None,
     format: Annotated[
         str | None, options.choice("--format", FORMATS, "Default: by the output's suffix, or json.")
     ] = None,

@@ -87,7 +87,7 @@ def _what_ifs(model: Model, sentences: Sequence[Words], turns: Sequence[int] = (
 
     Each of the `turns` first takes that many of the top words, and leaves them without a role.
     """
-    network = model._network
+    network = model.network
     neutral = torch.tensor([role == network.grammar.neutral for role in network.grammar.roles])
     found: dict[int, NDArray] = {}
     for rows, potentials, *_ in encode(network, list(map(segment, sentences))):

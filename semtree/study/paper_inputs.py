@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from semtree.core.grammar import Grammar
 from semtree.core.settings import NetworkSettings
 from semtree.corpora.reading import Corpora
-from semtree.models.syntax.parser import parse_forms, shared_parser
+from semtree.models.syntax.parser import shared_parser
 from semtree.nn.encoding import Sentences, pad_rows
 from semtree.nn.network import Network
 from semtree.nn.vectors import UNKNOWN, shared_vectors
@@ -37,7 +37,7 @@ class TagVectors(nn.Module):
     def forward(self, sentences: Sentences) -> Tensor:
         """Sentences that the corpus has no parse of are tagged by our own parser."""
         if new := [forms for forms in map(tuple, sentences) if forms not in self._tags]:
-            self._tags |= {p.words: p.tags for p in parse_forms(shared_parser(), new)}
+            self._tags |= {p.words: p.tags for p in shared_parser().parse_forms(new)}
         rows = [[self._rows.get(tag, 0) for tag in self._tags[tuple(s)]] for s in sentences]
         return self.table(pad_rows(rows, 0).to(self.table.weight.device))
 

@@ -19,7 +19,7 @@ from semtree.core.syntax_explanation import (
 from semtree.lexicon import Lexicon
 from semtree.models.classifier import Classifier, Entries
 from semtree.models.syntax.networks import SequentialNetwork, SyntaxNetwork, TreeNetwork, build
-from semtree.models.syntax.parser import Parser, parse_forms, shared_parser
+from semtree.models.syntax.parser import Parser, shared_parser
 from semtree.models.syntax.trees import TaggedTree
 from semtree.nn.batching import by_length
 from semtree.nn.devices import choose_device
@@ -105,7 +105,7 @@ def _place(passage: _Passage, first: int, after: int) -> tuple[int, int, str]:
 def _along_trees(
     network: TreeNetwork, parser: Parser, batch: Sequence[_Passage]
 ) -> Iterator[SyntaxNode]:
-    parses = parse_forms(parser, [[word.form for word in words] for _, words in batch])
+    parses = parser.parse_forms([[word.form for word in words] for _, words in batch])
     trees = [TaggedTree.of(parse.words, parse) for parse in parses]
     logits, gates = network(trees)
     rows = zip(logits.cpu().double().softmax(-1).tolist(), gates.tolist(), strict=True)

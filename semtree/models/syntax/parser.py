@@ -48,7 +48,7 @@ class Parser:
             raise SemtreeError("expected a list of inputs; for one text, use parse")
         documents = [segment(given) for given in inputs]
         forms = [[word.form for word in words] for d in documents for words in d.sentences]
-        parses = iter(parse_forms(self, forms))
+        parses = iter(self.parse_forms(forms))
         return [
             [
                 replace(next(parses), words=tuple(d.text[w.start : w.end] for w in words))
@@ -56,6 +56,14 @@ class Parser:
             ]
             for d in documents
         ]
+
+    def parse_forms(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
+        """Parse lists of words that are already normalised as models read them."""
+        found: dict[int, Parse] = {}
+        with inference(self._network):
+            for rows in by_length(list(map(len, sentences))):
+                found.update(zip(rows, self._batch([sentences[row] for row in rows]), strict=True))
+        return [found[row] for row in range(len(sentences))]
 
     def _batch(self, sentences: Sequence[Sequence[str]]) -> Iterable[Parse]:
         """Choose the nested brackets that are the most likely one by one."""
@@ -78,12 +86,3 @@ class Parser:
 @cache
 def shared_parser(device: str = "auto") -> Parser:
     return Parser.load(device=device)
-
-
-def parse_forms(parser: Parser, sentences: Sequence[Sequence[str]]) -> list[Parse]:
-    """Parse words that are already spelled as models read them."""
-    found: dict[int, Parse] = {}
-    with inference(parser._network):
-        for rows in by_length(list(map(len, sentences))):
-            found.update(zip(rows, parser._batch([sentences[row] for row in rows]), strict=True))
-    return [found[row] for row in range(len(sentences))]

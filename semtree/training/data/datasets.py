@@ -10,7 +10,7 @@ from semtree.core.grammar import CLASSES
 from semtree.core.parse import Parse
 from semtree.corpora.domains import AMAZON_DOMAINS
 from semtree.corpora.reading import MR_FOLDS, Corpora, LabelledParse
-from semtree.models.syntax.parser import parse_forms, shared_parser
+from semtree.models.syntax.parser import shared_parser
 from semtree.training.data.examples import Example, Sentence, sentences_of
 from semtree.training.data.treebank import given_forms, sst_examples
 
@@ -57,7 +57,7 @@ def with_skeletons(
 ) -> list[Example]:
     """Give sentences that have no parse one from our own parser."""
     bare = [s.forms for example in examples for s in example.sentences if not s.brackets]
-    parses = parse_forms(shared_parser(device), bare) if bare else []
+    parses = shared_parser(device).parse_forms(bare) if bare else []
     found = {
         forms: parse.binarised if binarise else frozenset(parse.spans)
         for forms, parse in zip(bare, parses, strict=True)

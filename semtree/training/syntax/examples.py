@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from semtree.core.parse import Parse
 from semtree.corpora.reading import Corpora, LabelledParse
-from semtree.models.syntax.parser import parse_forms, shared_parser
+from semtree.models.syntax.parser import shared_parser
 from semtree.models.syntax.trees import TaggedTree
 from semtree.training.data.datasets import mr_split
 from semtree.training.data.treebank import given_forms
@@ -53,7 +53,7 @@ def load(name: str, corpora: Corpora, device: str) -> Splits:
 
 
 def _parsed(trees: Sequence[Parse], device: str) -> list[Parse]:
-    return parse_forms(shared_parser(device), list(map(given_forms, trees)))
+    return shared_parser(device).parse_forms(list(map(given_forms, trees)))
 
 
 @lru_cache(maxsize=3)
