@@ -8,6 +8,9 @@ The two differ only for single words.
 A total is a float times 2 to the power of an integer. So it neither overflows nor underflows,
 whatever the scores, and a sum needs no logarithm.
 
+Most labels are operators or short phrases, which no wide span has. A rule is skipped at a width
+where its parent is forbidden, and a split where no cell of the batch can be one of its children.
+
 The kernels release the GIL and start no threads, so they are safe to call from many.
 """
 
@@ -60,6 +63,22 @@ def _clear(totals: Totals, count: int) -> None:
 
 
 @stepwise
+def _any_above(values: Array, floor: float, count: int) -> bool:
+    found = False
+    for at in range(count):
+        found |= values[at] > floor
+    return found
+
+
+@stepwise
+def _set_products(into: Totals, a: Totals, b: Totals, count: int) -> None:
+    for at in range(count):
+        into[0][at] = a[0][at] * b[0][at]
+    for at in range(count):
+        into[1][at] = a[1][at] + b[1][at]
+
+
+@stepwise
 def _add_products(into: Totals, a: Totals, b: Totals, count: int) -> None:
     values, powers = into
     for at in range(count):
@@ -95,21 +114,28 @@ def inside(
     labels, words = len(chart[0]), starts.shape[1]
     shape = (labels + 1, words * batch)  # the last row sums a pair of children over splits
     sums = np.empty(shape, chart[0].dtype), np.empty(shape, np.int32)
-    pair = _part(sums, labels, 0)
+    pair, allowed = _part(sums, labels, 0), np.empty(labels, np.bool_)
     for width in range(1, words):
-        count = (words - width) * batch
+        count, start = (words - width) * batch, starts[0, width]
         for a in range(labels):
-            _clear(_part(sums, a, 0), count)
+            allowed[a] = _any_above(chart[0][a, start:], 0, count)
+            _clear(_part(sums, a, 0), count if allowed[a] else 0)
         for r in range(len(rules)):
             b, c, a = rules[r, 0], rules[r, 1], rules[r, 2]
-            _clear(pair, count)
-            for k in range(width):
+            begun = False
+            for k in range(width if allowed[a] else 0):
                 if live[0, k, b] and live[1, width - k - 1, c]:
+                    left = _part(chart, b, starts[0, k])
                     right = _part(chart, c, starts[1, width - k - 1] + (k + 1) * batch)
-                    _add_products(pair, _part(chart, b, starts[0, k]), right, count)
-            _add_products(_part(sums, a, 0), pair, _part(factors, r, 0), count)
+                    if begun:
+                        _add_products(pair, left, right, count)
+                    else:
+                        _set_products(pair, left, right, count)
+                    begun = True
+            if begun:
+                _add_products(_part(sums, a, 0), pair, _part(factors, r, 0), count)
         for a in range(labels):
-            found = _multiply(_part(chart, a, starts[0, width]), _part(sums, a, 0), count)
+            found = allowed[a] and _multiply(_part(chart, a, start), _part(sums, a, 0), count)
             live[0, width, a] = live[1, width, a] = found
 
 
@@ -150,6 +176,11 @@ def inside_backward(
         count, start = (words - width) * batch, starts[0, width]
         for r in range(len(rules)):
             b, c, a = rules[r, 0], rules[r, 1], rules[r, 2]
+            wanted = False
+            for k in range(width if live[0, width, a] else 0):
+                wanted |= live[0, k, b] and live[1, width - k - 1, c]
+            if not wanted:
+                continue
             above, factor = flow[a, start:], _part(factors, r, 0)
             mine, whole = _part(own, a, start), _part(chart, a, start)
             for at in range(count):
@@ -182,44 +213,47 @@ def maxima(
     `live` is as in `inside`.
     """
     labels, words = len(chart), starts.shape[1]
-    best = np.empty((labels + 1, words * batch), chart.dtype)
+    best, allowed = np.empty((labels + 1, words * batch), chart.dtype), np.empty(labels, np.bool_)
     for width in range(1, words):
-        count = (words - width) * batch
-        best.fill(-np.inf)
+        count, start = (words - width) * batch, starts[0, width]
+        for a in range(labels):
+            allowed[a] = _any_above(chart[a, start:], -np.inf, count)
+            best[a, : count if allowed[a] else 0] = -np.inf
         for r in range(len(rules)):
             b, c, a = rules[r, 0], rules[r, 1], rules[r, 2]
-            best[labels].fill(-np.inf)
-            for k in range(width):
+            begun = False
+            for k in range(width if allowed[a] else 0):
                 if live[0, k, b] and live[1, width - k - 1, c]:
+                    best[labels, : 0 if begun else count] = -np.inf
                     right = chart[c, starts[1, width - k - 1] + (k + 1) * batch :]
                     _raise_to_sums(best[labels], chart[b, starts[0, k] :], right, count)
-            _raise_to_sums(best[a], best[labels], scores[r], count)
+                    begun = True
+            if begun:
+                _raise_to_sums(best[a], best[labels], scores[r], count)
         for a in range(labels):
-            cells, found = chart[a, starts[0, width] :], False
-            _add(cells, best[a], count)
-            for at in range(count):
-                found |= cells[at] > -np.inf
+            _add(chart[a, start:], best[a], count if allowed[a] else 0)
+            found = allowed[a] and _any_above(chart[a, start:], -np.inf, count)
             live[0, width, a] = live[1, width, a] = found
 
 
 @compiled
-def unfold(rules: Array, starts: Array, chart: Array, scores: Array, trees: Array) -> None:
+def unfold(
+    rules: Array, starts: Array, chart: Array, scores: Array, live: Array, trees: Array
+) -> None:
     """Label the nodes below each root in `trees` [batch, first, last], from the `maxima`."""
     batch, words, _ = trees.shape
-    totals, choices = (
-        np.empty(len(rules) * words, chart.dtype),
-        np.empty(len(rules) * words, np.int64),
-    )
     for row in range(batch):
-        for j in range(words - 1, 0, -1):
-            for i in range(j):
-                count = 0
-                for r in range(len(rules) if trees[row, i, j] >= 0 else 0):
-                    for k in range(i, j if rules[r, 2] == trees[row, i, j] else i):
-                        left = chart[rules[r, 0], starts[0, k - i] + i * batch + row]
-                        right = chart[rules[r, 1], starts[1, j - k - 1] + (k + 1) * batch + row]
-                        totals[count], choices[count] = left + right + scores[r, row], r * words + k
-                        count += 1
-                if count:
-                    rule, split = divmod(choices[totals[:count].argmax()], words)
+        for i in range(words):
+            for j in range(words - 1, i, -1):
+                label, best, rule, split = trees[row, i, j], -np.inf, 0, i
+                for r in range(len(rules) if label >= 0 else 0):
+                    b, c = rules[r, 0], rules[r, 1]
+                    for k in range(i, j if rules[r, 2] == label else i):
+                        if live[0, k - i, b] and live[1, j - k - 1, c]:
+                            left = chart[b, starts[0, k - i] + i * batch + row]
+                            right = chart[c, starts[1, j - k - 1] + (k + 1) * batch + row]
+                            total = left + right + scores[r, row]
+                            if total > best:
+                                best, rule, split = total, r, k
+                if label >= 0:
                     trees[row, i, split], trees[row, split + 1, j] = rules[rule, 0], rules[rule, 1]

@@ -39,7 +39,7 @@ def viterbi(problem: Problem, root: Tensor) -> Tensor:
     trees = np.full(problem.node.shape[:3], -1)
     best = np.where(rooted.max(1) > IMPOSSIBLE, rooted.argmax(1), -1)
     trees[np.arange(layout.batch), 0, layout.lengths - 1] = best
-    kernels.unfold(layout.rules, layout.starts, chart, scores, trees)
+    kernels.unfold(layout.rules, layout.starts, chart, scores, live, trees)
     return torch.from_numpy(trees)
 
 
