@@ -1,6 +1,5 @@
 """A model runs only on the pretrained encoder that it was trained on."""
 
-import json
 import os
 import shutil
 
@@ -9,6 +8,7 @@ import pytest
 import semtree
 from semtree import SemtreeError, store
 from tests.bases import WORDS, write_base, write_model
+from tests.released.frozen import MODELS
 
 pytestmark = pytest.mark.slow
 TEXT = "the good is not bad."
@@ -56,9 +56,10 @@ def test_a_damaged_base_is_named(folder, base, tmp_path, filled):
     assert f"{path.parent} is damaged" in refusal(folder, base=path.parent)
 
 
-def test_format_1_on_the_known_base_gets_the_same_check(base):
-    assert json.loads((store.locate("bert-paper") / store.SETTINGS).read_text())["format"] == 1
-    assert "is not google-bert/bert-base-uncased" in refusal("bert-paper", base=base)
+def test_format_1_on_the_known_base_gets_the_same_check(base, tmp_path):
+    path = shutil.copytree(MODELS / "transformer", tmp_path / "old") / store.SETTINGS
+    path.write_text(path.read_text().replace("tiny-bert", "google-bert/bert-base-uncased"))
+    assert "is not google-bert/bert-base-uncased" in refusal(path.parent, base=base)
 
 
 def test_the_variable_is_passed_over_for_another_family(folder, base, tmp_path, monkeypatch):
