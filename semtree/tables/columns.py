@@ -30,12 +30,13 @@ _LINK_OR_LIST = re.compile(r"""\s*(?:(?:\w+://|www\.)\S+\s*$|\S+@\S+\s*$|[\[{]\s
 # The words of names. Each also stands for its plural.
 _NEVER_TEXT = "address street name email url link author reviewer username path agent"
 _REPLY = "reply replies replied owner developer internal admin moderator"
+_PERHAPS_REPLY = "response answer management manager staff seller merchant vendor our thank"
 _HEADLINE = "title headline heading subject summary"
 _RATING = "rating star overall nps csat satisfaction"
 _LABEL = "label sentiment polarity class"
 _NEVER_RATING = "count num number total vote helpful helpfulness average avg mean age content id"
 _DATE = """date datetime day week month time timestamp period created posted submitted published
-    reviewed at"""
+    create reviewed at"""
 _NEVER_DATE = """birth birthday birthdate dob born joined since signup registered registration
     account member expiry due scraped crawled exported retrieved answer"""
 _OF_THE_REVIEW = """review comment feedback survey customer user guest reviewer of out on
@@ -123,7 +124,7 @@ class Columns:
             is_twin = name.strip().lower() == self._table.columns[text].strip().lower()
             if has_word(name, _LABEL) or is_twin or _are_polarities(values):
                 return 0 if labels_first else 4
-            return 3 if has_word(name, _RATING) else None
+            return 3 if has_word(name, f"{_RATING} recommend") else None
 
         def read(name: str, values: Sequence[str]) -> Sequence[object]:
             return read_rating(name, values, self._row_numbers).classes
@@ -186,22 +187,27 @@ class Columns:
 
 
 def _text_tier(name: str, values: Sequence[str]) -> int | None:
+    """Prose under a name for text or a question is best; a title or a subject is a last resort."""
     filled = [value.strip() for value in values if not is_missing(value)]
     counts = [0 if _LINK_OR_LIST.match(value) else len(_WORD.findall(value)) for value in filled]
-    if last_word(name) in _NEVER_TEXT.split() or names_an_id(name) or not any(counts):
-        return None
     is_named = last_word(name) in TEXT.split()
-    are_choices = len(set(filled)) <= min(7, len(filled) / 2) and filled[0][-1] not in ".!"
-    is_prose = fmean(counts) >= 2.5 and not are_choices
+    if not any(counts):
+        return 4 if is_named and not filled else None
+    if last_word(name) in _NEVER_TEXT.split() or names_an_id(name) or _are_polarities(filled):
+        return None
     if date_readings(filled) or (not is_named and 2 * counts.count(0) > len(counts)):
         return None
+    are_choices = len(set(filled)) <= min(7, len(filled) / 2) and filled[0][-1] not in ".!"
+    is_prose = fmean(counts) >= 2.5 and not are_choices
     if is_question(name):
         return 1 if is_prose else 4
+    if has_word(name, "address street"):
+        return None
     if has_word(name, f"{_HEADLINE} {_LABEL}") or last_word(name) in f"{_SUBJECT} {_GROUP}".split():
-        return 4 if is_prose else 5
-    if has_word(name, TEXT) and not has_word(name, "response answer"):
-        return 1 if is_prose else 2 if is_named and not _are_polarities(filled) else 5
-    return 3 if is_prose else 4
+        return 4 if is_prose else None
+    if has_word(name, TEXT) and not has_word(name, _PERHAPS_REPLY):
+        return 1 if is_prose else 2 if is_named else None
+    return 3 if is_prose else None if are_choices else 4
 
 
 def _is_plain(name: str, words: str) -> bool:

@@ -1,6 +1,7 @@
 """Read a column as groups of rows: which spellings are one group, and in what order they stand."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
@@ -18,7 +19,7 @@ _QUANTITY = """price cost amount total salary income revenue spend value count v
 def read_groups(title: str, values: Sequence[str]) -> tuple[list[str], list[str]]:
     """Return each row's group, and the groups in order: by number, by the calendar, or by size.
 
-    Spellings that differ only in case or spaces are one group, named by the commonest. Many
+    Spellings that differ only in case, spaces or a full stop are one group, named by the commonest. Many
     quantities are put in ranges, but numbers that may name things never are.
     """
     tidy = {value: " ".join(value.split()) or EMPTY for value in set(values)}
@@ -46,7 +47,7 @@ def read_groups(title: str, values: Sequence[str]) -> tuple[list[str], list[str]
 
 
 def _key(name: str) -> str:
-    return name.replace(" ", "").casefold()
+    return unicodedata.normalize("NFKC", name).replace(" ", "").rstrip(".").casefold()
 
 
 def _numbers(names: Sequence[str]) -> dict[str, float]:

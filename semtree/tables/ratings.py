@@ -16,7 +16,7 @@ _NUMBER = re.compile(
     r"([+-]?\d+(?:[.,]\d+)?(?:e[+-]\d\d?)?)\s*(?:(?:/|out of|of)\s*(\d{1,3}))?\s*(stars?|★|%)?"
 )
 _STATED = re.compile(r"\b([01])\s*(?:-|–|to)\s*(100|\d\d?)\b|(?:\bof|/)\s*(5|7|10|100)\b")
-_NET_PROMOTER = re.compile(r"\bnps\b|promoter|\blikel.*\brecommend")
+_NET_PROMOTER = re.compile(r"\bnps\b|promoter|\brecommend")
 _WORDS = {
     **dict.fromkeys(("negative", "neg", "very negative", "bad", "false", "no"), "negative"),
     **dict.fromkeys(("neutral", "neu", "mixed"), "neutral"),

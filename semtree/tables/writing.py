@@ -3,7 +3,9 @@
 import codecs
 import csv
 import datetime
+import errno
 import json
+import os
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -104,14 +106,19 @@ def write_workbook(file: IO[bytes], rows: Iterable[Sequence[Any]]) -> None:
 def write_sheets(file: IO[bytes], sheets: Mapping[str, Iterable[Sequence[Any]]]) -> None:
     """Write a workbook of several such sheets, given by their titles."""
     import openpyxl
+    from lxml.etree import SerialisationError
     from openpyxl.writer.excel import ExcelWriter
 
     book = openpyxl.Workbook(write_only=True)
-    for title, rows in sheets.items():
-        _fill(book.create_sheet(title), rows)
-    archive = zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED)
-    archive.comment = WORKBOOK_SEAL
-    ExcelWriter(book, archive).save()
+    try:
+        for title, rows in sheets.items():
+            _fill(book.create_sheet(title), rows)
+    except SerialisationError as error:  # lxml's report of a full disk, such as IO_ENOSPC
+        code = getattr(errno, str(error).removeprefix("IO_"), errno.ENOSPC)
+        raise OSError(code, os.strerror(code)) from error
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = WORKBOOK_SEAL
+        ExcelWriter(book, archive).write_data()
 
 
 def _fill(sheet: Any, rows: Iterable[Sequence[Any]]) -> None:

@@ -44,6 +44,11 @@ def test_the_reviews_are_found_beside_other_text(name, others):
     assert columns_of({**others, name: REVIEWS}).text() == len(others)
 
 
+def test_a_file_without_reviews_gets_no_other_column_in_their_place():
+    with pytest.raises(SemtreeError, match="no reviews in 1 'Branch', 2 'Reply'"):
+        columns_of({"Branch": TOWNS, "Reply": REPLIES}).text()
+
+
 @pytest.mark.parametrize("names", [("Pros", "Cons"), ("What went well?", "Any other comments")])
 def test_texts_that_fit_equally_well_are_asked_for(names):
     with pytest.raises(SemtreeError, match=rf"1 '{names[0][:4]}.*2 '{names[1]}'.*--column"):
