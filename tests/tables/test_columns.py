@@ -1,10 +1,16 @@
 """A column is taken only on the evidence of its name and its values."""
 
+import json
+
 import pytest
 
 from semtree import SemtreeError
 from semtree.tables.columns import Columns
+from semtree.tables.dates import read_dates
+from semtree.tables.groups import read_groups
+from semtree.tables.reading import open_table
 from semtree.tables.table import Table
+from tests.tables.samples import FILES
 
 REVIEWS = [
     f"The driver was {word} today." for word in ["rude", "kind", "late", "early", "lost", "sad"]
@@ -87,3 +93,28 @@ def test_a_column_is_taken_or_its_candidates_are_named(use, others, taken, note)
     guess = getattr(columns_of({"Review": REVIEWS, **others}), use)(0)
     assert guess.column == (taken and list(others).index(taken) + 1)
     assert note in guess.note if note else guess.note is None
+
+
+EXPECTED = json.loads((FILES / "guessing" / "expected.json").read_bytes())
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_ordinary_files_are_read_as_a_person_would(name):
+    wanted, table = EXPECTED[name], open_table(FILES / "guessing" / name)
+    columns, titles = Columns(table), dict(enumerate(table.titles))
+    text = columns.text()
+    date, values = columns.date(text).column, dict(zip(table.titles, columns.sample, strict=True))
+    found = {
+        "text": titles[text],
+        "rating": titles.get(columns.rating(text).column),
+        "date": titles.get(date),
+        "by": [titles[at] for at in [columns.group(text).column] if at is not None],
+        "reviews": table.length,
+    }
+    if "periods" in wanted:
+        found["periods"] = sorted({f"{d:%Y-%m}" for d in read_dates(columns.sample[date]).days})
+    if "groups" in wanted:
+        found["groups"] = len(read_groups(by := wanted["flags"][1], values[by])[1])
+    assert found == {key: wanted.get(key, value) for key, value in found.items()}
+    assert columns.sample[text][0] == "The driver was very friendly."
+    assert table.length == len(wanted.get("verdicts", table.row_numbers))

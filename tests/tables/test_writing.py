@@ -89,3 +89,14 @@ def test_unusual_parquet_types_are_written_in_every_format(read):
     assert texts(read("a.xlsx", book, header=True)) == texts(table)
     copy = read("b.parquet", written(writing.write_parquet, table.schema, table.rows()))
     assert (copy.schema, texts(copy)) == (table.schema, texts(table))
+
+
+def test_a_full_disk_is_an_error_of_the_system_while_a_workbook_is_written():
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, before[1]))
+    try:
+        with pytest.raises(OSError, match="File too large"):
+            written(writing.write_workbook, [["a" * 1_000]] * 1_000)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
