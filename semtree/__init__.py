@@ -11,7 +11,7 @@ import os
 from importlib import import_module
 from pathlib import Path
 
-__version__ = "0.2.0"
+from semtree.util.version import __version__ as __version__
 
 # PyTorch's idle threads otherwise spin, which starves them all once another program wants a core.
 # OpenMP reads this when torch is imported, so it comes before any module that does that.

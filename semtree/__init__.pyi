@@ -34,7 +34,7 @@ from semtree.models.syntax.model import SyntaxModel as SyntaxModel
 from semtree.models.syntax.parser import Parser as Parser
 from semtree.reviews.library import Report as Report
 from semtree.reviews.library import report as report
-from semtree.reviews.themes.definitions import Themes as Themes
+from semtree.reviews.themes.codebook import Themes as Themes
 from semtree.training.teaching.adapting import teach as teach
 from semtree.util.errors import SemtreeError as SemtreeError
 

@@ -38,10 +38,13 @@ def layout_of(
 
 
 @contextmanager
-def opened_table(file: str, layout: Layout, column: str | None) -> Iterator[tuple[Table, int]]:
+def opened_table(
+    file: str, layout: Layout, column: str | None, *, several: bool = False
+) -> Iterator[tuple[Table, int]]:
     """Yield a table and its column of texts, and say what was guessed about them.
 
-    Reading its rows is an error once the file has changed.
+    Reading its rows is an error once the file has changed. With `several`, a survey's open
+    questions are all taken, and the first is yielded.
     """
     from semtree.tables import columns  # imports NumPy
 
@@ -62,7 +65,10 @@ def opened_table(file: str, layout: Layout, column: str | None) -> Iterator[tupl
         if column:
             yield table, columns.find_column(table, column)
         else:
-            yield table, announced(table, columns.Columns(table).text(), "Text", "--column")
+            guess = columns.Columns(table)
+            found = guess.texts if several and guess.texts else [guess.text()]
+            first, *_ = (announced(table, at, "Text", "--column") for at in found)
+            yield table, first
 
 
 def announced(table: Table, column: int, what: str, flag: str) -> int:

@@ -11,6 +11,7 @@ from semtree.cli import options
 from semtree.cli.files import layout_of, opened_table, read_lexicon
 from semtree.cli.messages import say
 from semtree.tables import writing
+from semtree.tables.table import Table
 from semtree.util.errors import SemtreeError
 from semtree.util.files import write_atomically
 from semtree.util.overwriting import check_output, sealed
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 # As in semtree.reviews, whose import would slow --help down.
 FORMATS = ("html", "xlsx", "json")
-PERIODS = ("day", "week", "month", "year")
+PERIODS = ("day", "week", "month", "quarter", "year")
 _ORDERS = ("day-first", "month-first", "year-first")
 _OR_NONE = "Default: a guess; '' is none."
 
@@ -32,7 +33,7 @@ def report(
         str | None, options.choice("--format", FORMATS, "Default: by the output's suffix, or json.")
     ] = None,
     themes: Annotated[
-        Path | None, Option("--themes", metavar="FILE", help="Count by these saved themes.")
+        Path | None, Option("--themes", metavar="FILE", help="Count by this codebook.")
     ] = None,
     save_themes: Annotated[
         Path | None, Option("--save-themes", metavar="FILE", help="Also save the themes, to edit.")
@@ -53,26 +54,36 @@ def report(
         list[str] | None,
         Option("--by", metavar="COLUMN", help=f"Compare its groups; may be repeated. {_OR_NONE}"),
     ] = None,
+    compare: Annotated[
+        tuple[str, str] | None,
+        Option("--compare", metavar="A B", help="Two periods, such as 2025-Q1, or two groups."),
+    ] = None,
     lexicon: options.LexiconFile = None,
     model: options.Model = options.DEFAULT_MODEL,
     device: options.Device = "auto",
     base: options.Base = None,
     no_int8: options.NoInt8 = False,
     scheduler: options.Scheduler = None,
-    column: options.Column = None,
+    column: Annotated[
+        list[str] | None,
+        Option(
+            "--column",
+            metavar="COLUMN",
+            help="The column of texts; repeat it for each open question. Default: a guess.",
+        ),
+    ] = None,
     sheet: options.Sheet = None,
     header: options.Header = None,
     delimiter: options.Delimiter = None,
     encoding: options.Encoding = None,
     input_format: options.InputFormat = None,
 ) -> None:
-    """Report what a file's reviews praise and criticise, by theme."""
+    """Report what a file's reviews complain of, praise and ask for, and what changed."""
     from semtree.reviews.report.sheet import Sheet
     from semtree.reviews.scoring import predicting
-    from semtree.reviews.scoring.output import DROPPED_FROM_WORKBOOKS, is_workbook
     from semtree.reviews.scoring.pipeline import results_of
     from semtree.reviews.scoring.workers import Scorer
-    from semtree.reviews.themes.definitions import Themes
+    from semtree.reviews.themes.codebook import Themes
 
     format = _output_format(output, format)
     check_output(output, file, lexicon, themes)
@@ -84,40 +95,44 @@ def report(
     entries = read_lexicon(lexicon) or semtree.Lexicon()
     scorer = Scorer.of(model, device, base, entries, int8=not no_int8, details=True)
     layout = layout_of(input_format, sheet, header, delimiter, encoding)
-    with opened_table(file, layout, column) as (table, text_column):
+    with opened_table(file, layout, column[0] if column else None, several=True) as (table, _):
         held = Sheet(table)
+    questions = held.text_columns(column or ())
     order = date_order and date_order.replace("-", " ")
-    choices = held.choose(text_column, date, order, period, rating, by or None)
+    choices = held.choose(questions[0], date, order, period, rating, by or None, compare)
     guesses = [("Date", date, choices.date), ("Rating", rating, choices.rating)]
     for what, given, at in [*guesses, *(("By", by or None, at) for at in choices.by)]:
         if given is None and at is not None:
             say(f"{what} column: {at + 1} “{held.titles[at]}” (a guess; --{what.lower()} chooses)")
     if format == "xlsx":
         writing.check_fits_workbook(held.table.rows())
-        if is_workbook(held.table):
-            say(DROPPED_FROM_WORKBOOKS)
 
     def rescore(texts: list[str], tried: semtree.Lexicon) -> "list[Result]":
         with_entry = replace(scorer, entries=tuple(tried.items()))
         return list(results_of(texts, with_entry, scheduler=scheduler))
 
     from semtree.reviews.library import Report
-    from semtree.reviews.report.survey import Survey
+    from semtree.reviews.report.counting import ScoredFile
 
-    job = predicting.Job(held.table, text_column, scorer, scheduler)
+    # All questions are scored as one column, so that one journal resumes them.
+    length = len(questions) * table.length
+    texts = Table(
+        table.name, ("text",), lambda: ([text] for text in held.stacked(questions)), length
+    )
+    job = predicting.Job(texts, 0, replace(scorer, embeddings=True), scheduler)
     with predicting.scoring_for(job, output) as scored_rows:
-        results = [result for _, result in scored_rows]
-        found = Report(
-            Survey(held, text_column, results, Path(model).name, entries), choices, saved
-        )
-        found.look_for_suggestions(rescore)
+        results = (result for _, result in scored_rows)
+        scored = ScoredFile.of(held, questions, results, Path(model).name, entries)
+        found = Report.of(scored, choices, saved).with_suggestions(rescore)
         if save_themes:
             content = found.definitions.to_bytes()
             write_atomically(save_themes, content if in_place else sealed(content))
         with predicting.opened_output(output) as stream:
             found.write(stream, format)
-    for line in (*found.notes, *(finding.text for finding in found.findings)):
-        say(line)
+    for question in found.questions:
+        heading = [question.title] if len(questions) > 1 else []
+        for line in (*heading, *question.notes, *(finding.text for finding in question.findings)):
+            say(line)
     if output:
         say(f"Wrote {output}: {len(found.themes):,} themes")
 

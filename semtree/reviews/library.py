@@ -1,22 +1,29 @@
-"""The library's report on many reviews, and its three formats."""
+"""The library's report on many reviews."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from dataclasses import fields, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from semtree import store
 from semtree.lexicon import Lexicon
-from semtree.reviews.formats import report_data, report_page
-from semtree.reviews.report.sheet import Sheet
+from semtree.reviews.formats import json_object, page, workbook
+from semtree.reviews.report.building import build
+from semtree.reviews.report.counting import ScoredFile
+from semtree.reviews.report.selection import Selection
+from semtree.reviews.report.sheet import Choices, Sheet
 from semtree.reviews.report.suggestions import Rescore, suggest
-from semtree.reviews.report.summary import Summary
-from semtree.reviews.report.survey import Survey
+from semtree.reviews.report.value import ReportValue
 from semtree.reviews.scoring.pipeline import results_of
 from semtree.reviews.scoring.results import score
-from semtree.reviews.themes.definitions import Themes
-from semtree.tables import columns, writing
+from semtree.reviews.themes.codebook import Themes
+from semtree.reviews.themes.definitions import Example
+from semtree.reviews.themes.quotes import Quote, quote_of
+from semtree.tables import writing
 from semtree.tables.reading import open_table
 from semtree.tables.table import Layout, Table
 from semtree.util.errors import SemtreeError
@@ -31,44 +38,85 @@ if TYPE_CHECKING:
 FORMATS = ("html", "xlsx", "json")
 
 
-class Report(Summary):
-    """What many reviews praise and criticise. Get one from `semtree.report`."""
+class Report(ReportValue):
+    """What many reviews complain of, praise and ask for. Get one from `semtree.report`."""
+
+    @classmethod
+    def of(
+        cls,
+        file: ScoredFile,
+        choices: Choices,
+        themes: Themes | None = None,
+        column: int | None = None,
+    ) -> Self:
+        """Report on a column of a scored file, by default its first."""
+        column = next(iter(file.columns)) if column is None else column
+        value = build(file, column, choices, themes or Themes())
+        return cls(**{field.name: getattr(value, field.name) for field in fields(value)})
 
     def __repr__(self) -> str:
-        return (
-            f"<semtree.Report on {len(self.survey.counted):,} reviews: {len(self.themes)} themes>"
-        )
+        return f"<semtree.Report on {self.reviews:,} reviews: {len(self.themes)} themes>"
+
+    @cached_property
+    def questions(self) -> list[Self]:
+        """A report for each open question of a survey; for a file of reviews, just this one."""
+        other = partial(self.of, self.file, self.choices, self.given_themes)
+        return [self if column == self.column else other(column) for column in self.file.columns]
 
     def with_themes(self, themes: Themes) -> Self:
         """Count the same opinions by other themes. The model does not run again."""
-        counted = type(self)(self.survey, self.choices, themes)
-        counted.suggestions = self.suggestions
-        return counted
+        counted = self.of(self.file, self.choices, themes, self.column)
+        return replace(counted, suggestions=self.suggestions)
 
-    def look_for_suggestions(self, rescore: Rescore) -> None:
-        """Fill `suggestions`, which needs a rating and scores a few hundred reviews again."""
-        self.suggestions = suggest(self.survey, self.rating, rescore) if self.rating else []
+    def with_suggestions(self, rescore: Rescore) -> Self:
+        """Look for lexicon entries, which needs a rating and scores a few hundred reviews again."""
+        found = suggest(self.scored, self.file.lexicon, self.rating, rescore) if self.rating else []
+        return replace(self, suggestions=found)
+
+    def quotes(self, theme: str, label: str | None = None, issue: str | None = None) -> list[Quote]:
+        """Return every opinion that counts under a theme, one side of it, or an issue there."""
+        counted = self.counted_opinions(Selection(theme, label, issue=issue))
+        return [quote_of(self.scored, at) for at in counted]
+
+    def move(self, quote: Quote, theme: str) -> tuple[Self, list[Quote]]:
+        """Count a quote's opinion, and those like it, under another theme.
+
+        Return the new report, whose `definitions` keep the move, and the opinions that moved.
+        """
+        if quote.opinion is None:
+            raise SemtreeError("the quote is of a whole review; take one from `quotes`")
+        example = Example(*quote.opinion.passage(self.scored[quote.row][0]))
+        moved = self.with_themes(self.definitions.with_moved(theme, example))
+        after = moved.counted_opinions(Selection(theme))
+        if quote.position not in after:
+            raise SemtreeError(
+                "a term of another theme holds this opinion, and a term always wins; "
+                f"give the term to {theme!r}"
+            )
+        had = any(own.name == theme for own in self.all_themes)
+        arrived = np.setdiff1d(after, self.counted_opinions(Selection(theme))) if had else after
+        return moved, [quote_of(self.scored, at) for at in arrived]
 
     def opinions(self) -> "pd.DataFrame":
         """Return a row for each opinion and theme, as in the workbook."""
         import pandas as pd
 
-        header, *rows = report_data.opinion_rows(self)
+        header, *rows = workbook.opinion_rows(self)
         return pd.DataFrame(rows, columns=header)
 
     def to_dict(self) -> dict[str, Any]:
-        return report_data.to_dict(self)
+        return json_object.to_dict(self, self.questions)
 
     def to_html(self) -> str:
         """Return a page that needs no other file and runs no script."""
-        return report_page.to_html(self)
+        return page.to_html(self.questions)
 
     def write(self, file: IO[bytes], format: str) -> None:
         """Write one of `FORMATS` to a binary stream."""
         if format not in FORMATS:
             raise SemtreeError(f"a report is written as {', '.join(FORMATS)}, not as {format!r}")
         if format == "xlsx":
-            writing.write_sheets(file, report_data.to_sheets(self))
+            writing.write_sheets(file, workbook.to_sheets(self.questions))
             return
         as_json = partial(json.dumps, ensure_ascii=False, allow_nan=False)
         text = self.to_html() if format == "html" else as_json(self.to_dict())
@@ -76,7 +124,7 @@ class Report(Summary):
 
     def save(self, path: str | Path) -> None:
         """Write an HTML, XLSX or JSON file, as the path's suffix says."""
-        check_output(path, self.survey.sheet.table.path)
+        check_output(path, self.file.sheet.table.path)
         with replacing(Path(path)) as file:
             self.write(file, Path(path).suffix.lower().lstrip("."))
 
@@ -85,7 +133,7 @@ def report(
     reviews: "str | Path | pd.DataFrame | Iterable[str]",
     model: "Model | str | Path" = store.DEFAULT_MODEL,
     *,
-    column: str | None = None,
+    column: str | Sequence[str] | None = None,
     sheet: str | None = None,
     lexicon: Mapping[str, str] | None = None,
     themes: Themes | str | Path | None = None,
@@ -94,27 +142,28 @@ def report(
     period: str | None = None,
     rating: str | None = None,
     by: str | Sequence[str] | None = None,
+    compare: Sequence[str] | None = None,
 ) -> Report:
-    """Find the themes of a file, a data frame or a list of texts.
+    """Find the themes and issues of a file, a data frame or a list of texts.
 
     A column that is not named is guessed; "" leaves out the date, the rating or the groups.
+    `column` may name several open questions, and `compare` names two periods or two groups.
     """
     from semtree.models.semantic.model import Model
 
     saved = Themes.read(themes) if isinstance(themes, str | Path) else themes
     table = Sheet(_as_table(reviews, sheet))
-    text_column = columns.find_column(table.table, column) if column else table.columns.text()
+    columns = table.text_columns([column] if column and isinstance(column, str) else column or ())
     groupings = [by] if isinstance(by, str) else by
-    choices = table.choose(text_column, date, date_order, period, rating, groupings)
+    choices = table.choose(columns[0], date, date_order, period, rating, groupings, compare)
     loaded = Model.load(model) if isinstance(model, str | Path) else model
     if not isinstance(loaded, Model):
         raise SemtreeError(f"{loaded!r} gives no opinions; only a semantic-tree model does")
     entries = lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon, loaded.grammar)
     scorer = partial(score, loaded, details=True)
-    results = list(results_of(table.values(text_column), partial(scorer, lexicon=entries)))
-    found = Report(Survey(table, text_column, results, loaded.name, entries), choices, saved)
-    found.look_for_suggestions(scorer)
-    return found
+    results = results_of(table.stacked(columns), partial(scorer, lexicon=entries))
+    file = ScoredFile.of(table, columns, results, loaded.name, entries)
+    return Report.of(file, choices, saved).with_suggestions(scorer)
 
 
 def _as_table(reviews: Any, sheet: str | None) -> Table:

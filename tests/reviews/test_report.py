@@ -4,7 +4,9 @@ import csv
 import json
 import shutil
 import subprocess
+from dataclasses import replace
 
+import lxml.html
 import openpyxl
 import pandas as pd
 import pytest
@@ -15,8 +17,10 @@ from semtree.cli import main
 from semtree.cli import report as command
 from semtree.reviews.library import FORMATS
 from semtree.reviews.report import breakdowns
+from semtree.reviews.scoring.scored import ScoredTexts
+from semtree.reviews.scoring.workers import Scorer
 from semtree.util import paths
-from tests.reviews.marked import report_of
+from tests.reviews.marked import by_terms, report_of
 
 SAMPLE = paths.ROOT / "semtree" / "web" / "sample_reviews.csv"
 MODEL = ["--model", "bilstm-paper"]  # whose weights never change
@@ -58,8 +62,16 @@ def test_json_counts_reviews(hostile):
 def test_the_workbook_has_its_sheets_and_no_formula(hostile, tmp_path):
     hostile.save(path := tmp_path / "report.xlsx")
     book = openpyxl.load_workbook(path)
-    assert book.sheetnames == ["themes", "opinions", "rows", "groups", "findings"]
-    assert [book[name].max_row for name in book.sheetnames[:3]] == [2, 5, 5]
+    assert book.sheetnames == [
+        "themes",
+        "issues",
+        "opinions",
+        "rows",
+        "groups",
+        "changes",
+        "findings",
+    ]
+    assert [book[name].max_row for name in book.sheetnames[:4]] == [2, 3, 5, 5]
     assert list(book["opinions"].values)[2][:5] == ("=3+3 <img>", 3, "positive", "good", "lid")
     assert "f" not in {cell.data_type for sheet in book for row in sheet.rows for cell in row}
 
@@ -107,7 +119,70 @@ def test_the_command_and_the_library_agree(tmp_path, paper_model, capsys):
     assert json.loads(output.read_bytes()) == report.to_dict()
     assert Themes.read(themes) == report.definitions
     assert {path.name for path in tmp_path.iterdir()} == {"report.json", "themes.json"}
+    assert Themes.read(output) == report.definitions
     assert (command.FORMATS, command.PERIODS) == (FORMATS, breakdowns.PERIODS)
+
+
+SURVEY = {
+    "What did you like?": [
+        "The lid is wonderful.",
+        "A wonderful lid, I think.",
+        "N/A",
+        "The box is great.",
+    ],
+    "What should we change?": ["No comment", "The lid is awful.", "Their lid is terrible.", "none"],
+}
+
+
+def test_a_survey_is_one_run_with_results_for_each_question(tmp_path, paper_model):
+    pd.DataFrame(SURVEY).to_csv(source := tmp_path / "survey.csv", index=False)
+    by_terms("lid").save(themes := tmp_path / "themes.json")
+    options = ["-o", str(output := tmp_path / "out.json"), "--themes", str(themes), *MODEL]
+    assert main(["report", str(source), *options]) == 0
+    found = json.loads(output.read_bytes())["questions"]
+    assert [question["columns"]["text"] for question in found] == list(SURVEY)
+    assert [question["not_counted"] for question in found] == [{"no answer": 1}, {"no answer": 2}]
+    lids = [next(t["rows"] for t in question["themes"] if t["name"] == "Lid") for question in found]
+    assert lids == [{"negative": [], "positive": [2, 3]}, {"negative": [3, 4], "positive": []}]
+    report = semtree.report(source, paper_model, column=list(SURVEY)[::-1], themes=themes)
+    source.unlink()  # the report has its own copy
+    assert report.to_html().count("What to fix first") == 2
+    report.save(tmp_path / "out.xlsx")
+    assert set(pd.read_excel(tmp_path / "out.xlsx", "opinions", engine="openpyxl").question) == set(
+        SURVEY
+    )
+
+
+def test_predict_gives_a_non_answer_no_verdict(tmp_path):
+    (source := tmp_path / "in.csv").write_text("id,text\n1,No comment\n2,It is awful.\n3,\n4,-\n")
+    output = tmp_path / "out.csv"
+    assert main(["predict", str(source), "-o", str(output), *MODEL]) == 0
+    found = pd.read_csv(output)
+    assert found.status.tolist() == ["no answer", "ok", "empty", "no answer"]
+    assert found.sentiment.isna().tolist() == [True, False, True, True]
+
+
+def test_every_count_of_the_first_page_links_to_its_quotes():
+    reviews = (
+        ["The [lid] is {-loose}."] * 3 + ["A {+fine} [box]."] * 2 + ["{?Add a spare} [lid]."] * 2
+    )
+    page = lxml.html.fromstring(report_of(reviews, by_terms("lid", "box")).to_html())
+    targets = {link.get("href")[1:] for link in page.xpath("//a[@href]")}
+    assert targets <= set(page.xpath("//@id"))
+    (count,) = page.xpath(
+        "//*[@class='first-page']//*[contains(@class, 'issues')]//a[@class='count']"
+    )
+    quotes = page.get_element_by_id(count.get("href")[1:]).findall("blockquote")
+    assert count.text.startswith(f"{len(quotes)} (")
+
+
+def test_the_workers_embed_the_opinions(monkeypatch):
+    scorer = Scorer.of("bilstm-paper", "cpu", None, {}, int8=True, details=True)
+    texts = ["The lid is awful. The price is wonderful.", ""]
+    results = replace(scorer, embeddings=True)(texts)
+    monkeypatch.setattr("semtree.reviews.scoring.results.embed", None)
+    scored = ScoredTexts(zip(texts, results, strict=True))
+    assert len(scored.embeddings(scored.opinions_in(0))) == len(results[0].opinions) > 0
 
 
 def test_a_data_frame_a_list_and_a_lexicon(paper_model):
@@ -135,6 +210,8 @@ def test_a_data_frame_a_list_and_a_lexicon(paper_model):
         ("--date day", "--date-order"),
         ("--date day --date-order year-first", "cannot be read year first"),
         ("--rating shop", "does not hold ratings"),
+        ("--by shop --compare York Leeds", "such as 'York', 'Hull'"),
+        ("--by shop --compare York York", "two different"),
         ("--by town", "no column 'town'"),
         ("--model te-lstm", "syntax model"),
     ],
@@ -156,7 +233,7 @@ def test_predict_writes_a_row_for_each_opinion(tmp_path, paper_model, format):
     texts = ["It is here.", "The lid is awful. The price is wonderful.", "An awful box."]
     pd.DataFrame({"label": "x", "text": texts}).to_csv(source := tmp_path / "in.csv", index=False)
     output = tmp_path / f"out.{format}"
-    assert main(["predict", str(source), "--opinions", "--o", str(output), *MODEL]) == 0
+    assert main(["predict", str(source), "--opinions", "-o", str(output), *MODEL]) == 0
     found = getattr(pd, f"read_{format}")(output)
     expected = [
         (number, text, o.text, o.label, o.start, o.target.text if o.target else "")

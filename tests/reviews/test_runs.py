@@ -60,16 +60,15 @@ def test_first_results_show_and_a_stopped_run_resumes_in_another_process(
     monkeypatch.setattr(background, "_FIRST_SHOWN", 2)
     run, shown = reopen(), []
 
-    def show(results, lexicon, real=run._show):
-        real(results, lexicon)
-        shown.append(len(run.survey.results))
+    def show(*given, real=run._show):
+        shown.append(real(*given).texts_read)
         if len(shown) == 2:
             run.stop()
 
     run._show = show
-    assert not finish(run).survey.is_complete
+    assert not finish(run).file.is_complete
     assert (shown, run.stored.read().finished) == ([2, 6, 7], False)
-    assert finish(reopen()).survey.is_complete
+    assert finish(reopen()).file.is_complete
     assert (scored, run.stored.read().finished) == (TEXTS, True)
     finish(reopen("retrained"))
     assert scored == TEXTS * 2
@@ -77,10 +76,10 @@ def test_first_results_show_and_a_stopped_run_resumes_in_another_process(
 
 def test_a_lexicon_change_scores_only_the_rows_that_hold_it(reopen, scored):
     finish(run := reopen(), Lexicon({"blorpy": "P"}))
-    results = finish(run, Lexicon({"blorpy": "N"})).survey.results
+    results = list(finish(run, Lexicon({"blorpy": "N"})).scored)
     assert scored[20:] == TEXTS[::5]
-    assert run.last_change == (4, dict.fromkeys(range(0, 20, 5), "positive"))
-    assert finish(reopen()).survey.results == results
+    assert run.last_change == (4, {0: dict.fromkeys(range(0, 20, 5), "positive")})
+    assert list(finish(reopen()).scored) == results
     assert len(scored) == 24
 
 
@@ -90,6 +89,26 @@ def test_edits_to_themes_are_kept_and_can_be_undone(reopen):
     assert "Tops" in finish(reopen()).definitions
     run.undo_themes()
     assert reopen().themes == Themes()
+
+
+def test_an_edit_during_a_run_leaves_the_other_themes_to_be_found(stored, paper_model, monkeypatch):
+    texts = ["The staff are rude.", "The price is awful."] * 4 + ["The food is awful."] * 8
+    stored.upload.write_text("\n".join(texts))
+    monkeypatch.setattr(background, "_FIRST_SHOWN", 8)
+    run = Run(stored, Sheet(open_table(stored.upload, name="a.txt")), paper_model, "one")
+
+    def show(*given, real=run._show):
+        if not (file := real(*given)).is_complete:
+            early = run.report()
+            staff = next(theme.name for theme in early.themes if 0 in theme.all_rows)
+            run.set_themes(early.definitions.renamed(staff, "Mine"), early)
+        return file
+
+    run._show = show
+    found = {theme.name: theme for theme in finish(run).themes if not theme.is_new}
+    assert found["Mine"].all_rows.tolist() == [0, 2, 4, 6]
+    assert found["Food"].all_rows.tolist() == list(range(8, 16))
+    assert stored.read().provisional == ()
 
 
 def test_a_failure_is_told_and_can_be_retried(reopen, monkeypatch):
@@ -103,7 +122,7 @@ def test_a_failure_is_told_and_can_be_retried(reopen, monkeypatch):
         run.wait()
     assert (run.failure, run.report()) == ("the disk is full", None)
     run.resume()
-    assert finish(run).survey.is_complete
+    assert finish(run).file.is_complete
 
 
 def test_a_visitor_finds_only_their_own_runs(stored):

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -7,16 +8,20 @@ import pytest
 from semtree import SemtreeError
 from semtree.reviews.report import search
 from semtree.reviews.report.breakdowns import by_period, by_value
-from semtree.reviews.report.findings import Selection, rating_words
+from semtree.reviews.report.checking import draw_sample, precision
+from semtree.reviews.report.findings import rating_words
+from semtree.reviews.report.selection import Selection
 from semtree.reviews.report.statistics import Estimate, effects_on, net_sentiment
 from semtree.tables.ratings import read_rating
-from tests.reviews.marked import report_of, review_of
+from tests.reviews.marked import by_terms, report_of, review_of
 
 SUBJECTS = ("seat", "wifi", "coffee", "refund")
 
 
-def drawn(seed, *, planted):
-    """600 reviews. Planted: wifi worsens, Leeds has bad coffee, and refunds cost two stars."""
+def drawn(seed, *, planted, **options):
+    """600 reviews. Planted: wifi worsens, seats improve, Leeds has bad coffee,
+    and refunds cost two stars.
+    """
     rng, reviews = random.Random(seed), []
     columns = {"date": [], "branch": [], "stars": []}
     for at in range(600):
@@ -24,6 +29,7 @@ def drawn(seed, *, planted):
         chances = dict.fromkeys(SUBJECTS, 0.1) | {"seat": 0.35}
         if planted:
             chances |= {
+                "seat": 0.05 if month > 10 else 0.35,
                 "wifi": 0.4 if month > 10 else 0.05,
                 "coffee": 0.3 if branch == "Leeds" else 0.05,
             }
@@ -32,7 +38,7 @@ def drawn(seed, *, planted):
         columns["date"].append(f"2026-{month:02}-{rng.randint(1, 28):02}")
         columns["branch"].append(branch)
         columns["stars"].append(rng.randint(3, 5) - 2 * (planted and "refund" in faults))
-    return report_of(reviews, **columns)
+    return report_of(reviews, by_terms(*SUBJECTS), **columns, **options)
 
 
 def test_a_difference_in_ratings_that_may_be_none_is_not_stated():
@@ -48,20 +54,67 @@ def test_planted_patterns_are_found_and_lead_to_their_reviews():
         "complaint": "Seat",
         "rating": "Refund",
         "rising": "Wifi",
+        "falling": "Seat",
         "group": "Coffee",
     }
     assert "Where branch is “Leeds”" in found["group"].text
     assert "from 2026-11 on" in found["rising"].text
     rows = report.rows(found["rising"].selection).tolist()
-    assert rows == [row for row in range(500, 600) if "wifi" in report.survey.texts[row]]
+    assert rows == [row for row in range(500, 600) if "wifi" in report.scored[row][0]]
     effects = report.rating_effects
     assert effects["Refund"].low < -2 < effects["Refund"].high < -1.5
     assert effects["Seat"].low < 0 < effects["Seat"].high
 
 
 def test_chance_seldom_makes_a_finding():
-    kinds = [f.kind for seed in range(10) for f in drawn(seed, planted=False).findings]
-    assert sum(kind in ("rising", "group", "rating") for kind in kinds) <= 2
+    reports = [drawn(seed, planted=False) for seed in range(10)]
+    assert sum(f.kind not in ("complaint", "praise") for r in reports for f in r.findings) <= 2
+    assert "No real change" in next(r for r in reports if not r.change.real).to_html()
+
+
+@pytest.mark.parametrize(
+    ("compare", "kinds"),
+    [
+        (("2026-Q3", "2026-Q4"), {"Wifi": "rising", "Seat": "falling"}),
+        (("2026-Q1", "2026-Q2"), {}),
+        (("Leeds", "York"), {"Coffee": "falling"}),
+    ],
+)
+def test_two_periods_or_groups_are_compared(compare, kinds):
+    report = drawn(0, planted=True, compare=compare)
+    assert {found.selection.theme: found.kind for found in report.comparison.real} == kinds
+    for found in report.comparison.differences:
+        opened = (report.rows(report.comparison.selection(found, part)) for part in (0, 1))
+        assert tuple(map(len, opened)) == found.counts
+
+
+def test_an_issue_that_nobody_had_before_is_new():
+    reviews = ["The [seat] was {-bad}."] * 80 + ["The [wifi] was {-bad}."] * 20
+    dates = ["2026-01-13"] * 50 + ["2026-04-13"] * 50
+    report = report_of(reviews, by_terms("seat", "wifi"), period="quarter", date=dates)
+    found = {f.kind: f.text for f in report.findings}
+    assert "“wifi was bad” are new: 40% of reviews from 2026-Q2 on" in found["new"]
+
+
+def test_complaints_are_ranked_by_number_and_strength_and_requests_apart():
+    reviews = ["The [lid] is {-loose}."] * 5 + ["The [wifi] is {!vile}."] * 4
+    reviews += ["{?Please add a bigger} [spout]."] * 9
+    report = report_of(reviews, by_terms("lid", "wifi", "spout"))
+    found = [(issue.name, issue.reviews, issue.strength) for issue in report.complaints]
+    assert found == [("wifi is vile", 4, 3), ("lid is loose", 5, 2)]
+    assert [(i.name, i.reviews) for i in report.requests] == [("please add a bigger spout", 9)]
+
+
+def test_a_checked_sample_gives_a_precision_with_its_interval():
+    report = report_of(["The [lid] is {-loose}.", "A {+fine} [box]."] * 40, by_terms("lid", "box"))
+    sample = draw_sample(report.scored, report.themes)
+    assert (len(set(sample)), precision(sample)) == (50, None)
+    assert all(placement.theme == ("Lid", "Box")[placement.row % 2] for placement in sample)
+    found = precision([placement._replace(is_right=at < 40) for at, placement in enumerate(sample)])
+    assert found.share == pytest.approx((0.8, 0.6696, 0.8876), abs=1e-4)
+    assert (
+        "precision of 80% (95% interval: 67% to 89%)" in replace(report, precision=found).to_html()
+    )
 
 
 def test_the_interval_of_net_sentiment_covers_the_truth():
@@ -101,6 +154,7 @@ def test_groups(title, values, names):
         ("day", [f"2025-12-{n}" for n in (28, 29, 30, 31)] + ["2026-01-01"], [0, -1, 4]),
         ("week", ["week of 2025-12-22", "week of 2025-12-29"], [0, -1, 1]),
         ("month", ["2025-12", "2026-01"], [0, -1, 1]),
+        ("quarter", ["2025-Q4", "2026-Q1"], [0, -1, 1]),
         ("year", ["2025", "2026"], [0, -1, 1]),
     ],
 )
@@ -110,7 +164,7 @@ def test_periods(period, names, group_of):
 
 
 def test_the_period_suits_the_dates():
-    daily = [date(2026, 1, day) for day in range(1, 29)]
+    daily = [date(2026, 1, day) for day in range(1, 29)] * 3
     monthly = [date(2026, month, 1) for month in range(1, 6)]
     assert [by_period("date", days).period for days in (daily, monthly)] == ["day", "month"]
 
@@ -148,15 +202,14 @@ def test_a_word_that_disagrees_with_the_ratings_is_suggested_with_its_effect():
         assert dict(lexicon) == {"sick": "P"}
         return [review_of("{+Sick}.")[1] for _ in texts]
 
-    report.look_for_suggestions(rescore)
-    assert report.suggestions == [
+    assert report.with_suggestions(rescore).suggestions == [
         ("sick", "positive", "negative", list(range(12)), 5.0, 1.0, 12, 12, 0, 12)
     ]
-    report.look_for_suggestions(lambda texts, _: [review_of("{-Sick}.")[1] for _ in texts])
-    assert report.suggestions == []
+    unchanged = report.with_suggestions(lambda texts, _: [review_of("{-Sick}.")[1] for _ in texts])
+    assert unchanged.suggestions == []
 
 
 def test_search():
-    survey = report_of(["{+Good}, {-bad}.", "", "{+GOOD}."]).survey
-    found = [search.search(survey, kind) for kind in (search.MIXED, search.NOT_COUNTED)]
-    assert (found, search.search(survey, search.ALL, "good")) == ([[0], [1]], [0, 2])
+    scored = report_of(["{+Good}, {-bad}.", "", "{+GOOD}."]).scored
+    found = [search.search(scored, kind) for kind in (search.MIXED, search.NOT_COUNTED)]
+    assert (found, search.search(scored, search.ALL, "good")) == ([[0], [1]], [0, 2])

@@ -31,27 +31,27 @@ def start(page):
 
 def test_from_the_sample_to_a_tree_and_a_report(visit, paper_model):
     expected = semtree.report(SAMPLE, paper_model)
-    worst = expected.themes[0]
+    worst = expected.complaints[0]
     page = visit("/reviews", viewport={"width": 390, "height": 800})
     press(page, "Or open a sample")
     expect(page.get_by_text("The reviews seem to be in “review”")).to_be_visible()
     start(page)
     expect(page.get_by_text("1 with no text; 1 probably not in English")).to_be_visible()
-    expect(page.locator(".findings li")).to_have_text([f.text for f in expected.findings])
+    expect(page.locator(".issues")).to_contain_text(worst.quotes[0].text)
     settle(page)
-    page.locator(".sides a.bar-negative").first.click()
+    page.locator(".issues a.count").first.click()
     quotes = page.get_by_role("dialog").locator("blockquote")
-    expect(quotes).to_have_count(worst.negative)
+    expect(quotes).to_have_count(worst.reviews)
     expect(quotes.first).to_be_in_viewport()
-    row, opinion = worst.quotes("negative")[0]
-    expect(quotes.first).to_contain_text(f"Row {row + 2}")
+    quote = expected.quotes(worst.theme, "negative", worst.name)[0]
+    expect(quotes.first).to_contain_text(f"Row {quote.row + 2}")
     expect(quotes.first.locator("mark.negative").first).to_be_visible()
     quotes.first.click()
-    expect(page.locator(".tree svg")).to_contain_text(
-        opinion.words(expected.survey.texts[row]).split()[-1]
-    )
+    expect(page.locator(".tree svg")).to_contain_text(quote.marked("negative").split()[-1])
     press(page, "All about this theme")
-    expect(page.get_by_text(f"Terms: {', '.join(worst.terms)}.")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Theme", exact=True)).to_have_value(
+        worst.theme.strip()
+    )
     settle(page)
     page.locator(".timeline").scroll_into_view_if_needed()  # a scroll would close the open list
     choose(page, "Period", "year")
@@ -66,7 +66,7 @@ def test_from_the_sample_to_a_tree_and_a_report(visit, paper_model):
     press(page, "Search", "tab")
     page.locator("blockquote").first.click()
     press(page, "Question it on the Explain page")
-    expect(page.get_by_label("A sentence or a review")).to_have_value(expected.survey.texts[0])
+    expect(page.get_by_label("A sentence or a review")).to_have_value(expected.scored[0][0])
 
 
 def test_edits_the_lexicon_and_the_place_outlast_a_reload(visit):
@@ -79,17 +79,17 @@ def test_edits_the_lexicon_and_the_place_outlast_a_reload(visit):
     press(page, "Rename")
     expect(page.get_by_role("combobox", name="Theme", exact=True)).to_have_value("Mine")
     press(page, "Edit this theme")
-    page.get_by_role("textbox", name="More terms").fill("bass, spouts")
+    page.get_by_role("textbox", name="Terms that always count here").fill("bass, spouts")
     press(page, "Add terms")
-    expect(page.get_by_text(", bass, spouts.")).to_be_visible()
+    expect(page.get_by_text("Terms: bass, spouts.")).to_be_visible()
     go_to(page, "Lexicon")
     add_entry(page, "sick", "positive")
     go_to(page, "Reviews")
     expect(page.get_by_text("lexicon change concerned 2 of the reviews")).to_be_visible()
     expect(page.get_by_text("A lexicon of 1 entry applies.")).to_be_visible()
-    expect(page.get_by_text(", bass, spouts.")).to_be_visible()
+    expect(page.get_by_text("Terms: bass, spouts.")).to_be_visible()
     page.reload()
-    expect(page.get_by_text(", bass, spouts.")).to_be_visible()
+    expect(page.get_by_text("Terms: bass, spouts.")).to_be_visible()
     press(page, "Save or load")
     saved = semtree.Themes.from_bytes(download(page, "Save the themes"))
     assert saved["Mine"].terms[-2:] == ("bass", "spouts")
@@ -102,12 +102,12 @@ def test_edits_the_lexicon_and_the_place_outlast_a_reload(visit):
 
 def test_a_quote_opens_its_own_sentence_here_and_on_explain(visit):
     page = visit("/reviews")
-    first, second = "The lid is bad.", "Sadly, after all these weeks, the lid is terrible."
+    first, second = "The box is lovely.", "Sadly, after all these weeks, the lid is terrible."
     upload(page, "lids.txt", f"{first} {second}\n" * 3)
     start(page)
-    press(page, "Themes", "tab")
     page.locator("blockquote", has_text=second).first.click()
-    expect(page.get_by_role("dialog").get_by_text("The whole review:")).to_contain_text("Negative")
+    page.get_by_role("dialog").locator("blockquote", has_text=second).first.click()
+    expect(page.get_by_role("dialog").get_by_text("The whole review:")).to_contain_text("Row")
     expect(page.locator(".words")).to_contain_text("Sadly")
     press(page, "Question it on the Explain page")
     expect(page.get_by_label("A sentence or a review")).to_have_value(f"{first} {second}")
@@ -130,6 +130,9 @@ def test_a_run_goes_on_unwatched_and_is_its_visitors_alone(visit, url):
     upload(page, "big.txt", "The lid of this kettle is awful and terrible, sadly.\n" * 10_000)
     start(page)
     expect(page.get_by_text("These are the results of the first")).to_be_visible()
+    for tab in ("Themes", "Issues", "Change", "Themes"):  # while new results come in
+        page.get_by_role("tab", name=tab).click()
+    expect(page.get_by_test_id("stException")).to_have_count(0)
     address = page.url
     page.goto("about:blank")
     stranger = visit(address.removeprefix(url))
@@ -152,11 +155,89 @@ def test_a_workbook_says_what_it_loses_and_every_group_is_shown(visit):
     page = visit("/reviews")
     upload(page, "shops.xlsx", file.getvalue())
     start(page)
+    press(page, "Change", "tab")
     choose(page, "Groups by", "store_id")
     choose(page, "Of 60 groups, show", "51 to 60")
     expect(page.locator(".groups")).to_contain_text("1059 (1)")
     press(page, "Download", "tab")
     expect(page.get_by_text("does not have the workbook's other sheets")).to_be_visible()
+
+
+def use_headings(page, headings):
+    press(page, "Themes", "tab")
+    press(page, "Use my headings")
+    page.get_by_role("textbox", name="One a line").fill(headings)
+    press(page, "Count by these")
+
+
+def test_a_mend_and_a_move_keep_the_place_and_outlast_the_run(visit):
+    page = visit("/reviews")
+    upload(page, "lids.txt", "The price is awful.\n" * 12 + "The staff are sick.\n" * 3)
+    start(page)
+    use_headings(page, "Price: cost\nStaff\nPackaging")
+    choose(page, "Theme", "Price")
+    press(page, "Read all 12")
+    press(page, "Next")
+    dialog = page.get_by_role("dialog")
+    expect(dialog.locator("blockquote")).to_have_count(2)
+    dialog.locator("blockquote").first.click()
+    dialog.get_by_role("textbox", name="Is a word misread?").fill("sick")
+    press(page, "Mend it")
+    expect(page.get_by_text("A lexicon of 1 entry applies.")).to_be_attached()
+    expect(dialog.get_by_text("The whole review:")).to_contain_text("Row 11")
+    press(page, "Back to the list")
+    expect(dialog.get_by_text("11 to 12 of 12 reviews")).to_be_visible()
+    dialog.locator("blockquote").first.click()
+    choose(page, "Move it to", "Packaging")
+    press(page, "Move it")
+    expect(dialog.get_by_text("12 opinions moved to “Packaging”")).to_be_visible()
+    page.keyboard.press("Escape")
+    press(page, "Download", "tab")
+    assert b"sick" in download(page, "Your mended words")
+    themes = semtree.Themes.from_bytes(download(page, "Your themes"))
+    assert themes["Packaging"].moved[0].quote == "The price is awful."
+
+
+def test_a_check_and_a_comparison_reach_the_report(visit):
+    page = visit("/reviews")
+    press(page, "Or open a sample")
+    start(page)
+    press(page, "Check", "tab")
+    press(page, "Draw a sample")
+    for number, answer in enumerate(("Yes", "No"), 1):
+        expect(page.get_by_text(f"Placement {number} of")).to_be_visible()
+        press(page, answer)
+    expect(page.get_by_text("a precision of 50%")).to_be_visible()
+    press(page, "Change", "tab")
+    choose(page, "First", "2026-01")
+    choose(page, "Second", "2026-02")
+    press(page, "Compare")
+    expect(page.get_by_text("between reviews 2026-01 (4) and 2026-02 (3)")).to_be_visible()
+    press(page, "Download", "tab")
+    report = download(page, "HTML report").decode()
+    assert "a precision of 50%" in report
+    assert "Reviews 2026-01 against 2026-02" in report
+
+
+def test_the_months_of_a_printed_chart_can_be_read(browser, paper_model):
+    page = browser.new_page(viewport={"width": 700, "height": 1000})
+    page.emulate_media(media="print")
+    page.set_content(semtree.report(SAMPLE, paper_model).to_html())
+    labels = page.locator(".axis").first.locator("span:not(:empty)")
+    expect(labels).to_have_text([f"{month} 2026" for month in ("Jan", "Mar", "May", "Jul", "Sep")])
+    assert labels.evaluate_all("all => all.every(one => one.scrollWidth <= one.clientWidth)")
+    assert page.locator(".first-page").bounding_box()["height"] < 1000  # A4 has 1,040 at this width
+    page.close()
+
+
+def test_a_survey_has_results_for_each_question(visit):
+    page = visit("/reviews")
+    rows = "The staff are all lovely.,The price is just awful.\nA very friendly team here.,N/A\n"
+    upload(page, "survey.csv", f"What did you like?,What should change?\n{rows * 2}")
+    start(page)
+    expect(page.locator(".totals").first).to_contain_text("positive (4)")
+    choose(page, "Question", "What should change?")
+    expect(page.get_by_text("2 with no answer")).to_be_visible()
 
 
 def test_a_file_over_the_limit_is_refused(visit):

@@ -1,15 +1,18 @@
 """A report's charts, as plain HTML elements that need no script and fit any width."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 
 import numpy as np
 
 from semtree.reviews.formats.markup import BEST_FIRST, Link, no_link
 from semtree.reviews.report.breakdowns import Breakdown
 from semtree.reviews.report.counting import Theme
-from semtree.reviews.report.findings import Selection, reviews, share
-from semtree.reviews.report.survey import Survey
+from semtree.reviews.report.selection import Selection, reviews, share
+from semtree.reviews.report.value import ReportValue
 from semtree.util.quoting import in_html, shortened
+
+_MOST_LABELS = 6  # under a chart over time
 
 
 def _bar(label: str, count: int, longest: int, attributes: str) -> str:
@@ -45,11 +48,11 @@ def _key(names: Iterable[tuple[str, str]]) -> str:
 
 
 def verdicts_by_group(
-    survey: Survey, groups: Breakdown, column: int, shown: range, link: Link = no_link
+    report: ReportValue, groups: Breakdown, column: int, shown: range, link: Link = no_link
 ) -> str:
     """Draw the shares of the verdicts as a bar for each of some groups."""
-    counts = {name: groups.count(survey.by_verdict[name]) for name in BEST_FIRST}
-    sizes = groups.count(survey.counted)
+    counts = {name: groups.count(report.verdicts[name]) for name in BEST_FIRST}
+    sizes = groups.count(report.scored.counted)
 
     def row(at: int) -> str:
         name = groups.names[at]
@@ -71,10 +74,15 @@ def _group_name(name: str, size: int) -> str:
 
 
 def theme_by_group(
-    survey: Survey, theme: Theme, groups: Breakdown, column: int, shown: range, link: Link = no_link
+    report: ReportValue,
+    theme: Theme,
+    groups: Breakdown,
+    column: int,
+    shown: range,
+    link: Link = no_link,
 ) -> str:
     """Draw the shares of each group's reviews that criticise and praise a theme."""
-    sizes = groups.count(survey.counted)
+    sizes = groups.count(report.scored.counted)
     counts = {label: groups.count(rows) for label, rows in theme.rows.items()}
     shares = {label: count / np.maximum(sizes, 1) for label, count in counts.items()}
     longest = max(part[shown].max() for part in shares.values()) or 1
@@ -100,20 +108,36 @@ def theme_by_group(
     return f'<div class="sides">{head}{"".join(rows)}</div>'
 
 
+def _period_label(periods: Breakdown, at: int) -> str:
+    name = periods.names[at].removeprefix("week of ")
+    if periods.period == "month":
+        return f"{date.fromisoformat(f'{name}-01'):%b} {name[:4]}"
+    if periods.period in ("day", "week"):
+        return f"{int(name[-2:])}&nbsp;{date.fromisoformat(name):%b} {name[:4]}"
+    return " ".join(reversed(name.split("-")))
+
+
 def _columns(periods: Breakdown, stacks: Iterable[str], scale: str, key: str) -> str:
     names = periods.names
-    ends = "".join(f"<span>{name}</span>" for name in dict.fromkeys((names[0], names[-1])))
+    step = -(-len(names) // _MOST_LABELS)
+    labels = "".join(
+        f'<span style="flex:{len(names[at : at + step])}">{_period_label(periods, at)}</span>'
+        for at in range(0, len(names), step)
+        if 2 * len(names[at : at + step]) > step or not at
+    )
+    if 0 < 2 * (len(names) % step) <= step:  # too few columns are left to bear a label
+        labels += f'<span style="flex:{len(names) % step}"></span>'
     return (
         f'<p>{key}</p><div class="timeline"><small>{scale}</small>'
         f'<div class="columns{" narrow" * (len(names) > 60)}">{"".join(stacks)}</div>'
-        f'<div class="ends">{ends}</div></div>'
+        f'<div class="axis">{labels}</div></div>'
     )
 
 
-def verdicts_over_time(survey: Survey, periods: Breakdown, link: Link = no_link) -> str:
+def verdicts_over_time(report: ReportValue, periods: Breakdown, link: Link = no_link) -> str:
     """Draw a column for each period, with the verdicts stacked in it."""
-    counts = {name: periods.count(survey.by_verdict[name]) for name in BEST_FIRST}
-    sizes = periods.count(survey.counted)
+    counts = {name: periods.count(report.verdicts[name]) for name in BEST_FIRST}
+    sizes = periods.count(report.scored.counted)
     tallest = max(1, sizes.max())
 
     def stack(at: int, name: str) -> str:
@@ -128,9 +152,11 @@ def verdicts_over_time(survey: Survey, periods: Breakdown, link: Link = no_link)
     return _columns(periods, stacks, reviews(tallest), _key((n, n) for n in BEST_FIRST))
 
 
-def theme_over_time(survey: Survey, theme: Theme, periods: Breakdown, link: Link = no_link) -> str:
+def theme_over_time(
+    report: ReportValue, theme: Theme, periods: Breakdown, link: Link = no_link
+) -> str:
     """Draw the shares of each period's reviews that criticise and praise a theme, side by side."""
-    sizes = periods.count(survey.counted)
+    sizes = periods.count(report.scored.counted)
     counts = {label: periods.count(rows) for label, rows in theme.rows.items()}
     shares = {label: count / np.maximum(sizes, 1) for label, count in counts.items()}
     tallest = max(part.max() for part in shares.values()) or 1

@@ -10,9 +10,15 @@ from numpy.typing import NDArray
 from semtree.tables.groups import read_groups
 from semtree.util.errors import SemtreeError
 
-PERIODS = ("day", "week", "month", "year")
+PERIODS = ("day", "week", "month", "quarter", "year")
 _MOST_PERIODS = 400  # beyond this many, those without a review are left out
-_LONGEST_SPAN = {"day": 45, "week": 200, "month": 1_500}  # in days, for a period chosen unasked
+_FEWEST_REVIEWS = 3  # on average in a day or a week, if that is to be the period unasked
+_LONGEST_SPAN = {
+    "day": 45,
+    "week": 200,
+    "month": 1_100,
+    "quarter": 2_600,
+}  # in days, for a period chosen unasked
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +34,10 @@ class Breakdown:
         """Return how many of some rows each group has."""
         groups = self.group_of[rows]
         return np.bincount(groups[groups >= 0], minlength=len(self.names))
+
+    def holds(self, names: Sequence[str]) -> NDArray[np.bool_]:
+        """Return for each row whether it is in one of some groups."""
+        return np.isin(self.group_of, [at for at, name in enumerate(self.names) if name in names])
 
 
 def by_value(title: str, values: Sequence[str]) -> Breakdown:
@@ -56,8 +66,11 @@ def _suitable_period(days: Sequence[date]) -> str:
     usual = days[stray : len(days) - stray]
     for period, longest_span in _LONGEST_SPAN.items():
         numbers = {_period_number(day, period) for day in set(usual)}
-        is_filled = 2 * len(numbers) > max(numbers) - min(numbers) or period == "month"
-        if is_filled and (usual[-1] - usual[0]).days <= longest_span:
+        bars = max(numbers) - min(numbers) + 1
+        is_filled = 2 * len(numbers) >= bars and len(usual) >= _FEWEST_REVIEWS * bars
+        if (is_filled or period not in ("day", "week")) and (
+            usual[-1] - usual[0]
+        ).days <= longest_span:
             return period
     return "year"
 
@@ -66,12 +79,14 @@ def _period_number(day: date, period: str) -> int:
     """Count periods from the year 1, whose first day is a Monday."""
     if period in ("day", "week"):
         return (day.toordinal() - 1) // (7 if period == "week" else 1)
-    return day.year if period == "year" else 12 * day.year + day.month - 1
+    return (12 * day.year + day.month - 1) // {"month": 1, "quarter": 3, "year": 12}[period]
 
 
 def _period_name(number: int, period: str) -> str:
     if period == "year":
         return str(number)
+    if period == "quarter":
+        return f"{number // 4:04}-Q{number % 4 + 1}"
     if period == "month":
         return f"{number // 12:04}-{number % 12 + 1:02}"
     start = date.min + timedelta(number * (7 if period == "week" else 1))

@@ -1,56 +1,71 @@
-"""Count a file's opinions by theme."""
+"""Count a file's opinions by theme and by issue."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from semtree.lexicon import Lexicon
+from semtree.reviews.report.sheet import Sheet
 from semtree.reviews.report.statistics import Estimate, net_sentiment
-from semtree.reviews.scoring.results import PlacedOpinion
-from semtree.reviews.themes.definitions import Themes
-from semtree.reviews.themes.discovery import fewest_reviews, group_terms, new_themes
-from semtree.reviews.themes.topics import Topics
+from semtree.reviews.scoring.results import Result
+from semtree.reviews.scoring.scored import Positions, ScoredTexts, sampled
+from semtree.reviews.themes.codebook import Themes
+from semtree.reviews.themes.definitions import Definition
+from semtree.reviews.themes.discovery import completed
+from semtree.reviews.themes.issues import find_issues, names_for
+from semtree.reviews.themes.placement import place
+from semtree.reviews.themes.quotes import Quote, plain, typical_quotes
 from semtree.reviews.themes.words import FUNCTION_WORDS
 
 SIDES = ("negative", "positive")
-_READABLE_SENTENCE = range(30, 180)  # characters
+UNPLACED = " Fits no theme"  # no theme can have this name, as it starts with a space
+_QUOTES, _PHRASES = 3, 5
 
 
-class Quote(NamedTuple):
-    """An opinion in the review of a row, which is counted from 0."""
+@dataclass(frozen=True, eq=False)
+class Issue:
+    """Opinions of one theme that make the same point. Rows are counted from 0."""
 
-    row: int
-    opinion: PlacedOpinion
+    name: str  # in a reviewer's words
+    theme: str
+    kind: str  # complaint, praise or request
+    opinions: Positions
+    rows: Positions
+    strength: float  # the mean over its reviews, from 0 to 3
+    quotes: tuple[Quote, ...]
+
+    @property
+    def label(self) -> str:
+        return "positive" if self.kind == "praise" else "negative"
+
+    @property
+    def reviews(self) -> int:
+        return len(self.rows)
 
 
 @dataclass(frozen=True, eq=False)
 class Theme:
-    """A theme with the opinions that count under it."""
+    """A theme with what counts under it. Each dictionary has the keys "negative" and "positive"."""
 
     name: str
     terms: tuple[str, ...]
     hidden: bool
     general: bool  # it is the thing under review as a whole
-    is_new: bool  # there are saved themes, and this is not one of them
-    _topics: Topics = field(repr=False)
-    _opinions: NDArray[np.intp] = field(repr=False)  # positions in `_topics`, in order
+    rival: bool
+    is_new: bool  # themes were given, and this is not one of them
+    opinions: dict[str, Positions]
+    rows: dict[str, Positions]  # one review may be on both sides
+    phrases: dict[str, dict[str, int]]  # the commonest wordings, with their numbers of reviews
+    quotes: dict[str, tuple[Quote, ...]]
+    issues: tuple[Issue, ...]  # the largest first
+    requests: tuple[Issue, ...]  # its issues that are requests, and the requests within the others
 
-    def _of(self, label: str | None) -> NDArray[np.intp]:
-        if label is None:
-            return self._opinions
-        return self._opinions[self._topics.is_positive[self._opinions] == (label == "positive")]
-
-    @cached_property
-    def rows(self) -> dict[str, NDArray[np.intp]]:
-        """The reviews that criticise it and those that praise it. One may do both."""
-        return {label: np.unique(self._topics.rows[self._of(label)]) for label in SIDES}
-
-    @cached_property
-    def all_rows(self) -> NDArray[np.intp]:
+    @property
+    def all_rows(self) -> Positions:
         return np.union1d(*self.rows.values())
 
     @property
@@ -73,90 +88,143 @@ class Theme:
         """Of those reviews, the share that praise it less the share that criticise it."""
         return net_sentiment(self.positive, self.negative, self.reviews)
 
-    def quotes(self, label: str | None = None, row: int | None = None) -> list[Quote]:
-        """Return its opinions in the file's order, or only those of one polarity or one row."""
-        positions, topics = self._of(label), self._topics
-        if row is not None:
-            positions = positions[topics.rows[positions] == row]
-        rows = topics.rows[positions].tolist()
-        return [Quote(r, topics.opinions[at]) for r, at in zip(rows, positions, strict=True)]
 
-    def phrases(self, label: str, most: int = 5) -> list[tuple[str, int]]:
-        """Return the commonest wordings of one side, each with its number of reviews."""
-        return self._wordings[label].most_common(most)
+class Counts(NamedTuple):
+    """The opinions of one column, by theme."""
 
-    def typical_quotes(self, label: str, most: int = 3) -> list[Quote]:
-        """Return readable sentences from different reviews, one for each common wording first.
-
-        Reviews with the same verdict come first, since their opinions are the least often misread.
-        """
-        wordings, texts = self._wordings[label], self._topics.texts
-        ranked: list[tuple[tuple[int, ...], str, Quote]] = []
-        for quote in self.quotes(label):
-            opinion, wording = quote.opinion, self._wording(quote)
-            readable = opinion.sentence_end - opinion.sentence_start in _READABLE_SENTENCE
-            agrees = self._topics.verdicts[quote.row] == label
-            rank = (not agrees, not readable, opinion.target_start is None, -wordings[wording])
-            ranked.append((rank, wording, quote))
-        ranked.sort(key=lambda item: item[0])
-        chosen: dict[int, Quote] = {}
-        seen: set[str] = set()
-        for repeats_allowed in (False, True):
-            for _, wording, quote in ranked:
-                if len(chosen) == most:
-                    break
-                sentence = quote.opinion.sentence(texts[quote.row])
-                is_new = quote.row not in chosen and sentence not in seen
-                if is_new and (repeats_allowed or wording not in seen):
-                    chosen[quote.row] = quote
-                    seen |= {wording, sentence}
-        return list(chosen.values())
-
-    @cached_property
-    def _wordings(self) -> dict[str, Counter[str]]:
-        def count(quotes: Iterable[Quote]) -> Counter[str]:
-            found = Counter(w for w, _ in dict.fromkeys((self._wording(q), q.row) for q in quotes))
-            return Counter({w: count for w, count in found.items() if w not in FUNCTION_WORDS})
-
-        return {label: count(self.quotes(label)) for label in SIDES}
-
-    def _wording(self, quote: Quote) -> str:
-        words = quote.opinion.words(self._topics.texts[quote.row])
-        return " ".join(words.lower().replace("’", "'").split())
+    themes: list[Theme]  # the most criticised first, and the general ones last
+    unplaced: Theme  # the opinions that fit none
 
 
-class ThemeCounter:
-    """Finds a file's own themes once, and counts it by any saved ones."""
+class ScoredFile:
+    """A table with the results of each of its columns of text, or of their first rows."""
 
-    def __init__(self, topics: Topics) -> None:
-        self._topics, self._groups = topics, group_terms(topics)
-        self.count = lru_cache(maxsize=2)(self._count)
+    def __init__(
+        self, sheet: Sheet, columns: dict[int, ScoredTexts], model: str, lexicon: Lexicon
+    ) -> None:
+        self.sheet, self.columns, self.model, self.lexicon = sheet, columns, model, lexicon
+        # A page asks again whenever anything else changes, and finding issues takes seconds.
+        self.definitions = lru_cache(maxsize=3)(self._definitions)
+        self.counts = lru_cache(maxsize=3 * len(columns))(self._counts)
 
-    def _count(self, saved: Themes) -> list[Theme]:
-        """Return the saved themes and any new ones, the most criticised first, the general last.
+    @classmethod
+    def of(
+        cls,
+        sheet: Sheet,
+        columns: Sequence[int],
+        results: Iterable[Result],
+        model: str,
+        lexicon: Lexicon,
+    ) -> Self:
+        """Take the results of `sheet.stacked(columns)`, which may end early."""
+        pairs = (
+            (text, result) for result, text in zip(results, sheet.stacked(columns), strict=False)
+        )
+        scored = {at: ScoredTexts(islice(pairs, sheet.table.length)) for at in columns}
+        next(pairs, None)  # lets the source of the results finish
+        return cls(sheet, scored, model, lexicon)
 
-        New themes take only opinions that no saved theme does, so they change no saved count.
-        """
-        topics, new = self._topics, new_themes(self._groups, saved)
-        first = saved or new
-        matches = topics.matches(first.term_keys)
-        themes = _counted(topics, first, enumerate(matches), is_new=False)
-        if saved and new:
-            unmatched = [at for at, keys in enumerate(matches) if not keys]
-            rest = zip(unmatched, topics.match(new.term_keys, unmatched), strict=True)
-            others = _counted(topics, new, rest, is_new=True)
-            themes += [theme for theme in others if theme.reviews >= fewest_reviews(topics)]
-        return sorted(themes, key=lambda t: (t.general, -t.negative, -t.positive, t.name))
+    @property
+    def texts_read(self) -> int:
+        return sum(map(len, self.columns.values()))
+
+    @property
+    def is_complete(self) -> bool:
+        return self.texts_read == len(self.columns) * self.sheet.table.length
+
+    def _definitions(self, given: Themes) -> Themes:
+        """All columns share their themes, so that a survey's questions can be compared."""
+        return completed(list(self.columns.values()), given)
+
+    def _counts(self, column: int, given: Themes) -> Counts:
+        scored, definitions = self.columns[column], self.definitions(given)
+        placed = place(scored, definitions)
+        themes = [
+            _theme(scored, d, placed[d.name], is_new=d.fallback and d.name not in given)
+            for d in definitions
+            if d.name in given or len(placed[d.name])
+        ]
+        themes.sort(key=lambda t: (t.general, -t.negative, -t.positive, t.name))
+        rest = np.setdiff1d(np.arange(len(scored.opinions)), np.concatenate([*placed.values()]))
+        return Counts(themes, _theme(scored, Definition(UNPLACED), rest, is_new=False))
 
 
-def _counted(
-    topics: Topics, themes: Themes, matches: Iterable[tuple[int, tuple[str, ...]]], *, is_new: bool
-) -> list[Theme]:
-    opinions: defaultdict[str, list[int]] = defaultdict(list)
-    for at, keys in matches:
-        for key in keys:
-            opinions[themes.theme_of[key]].append(at)
-    return [
-        Theme(*definition, is_new, topics, np.unique(np.array(opinions[definition.name], np.intp)))
-        for definition in themes
-    ]
+def _theme(scored: ScoredTexts, definition: Definition, own: Positions, *, is_new: bool) -> Theme:
+    is_positive = scored.opinions["is_positive"][own]
+    opinions = {"negative": own[~is_positive], "positive": own[is_positive]}
+    issues, requests, quotes = list[Issue](), list[Issue](), {}
+    for label, side in opinions.items():
+        found, asked = _issues(scored, definition.name, label, side)
+        typical = [issue.quotes[0].position for issue in found[:_QUOTES]]
+        typical += list(sampled(side, _QUOTES * (_QUOTES - len(typical))))
+        quotes[label] = typical_quotes(scored, np.array(typical, np.intp), _QUOTES)
+        issues += found
+        requests += asked
+    return Theme(
+        *(definition.name, definition.terms, definition.hidden, definition.general),
+        rival=definition.rival,
+        is_new=is_new,
+        opinions=opinions,
+        rows={label: scored.rows_of(side) for label, side in opinions.items()},
+        phrases={label: dict(_phrases(scored, side)) for label, side in opinions.items()},
+        quotes=quotes,
+        issues=tuple(sorted(issues, key=lambda issue: -issue.reviews)),
+        requests=tuple(sorted(requests, key=lambda issue: -issue.reviews)),
+    )
+
+
+def _issues(
+    scored: ScoredTexts, theme: str, label: str, side: Positions
+) -> tuple[list[Issue], list[Issue]]:
+    """Return the issues of one side of a theme, and its requests. No two have the same name."""
+    names: set[str] = set()
+
+    def issue(kind: str, opinions: Positions, typical: Positions) -> Issue:
+        candidates = names_for(scored, typical)
+        name = next((x for x in candidates if x not in names), f"{candidates[0]} ({len(names)})")
+        names.add(name)
+        quotes = typical_quotes(scored, typical, _QUOTES)
+        rows = scored.rows_of(opinions)
+        return Issue(name, theme, kind, opinions, rows, _strength(scored, opinions), quotes)
+
+    is_request, issues, requests = scored.opinions["is_request"], [], []
+    for opinions, typical in find_issues(scored, side):
+        asking, typical_asking = opinions[is_request[opinions]], typical[is_request[typical]]
+        if 2 * len(asking) > len(opinions) and len(typical_asking):
+            issues.append(issue("request", opinions, typical_asking))
+            requests.append(issues[-1])
+            continue
+        issues.append(issue("praise" if label == "positive" else "complaint", opinions, typical))
+        if len(typical_asking):
+            requests.append(issue("request", asking, typical_asking))
+    in_issues = np.concatenate([side[:0], *(found.opinions for found in issues)])
+    alone = np.setdiff1d(side[is_request[side]], in_issues)
+    requests += [issue("request", at, at) for at in sampled(alone, _PHRASES)[:, None]]
+    return sorted(issues, key=lambda found: -found.reviews), requests
+
+
+def _strength(scored: ScoredTexts, opinions: Positions) -> float:
+    """Each review counts once, with its strongest opinion."""
+    records = scored.opinions[opinions]
+    strengths = np.abs(records["strength"])
+    _, firsts = np.unique(records["row"], return_index=True)
+    return float(np.maximum.reduceat(strengths, firsts).mean())
+
+
+def _phrases(scored: ScoredTexts, opinions: Positions) -> Iterator[tuple[str, int]]:
+    _, once_a_review = np.unique(scored.opinions[["row", "wording"]][opinions], return_index=True)
+    own = opinions[once_a_review]
+    _, firsts, counts = np.unique(
+        scored.opinions["wording"][own], return_index=True, return_counts=True
+    )
+    commonest = np.lexsort((firsts, -counts))[:_PHRASES]
+    for (text, opinion), count in zip(
+        scored.read(own[firsts[commonest]]), counts[commonest], strict=True
+    ):
+        if (wording := plain(opinion.wording(text))) not in FUNCTION_WORDS:
+            yield wording, int(count)
+
+
+def subjects(themes: Sequence[Theme]) -> list[Theme]:
+    """Return the themes that an owner can act on."""
+    return [theme for theme in themes if not (theme.general or theme.hidden or theme.rival)]

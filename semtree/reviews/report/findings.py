@@ -7,49 +7,29 @@ from typing import NamedTuple
 import numpy as np
 
 from semtree.reviews.report.breakdowns import Breakdown
+from semtree.reviews.report.comparing import Comparison
 from semtree.reviews.report.counting import Theme
-from semtree.reviews.report.statistics import Z_95, Estimate, chance_of_so_many
-from semtree.reviews.report.survey import Survey
+from semtree.reviews.report.selection import Selection, reviews, share
+from semtree.reviews.report.statistics import FALSE_ALARMS, Z_95, Estimate, chance_of_so_many
+from semtree.reviews.scoring.scored import ScoredTexts
 from semtree.tables.groups import EMPTY
 from semtree.tables.ratings import Rating
 from semtree.util.quoting import shortened
 
-_FALSE_ALARMS = 0.05  # the chance of any false finding of one kind, by Bonferroni's correction
-_THEMES_TESTED = 30
+_THEMES_TESTED, _MOST_CHANGES = 30, 4
 _SMALLEST_GROUP, _MOST_GROUPS = 5, 200
-_LATER_PARTS = (0.5, 0.8)  # the latest half and the latest fifth of the reviews
-
-
-class Selection(NamedTuple):
-    """Some reviews, described so that they can be found again after the results change."""
-
-    theme: str | None = None
-    label: str | None = None  # of their opinion of the theme; with no theme, their verdict
-    column: int | None = None  # of the groups; None for periods
-    groups: tuple[str, ...] = ()  # none means any
-    rows: tuple[int, ...] = ()  # if given, just these
 
 
 class Finding(NamedTuple):
     """A sentence, and the reviews that it rests on."""
 
-    kind: str  # complaint, praise, rating, rising or group
+    kind: str  # complaint, praise, rating, rising, falling, new or group
     text: str
     selection: Selection
 
 
-def share(count: int, total: int) -> str:
-    part = count / total if total else 0
-    return f"{part:.1%}" if 0 < part < 0.0995 else f"{part:.0%}"
-
-
-def reviews(count: int) -> str:
-    return f"{count:,} review{'' if count == 1 else 's'}"
-
-
-def largest(survey: Survey, themes: Sequence[Theme]) -> Iterator[Finding]:
+def largest(themes: Sequence[Theme], total: int) -> Iterator[Finding]:
     """The themes come with the most criticised first."""
-    total = len(survey.counted)
     places = ("largest complaint", "second largest", "third largest")
     counts = [theme.negative for theme in themes]
     for theme in themes[: len(places)]:
@@ -87,7 +67,7 @@ def rating_words(effect: Estimate, rating: Rating) -> str:
 def lowest_rated(effects: dict[str, Estimate], rating: Rating) -> Iterator[Finding]:
     """Name the complaint that is the surest to go with much lower ratings."""
     name = min(effects, key=lambda name: effects[name].high, default=None)
-    if name and _chance_of_zero(effects[name]) * len(effects) < _FALSE_ALARMS:
+    if name and _chance_of_zero(effects[name]) * len(effects) < FALSE_ALARMS:
         text = f"Reviews that complain of “{name}” {rating_words(effects[name], rating)}."
         yield Finding("rating", text, Selection(name, "negative"))
 
@@ -98,36 +78,24 @@ def _chance_of_zero(effect: Estimate) -> float:
     return NormalDist().cdf(effect.value / error)
 
 
-def rising(survey: Survey, themes: Sequence[Theme], periods: Breakdown) -> list[Finding]:
-    """Find complaints that are commoner in the latest periods than chance would make them."""
-    sizes = periods.count(survey.counted)
-    total, before = int(sizes.sum()), np.cumsum(sizes) - sizes
-    starts = np.flatnonzero((sizes > 0) & (before > 0))
-    if not starts.size:
-        return []
-    cuts = np.unique([starts[np.abs(before[starts] - p * total).argmin()] for p in _LATER_PARTS])
-    tested, found = themes[:_THEMES_TESTED], []
-    for theme in tested:
-        hits = periods.count(theme.rows["negative"])
-        later, later_sizes = [int(hits[cut:].sum()) for cut in cuts], total - before[cuts]
-        chances = chance_of_so_many(later, later_sizes, int(hits.sum()), total)
-        if chances[at := int(chances.argmin())] * len(tested) * len(cuts) < _FALSE_ALARMS:
-            since = periods.names[cuts[at]].replace("week", "the week")
-            text = (
-                f"Complaints of “{theme.name}” are rising: {share(later[at], later_sizes[at])} of "
-                f"reviews from {since} on, against "
-                f"{share(hits.sum() - later[at], total - later_sizes[at])} before."
-            )
-            selection = Selection(theme.name, "negative", None, tuple(periods.names[cuts[at] :]))
-            found.append((chances[at], Finding("rising", text, selection)))
-    return [finding for _, finding in sorted(found, key=lambda pair: pair[0])[:2]]
+def changes(change: Comparison) -> Iterator[Finding]:
+    """Word the surest changes between the earlier periods and the latest ones."""
+    earlier, later = change.parts
+    for found in change.real[:_MOST_CHANGES]:
+        what = "Praise of" if found.selection.label == "positive" else "Complaints of"
+        verb = "is" if found.selection.label == "positive" else "are"
+        text = (
+            f"{what} “{found.name}” {verb} {found.kind}: {share(found.counts[1], later.reviews)} "
+            f"of reviews {later.name}, against {share(found.counts[0], earlier.reviews)} before."
+        )
+        yield Finding(found.kind or "", text, change.selection(found, found.kind != "falling"))
 
 
 def differences(
-    survey: Survey, themes: Sequence[Theme], groups: Breakdown, column: int
+    scored: ScoredTexts, themes: Sequence[Theme], groups: Breakdown, column: int
 ) -> list[Finding]:
     """Find groups with more negative verdicts, or more of one complaint, than chance would give."""
-    all_sizes, total = groups.count(survey.counted), len(survey.counted)
+    all_sizes, total = groups.count(scored.counted), len(scored.counted)
     tested = [
         at
         for at in np.argsort(-all_sizes, kind="stable")[:_MOST_GROUPS]
@@ -135,7 +103,7 @@ def differences(
     ]
     if not tested:
         return []
-    subjects = [(None, survey.by_verdict["negative"])] + [
+    subjects = [(None, scored.with_verdict("negative"))] + [
         (theme.name, theme.rows["negative"]) for theme in themes[:_THEMES_TESTED]
     ]
     sizes, found = all_sizes[tested], []
@@ -143,7 +111,7 @@ def differences(
         hits = groups.count(rows)[tested]
         chances = chance_of_so_many(hits, sizes, len(rows), total)
         at = int(np.lexsort((-hits / sizes, chances))[0])
-        if chances[at] * len(subjects) * len(tested) < _FALSE_ALARMS:
+        if chances[at] * len(subjects) * len(tested) < FALSE_ALARMS:
             group = groups.names[tested[at]]
             what = f"complain of “{name}”" if name else "are negative"
             text = (

@@ -1,18 +1,24 @@
-"""A table held in memory, and what its columns can be used for."""
+"""A table, and what its columns can be used for."""
 
-from collections.abc import Callable, Sequence
+import pickle
+import sqlite3
+import sys
+import weakref
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import islice
 
-from semtree.reviews.report.breakdowns import Breakdown, by_period, by_value
+from semtree.reviews.report.breakdowns import PERIODS, Breakdown, by_period, by_value
 from semtree.tables import writing
 from semtree.tables.columns import Columns, Guess, find_column
 from semtree.tables.dates import Dates, date_readings, read_dates
 from semtree.tables.ratings import Rating, read_rating
-from semtree.tables.table import Limits, Table, as_text
+from semtree.tables.table import ABSENT, Limits, Row, Table, as_text
 from semtree.util.errors import SemtreeError
 
+_ROWS_AT_ONCE = 500
 _MOST_RATINGS = 101  # distinct values, as from 0 to 100
 
 
@@ -25,27 +31,56 @@ class Choices:
     period: str | None = None  # by default one that suits the dates
     rating: int | None = None
     by: tuple[int, ...] = ()
+    compare: tuple[str, ...] = ()  # the names of two periods, or of two groups
+
+
+def _copied(table: Table, limits: Limits) -> Table:
+    """Read a table once into a private temporary file, which is quick to read again."""
+    copy, rows, size = (
+        sqlite3.connect("", check_same_thread=False, cached_statements=0),
+        table.rows(),
+        0,
+    )
+    try:
+        with copy:
+            copy.execute("CREATE TABLE chunks (rows BLOB)")
+            while chunk := [
+                [None if v is ABSENT else v for v in row] for row in islice(rows, _ROWS_AT_ONCE)
+            ]:
+                # A file may store a value once that is read many times.
+                size += sum(len(v) for row in chunk for v in row if isinstance(v, str | bytes))
+                limits.check_size(table.name, size, unpacked=True)
+                copy.execute("INSERT INTO chunks VALUES (?)", (pickle.dumps(chunk),))
+    except sqlite3.OperationalError as error:
+        raise SemtreeError(f"cannot copy {table.name} to the temporary folder: {error}") from error
+
+    def copied_rows() -> Iterator[Row]:
+        for (content,) in copy.execute("SELECT rows FROM chunks ORDER BY rowid"):
+            yield from pickle.loads(content)
+
+    weakref.finalize(copied_rows, copy.close)
+    return replace(table, rows=copied_rows)
 
 
 class Sheet:
-    """Each reading of a column is made once."""
+    """Each reading of a column is made once. Only the columns that are read are in memory."""
 
     def __init__(self, table: Table, limits: Limits | None = None) -> None:
-        rows, size = [], 0
-        for row in table.rows():  # a file may store a value once that is read many times
-            size += sum(len(value) for value in row if isinstance(value, str | bytes))
-            (limits or Limits()).check_size(table.name, size, unpacked=True)
-            rows.append(row)
-        self.table = replace(table, rows=lambda: iter(rows))
-        self.titles = table.titles
+        self.table, self.titles = _copied(table, limits or Limits()), table.titles
         self.values, self.groups = cache(self._values), cache(self._groups)
         self.dates, self.periods = cache(self._dates), cache(self._periods)
         self.rating, self._guesses = cache(self._rating), cache(self._checked_guesses)
         self.columns = Columns(self.table)
 
+    def stacked(self, columns: Sequence[int]) -> Iterator[str]:
+        """Yield the cells of one column after another. Half an emoji becomes a question mark."""
+        for column in columns:
+            yield from (
+                as_text(r[column]).encode(errors="replace").decode() for r in self.table.rows()
+            )
+
     def _values(self, column: int) -> list[str]:
-        """Half an emoji, which JSON can hold and no page can, becomes a question mark."""
-        return [as_text(row[column]).encode(errors="replace").decode() for row in self.table.rows()]
+        return list(map(sys.intern, self.stacked([column])))
 
     def _groups(self, column: int) -> Breakdown:
         return by_value(self.titles[column], self.values(column))
@@ -62,13 +97,44 @@ class Sheet:
     def _periods(self, column: int, order: str | None, period: str | None) -> Breakdown:
         return by_period(self.titles[column], self.dates_in_order(column, order).days, period)
 
+    def periods_for(self, choices: Choices) -> Breakdown | None:
+        if choices.date is None:
+            return None
+        return self.periods(choices.date, choices.date_order, choices.period)
+
+    def breakdown_with(
+        self, names: Sequence[str], choices: Choices, column: int | None = None
+    ) -> tuple[int | None, Breakdown]:
+        """Find the groups, or the periods of any length, that have all of some names.
+
+        Return them with their column, which is None for periods. `column` says where to look.
+        """
+        offered = []
+        for at in choices.by if column is None else [column]:
+            offered.append(self.groups(at))
+            if set(names) <= set(offered[-1].names):
+                return at, offered[-1]
+        if choices.date is not None:
+            for period in (choices.period, *reversed(PERIODS)):
+                if set(names) <= set(
+                    (own := self.periods(choices.date, choices.date_order, period)).names
+                ):
+                    return None, own
+        offered += filter(None, [self.periods_for(choices)])
+        examples = ", ".join(repr(name) for own in offered for name in own.names[:3])
+        raise SemtreeError(
+            f"{' and '.join(map(repr, names))} are not two periods, or two groups of one column"
+            + (f", such as {examples}" if examples else ", as there are no dates or groups")
+        )
+
     def _rating(self, column: int) -> Rating:
         return read_rating(self.titles[column], self.values(column), self.table.row_numbers)
 
-    @cached_property
-    def text_column(self) -> int | None:
-        """The likeliest column of reviews, if any holds words."""
-        return next(iter(self.columns.texts), None)
+    def text_columns(self, given: Sequence[str]) -> list[int]:
+        """Return the named columns, or else the column of reviews, or a survey's open questions."""
+        if given:
+            return list(dict.fromkeys(find_column(self.table, name) for name in given))
+        return self.columns.texts or [self.columns.text()]
 
     @cached_property
     def workbook_fault(self) -> SemtreeError | None:
@@ -102,6 +168,7 @@ class Sheet:
         period: str | None,
         rating: str | None,
         by: Sequence[str] | None,
+        compare: Sequence[str] | None = None,
     ) -> Choices:
         """Check columns that are given by name or number. None is guessed, and "" is left out."""
 
@@ -116,12 +183,17 @@ class Sheet:
             period,
             position(rating, guess.rating),
             tuple(dict.fromkeys(at for at in groupings if at is not None)),
+            tuple(compare or ()),
         )
         if choices.date is not None:
             read_dates(self.values(choices.date), self.titles[choices.date], date_order)
             self.periods(choices.date, date_order, period)
         if choices.rating is not None:
             self.rating(choices.rating)
+        if compare:
+            if len(compare) != 2 or compare[0] == compare[1]:
+                raise SemtreeError("a comparison needs two different periods or groups")
+            self.breakdown_with(compare, choices)
         return choices
 
     def guess(self, text_column: int, date_order: str | None = None) -> Choices:

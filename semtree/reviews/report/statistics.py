@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Z_95 = 1.96
+FALSE_ALARMS = 0.05  # the chance of any finding of one kind in a file that has none to find
 
 
 class Estimate(NamedTuple):
@@ -41,6 +42,24 @@ def chance_of_so_many(
     return hypergeom.sf(np.asarray(hits) - 1, everyone, all_hits, sizes)
 
 
+def chance_of_difference(hits: NDArray[np.intp], sizes: Sequence[int]) -> NDArray[np.float64]:
+    """Return for each pair of counts in two groups the two-sided p-value of Fisher's exact test."""
+    from scipy.stats import hypergeom
+
+    chances = hypergeom(sum(sizes), hits.sum(axis=1), sizes[0])
+    tail = np.minimum(chances.cdf(hits[:, 0]), chances.sf(hits[:, 0] - 1))
+    return np.minimum(1, 2 * np.nan_to_num(tail, nan=1))
+
+
+def proportion(hits: int, trials: int) -> Estimate:
+    """Return a share with its Wilson interval."""
+    from scipy.stats import binomtest
+
+    return Estimate(
+        hits / trials, *map(float, binomtest(hits, trials).proportion_ci(method="wilson"))
+    )
+
+
 def effects_on(
     outcome: NDArray[np.float64], indicators: Sequence[NDArray[np.intp]]
 ) -> list[Estimate | None]:
@@ -48,19 +67,20 @@ def effects_on(
 
     Rows whose outcome is NaN are left out. A set that the others determine gets None.
     """
-    design = np.zeros((len(outcome), len(indicators) + 1))
-    design[:, -1] = 1
-    for column, rows in enumerate(indicators):
-        design[rows, column] = 1
+    from scipy import sparse
+
+    sets = [*indicators, np.arange(len(outcome))]  # the last is the intercept
+    places = np.concatenate(sets), np.repeat(np.arange(len(sets)), list(map(len, sets)))
+    design = sparse.csr_array((np.ones(len(places[0])), places), (len(outcome), len(sets)))
     known = ~np.isnan(outcome)
     design, outcome = design[known], outcome[known]
     if (spare := len(outcome) - design.shape[1]) <= 0:
         return [None] * len(indicators)
-    gram = design.T @ design
+    gram = (design.T @ design).toarray()
     inverse = np.linalg.pinv(gram, hermitian=True, rtol=1e-10)
     slopes = inverse @ (design.T @ outcome)
     scores = design * (outcome - design @ slopes)[:, None]
-    variances = np.diag(inverse @ (scores.T @ scores) @ inverse) * len(outcome) / spare
+    variances = np.diag(inverse @ (scores.T @ scores).toarray() @ inverse) * len(outcome) / spare
     margins = Z_95 * np.sqrt(np.maximum(variances, 0))
     identified = np.isclose(np.diag(inverse @ gram), 1)
     return [

@@ -1,15 +1,15 @@
 """Suggest lexicon entries for frequent words whose polarity disagrees with the ratings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from semtree.lexicon import Lexicon
-from semtree.reviews.report.ratings import class_of
-from semtree.reviews.report.survey import Survey
+from semtree.reviews.report.agreement import class_of
 from semtree.reviews.scoring.results import Result
+from semtree.reviews.scoring.scored import ScoredTexts
 from semtree.tables.ratings import Rating
 
 Rescore = Callable[[list[str], Lexicon], list[Result]]
@@ -35,18 +35,21 @@ class Suggestion(NamedTuple):
     agreed_after: int
 
 
-def suggest(survey: Survey, rating: Rating, rescore: Rescore) -> list[Suggestion]:
+def suggest(
+    scored: ScoredTexts, lexicon: Lexicon, rating: Rating, rescore: Rescore
+) -> list[Suggestion]:
     """Return the entries that, when tried, made more verdicts agree with the ratings."""
-    tried = (_tried(c, survey, rating, rescore) for c in _candidates(survey, rating)[:_MOST_TRIED])
+    candidates = [found for found in _candidates(scored, rating) if found.word not in lexicon]
+    tried = (_tried(c, scored, lexicon, rating, rescore) for c in candidates[:_MOST_TRIED])
     return [found for found in tried if found.agreed_after > found.agreed_before]
 
 
-def _candidates(survey: Survey, rating: Rating) -> list[Suggestion]:
+def _candidates(scored: ScoredTexts, rating: Rating) -> list[Suggestion]:
     """Only opinions of one word count, since any operator makes an opinion longer."""
     rows_of: defaultdict[tuple[str, str], dict[int, None]] = defaultdict(dict)
-    for row, result in enumerate(survey.results):
+    for row, (text, result) in enumerate(scored):
         for opinion in result.opinions if not np.isnan(rating.numbers[row]) else ():
-            if (word := opinion.words(survey.texts[row]).lower()).isalpha():
+            if (word := opinion.words(text).lower()).isalpha():
                 rows_of[word, opinion.label][row] = None
     found = []
     for (word, label), usual, contrary in _with_references(rows_of, rating):
@@ -55,7 +58,7 @@ def _candidates(survey: Survey, rating: Rating) -> list[Suggestion]:
         # The ratings' own spread is the floor, or eight equal ratings would seem certain.
         error = max(numbers.std(), np.nanstd(rating.numbers) / 2) / len(rows) ** 0.5
         excess = sign * (numbers.mean() - (usual + contrary) / 2)
-        if word not in survey.lexicon and excess > _STANDARD_ERRORS * error:
+        if excess > _STANDARD_ERRORS * error:
             # A mild complaint is common in good reviews, and is no praise for that.
             role = _OTHER[label] if sign * (numbers.mean() - contrary) > error else "neutral"
             candidate = Suggestion(
@@ -83,14 +86,15 @@ def _with_references(
     return found
 
 
-def _tried(candidate: Suggestion, survey: Survey, rating: Rating, rescore: Rescore) -> Suggestion:
+def _tried(
+    candidate: Suggestion, scored: ScoredTexts, lexicon: Lexicon, rating: Rating, rescore: Rescore
+) -> Suggestion:
     rows = candidate.rows[:: -(-len(candidate.rows) // _MOST_REVIEWS_TRIED)]
-    lexicon = survey.lexicon.updated({candidate.word: candidate.role})
-    before = [survey.results[row] for row in rows]
-    after = rescore([survey.texts[row] for row in rows], lexicon)
+    texts, before = zip(*map(scored.__getitem__, rows), strict=True)
+    after = rescore(list(texts), lexicon.updated({candidate.word: candidate.role}))
     two_way = "neutral" not in rating.classes
 
-    def agreeing(results: list[Result]) -> int:
+    def agreeing(results: Sequence[Result]) -> int:
         pairs = zip(rows, results, strict=True)
         return sum(class_of(r, two_way=two_way) == rating.classes[row] for row, r in pairs)
 

@@ -4,26 +4,32 @@ import logging
 import sqlite3
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import cached_property, partial
-from importlib import import_module
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import semtree
 from semtree.lexicon import Lexicon
 from semtree.reviews.library import Report
+from semtree.reviews.report.checking import precision
+from semtree.reviews.report.counting import ScoredFile
 from semtree.reviews.report.sheet import Sheet
 from semtree.reviews.report.suggestions import Suggestion
-from semtree.reviews.report.survey import Survey
 from semtree.reviews.runs.stored import StoredRun
 from semtree.reviews.scoring.journal import Journal
-from semtree.reviews.scoring.pipeline import results_of
-from semtree.reviews.scoring.results import Result, score
-from semtree.reviews.themes.definitions import Themes
+from semtree.reviews.scoring.pipeline import ScoreChunk, results_of
+from semtree.reviews.scoring.results import Result, score, with_embeddings
+from semtree.reviews.themes.codebook import Themes
+from semtree.reviews.themes.discovery import with_edits
 from semtree.util.errors import SemtreeError
 from semtree.util.limits import MAX_CHARACTERS
+from semtree.util.version import __version__
+
+if TYPE_CHECKING:
+    from semtree.models.semantic.model import Model
 
 # First results are shown after this many rows, and again each time there are so many times more.
 _FIRST_SHOWN, _GROWTH = 100, 3
@@ -32,32 +38,37 @@ _MOST_IDLE = 6  # finished runs in memory; the others are read from disk again
 
 class LexiconChange(NamedTuple):
     concerned: int  # rows that hold a changed entry
-    former_verdicts: dict[int, str | None]  # of the rows whose verdict changed
+    former_verdicts: dict[
+        int, dict[int, str | None]
+    ]  # of the rows whose verdict changed, by column
 
 
 class Run:
     """A started run. Any thread may read its attributes and call its methods."""
 
-    def __init__(
-        self, stored: StoredRun, sheet: Sheet, model: "semtree.Model", fingerprint: str
-    ) -> None:
+    def __init__(self, stored: StoredRun, sheet: Sheet, model: "Model", fingerprint: str) -> None:
         """The fingerprint identifies the model's weights: another model's results are dropped."""
         record = stored.read()
         self.stored, self.sheet, self.model = stored, sheet, model
-        self.column, self.model_name = record.column or 0, record.model
-        self.themes, self.earlier_themes = stored.read_themes(), list[Themes]()
-        self.survey: Survey | None = None  # the latest results that are ready to show
+        self.columns, self.model_name = (record.column or 0, *record.more_columns), record.model
+        self.total = len(self.columns) * sheet.table.length  # texts
+        self.themes, self.earlier_themes = (
+            stored.read_themes(),
+            list[tuple[Themes, Sequence[str]]](),
+        )
+        self.file: ScoredFile | None = None  # the latest results that are ready to show
         self.last_change: LexiconChange | None = None
-        self.done = 0  # rows
+        self.done = 0  # texts
         self.failure: str | None = None
-        self._identity = f"{semtree.__version__} {fingerprint}"
-        self._lexicon = Lexicon(
-            record.entries, model.grammar
-        )  # that the journal's results were scored with
+        self._identity = f"{__version__} {fingerprint}"
+        self._lexicon = Lexicon(record.entries, model.grammar)  # of the journal's results
         self._report: Report | None = None
-        self._suggestions: dict[tuple[Survey, int | None], list[Suggestion]] = {}
+        self._suggestions: dict[
+            tuple[ScoredFile, int, int | None], Sequence[Suggestion] | None
+        ] = {}
         self._thread: threading.Thread | None = None
         self._stopped, self._starting = threading.Event(), threading.Lock()
+        self._editing = threading.Lock()  # the page and the thread both change the themes
 
     @property
     def is_busy(self) -> bool:
@@ -71,7 +82,7 @@ class Run:
         """Start on whatever is left to do. None keeps the lexicon that the run has."""
         with self._starting:
             wanted = self._lexicon if lexicon is None else lexicon
-            is_current = self.survey and self.survey.is_complete and self.survey.lexicon == wanted
+            is_current = self.file and self.file.is_complete and self.file.lexicon == wanted
             if not (is_current or self.is_busy or self.is_stopped or self.failure):
                 self._thread = threading.Thread(target=self._work, args=(wanted,), daemon=True)
                 self._thread.start()
@@ -88,30 +99,60 @@ class Run:
         self.failure = None
         self._stopped.clear()
 
-    def set_themes(self, themes: Themes) -> None:
-        self.stored.write_themes(themes)
-        self.earlier_themes.append(self.themes)
-        self.themes = themes
+    def set_themes(self, themes: Themes, edited: Report | None = None) -> None:
+        """Count by other themes from now on. `edited` is the report whose themes were edited.
+
+        Themes that were found in only the first rows, and left as they are, will be found anew.
+        """
+        with self._editing:
+            provisional: list[str] = []
+            if edited and not edited.file.is_complete:
+                kept = {d.name for d in edited.given_themes} - set(self.stored.read().provisional)
+                provisional = [
+                    d.name for d in themes if d in [*edited.definitions] and d.name not in kept
+                ]
+            self.earlier_themes.append((self.themes, self.stored.read().provisional))
+            self._keep_themes(themes, provisional)
+            if self.file and edited and edited.file is not self.file:
+                self._renew_provisional_themes(self.file)
 
     def undo_themes(self) -> None:
-        if self.earlier_themes:
-            self.stored.write_themes(self.earlier_themes[-1])
-            self.themes = self.earlier_themes.pop()
+        with self._editing:
+            if self.earlier_themes:
+                self._keep_themes(*self.earlier_themes.pop())
+                if self.file and self.file.is_complete:
+                    self._renew_provisional_themes(self.file)
+
+    def _keep_themes(self, themes: Themes, provisional: Sequence[str]) -> None:
+        self.stored.write_themes(themes)
+        self.stored.update(provisional=tuple(provisional))
+        self.themes = themes
+
+    def _renew_provisional_themes(self, file: ScoredFile) -> None:
+        if provisional := self.stored.read().provisional:
+            edits = Themes(d for d in self.themes if d.name not in provisional)
+            themes = with_edits(file.definitions(Themes()), edits)
+            still = [] if file.is_complete else [d.name for d in themes if d.name not in edits]
+            self._keep_themes(themes, still)
 
     def report(self) -> Report | None:
         """Return the report on the latest results, under the run's present choices and themes."""
-        survey, choices, found = self.survey, self.stored.read().choices, self._report
-        if survey is None:
+        file, record, found = self.file, self.stored.read(), self._report
+        if file is None:
             return None
-        wanted = survey, choices, self.themes
-        if not found or (found.survey, found.choices, found.saved_themes) != wanted:
-            found = self._report = Report(*wanted)
-        found.suggestions = self._suggestions.get((survey, choices.rating))
-        return found
+        chosen = (at for at in self.columns if str(at) == record.place.get("question"))
+        wanted = file, record.choices, self.themes, next(chosen, self.columns[0])
+        if not found or (found.file, found.choices, found.given_themes, found.column) != wanted:
+            found = self._report = Report.of(*wanted)
+        return replace(
+            found,
+            suggestions=self._suggestions.get((file, found.column, record.choices.rating)),
+            precision=precision(record.samples.get(found.column, ())),
+        )
 
     def look_for_suggestions(self, report: Report) -> None:
-        report.look_for_suggestions(partial(score, self.model))
-        self._suggestions = {(report.survey, report.choices.rating): list(report.suggestions or ())}
+        found = report.with_suggestions(partial(score, self.model)).suggestions
+        self._suggestions = {(report.file, report.column, report.choices.rating): found}
 
     def _work(self, lexicon: Lexicon) -> None:
         try:
@@ -126,40 +167,51 @@ class Run:
             self.failure = "the reviews could not be read; the server's log has the cause"
 
     def _score(self, journal: Journal, lexicon: Lexicon) -> None:
-        self.done, before, concerned = 0, self.survey, None
+        self.done, before, concerned = 0, self.file, None
         if lexicon != self._lexicon:
             concerned = self._rows_concerned(lexicon) if len(journal) else []
             journal.forget(concerned)
             self.stored.update(entries=dict(lexicon), finished=False)
             self._lexicon = lexicon
-        texts, results = self.sheet.values(self.column), list[Result]()
-        shown_at = max(_FIRST_SHOWN, len(journal), len(before.results) + 1 if before else 0)
-        scorer = partial(score, self.model, lexicon=lexicon, details=True)
-        for result in results_of(texts, scorer, journal):
-            results.append(result)
-            self.done = len(results)
-            if self.is_stopped and self.done < len(texts):
-                if not before or self.done > len(before.results):
-                    self._show(results, lexicon)
-                return
-            if shown_at <= self.done < len(texts):
-                self._show(results, lexicon)
-                shown_at *= _GROWTH
-        if before and concerned is not None:
-            former = {
-                row: before.results[row].sentiment for row in concerned if row < len(before.results)
-            }
-            changed = {row: was for row, was in former.items() if was != results[row].sentiment}
-            self.last_change = LexiconChange(len(concerned), changed)
-        self.stored.update(finished=True)
-        self._show(results, lexicon)
 
-    def _show(self, results: list[Result], lexicon: Lexicon) -> None:
-        """Find the themes here, so that the page need not wait for them."""
-        survey = Survey(self.sheet, self.column, tuple(results), self.model_name, lexicon)
-        survey.theme_counter.count(self.themes)
-        import_module("scipy.stats")  # which the findings need
-        self.survey = survey
+        def scorer(texts: list[str]) -> list[Result]:
+            return with_embeddings(texts, score(self.model, texts, lexicon=lexicon, details=True))
+
+        shown = before.texts_read if before else 0
+        shown_at = max(_FIRST_SHOWN, len(journal), shown + 1)
+        for _ in results_of(self.sheet.stacked(self.columns), scorer, journal):
+            self.done += 1
+            if self.is_stopped and self.done < self.total:
+                if self.done > shown:
+                    self._show(journal, scorer, lexicon)
+                return
+            if shown_at <= self.done < self.total:
+                self._show(journal, scorer, lexicon)
+                shown_at *= _GROWTH
+        after = self._show(journal, scorer, lexicon)
+        self.stored.update(finished=True)
+        if before and concerned is not None:
+            self.last_change = self._change(before, after, concerned)
+
+    def _show(self, journal: Journal, scorer: ScoreChunk, lexicon: Lexicon) -> ScoredFile:
+        """Count the results so far here, so that the page need not wait for that."""
+        results = results_of(islice(self.sheet.stacked(self.columns), self.done), scorer, journal)
+        file = ScoredFile.of(self.sheet, self.columns, results, self.model_name, lexicon)
+        file.definitions(Themes() if self.stored.read().provisional else self.themes)
+        with self._editing:
+            self._renew_provisional_themes(file)
+            file.counts(self.columns[0], self.themes)
+            self.file = file
+        return file
+
+    def _change(self, before: ScoredFile, after: ScoredFile, concerned: list[int]) -> LexiconChange:
+        former: dict[int, dict[int, str | None]] = {column: {} for column in self.columns}
+        for text in concerned:
+            number, row = divmod(text, self.sheet.table.length)
+            if row < len(earlier := before.columns[column := self.columns[number]]):
+                was, now = (scored[row][1].sentiment for scored in (earlier, after.columns[column]))
+                former[column] |= {row: was} if was != now else {}
+        return LexiconChange(len(concerned), former)
 
     def _rows_concerned(self, lexicon: Lexicon) -> list[int]:
         changed = {phrase: "neutral" for phrase, _ in lexicon.items() ^ self._lexicon.items()}
@@ -169,7 +221,7 @@ class Run:
     def _words(self) -> list[tuple[str, ...]]:
         from semtree.text.segment import forms  # imports spaCy
 
-        texts = self.sheet.values(self.column)
+        texts = self.sheet.stacked(self.columns)
         return [tuple(map(sys.intern, forms(text[:MAX_CHARACTERS]))) for text in texts]
 
 

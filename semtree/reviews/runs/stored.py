@@ -16,8 +16,9 @@ from typing import Any
 import platformdirs
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from semtree.reviews.report.checking import Placement
 from semtree.reviews.report.sheet import Choices
-from semtree.reviews.themes.definitions import Themes
+from semtree.reviews.themes.codebook import Themes
 from semtree.tables.table import Layout
 from semtree.util.errors import SemtreeError
 from semtree.util.files import read_bytes, write_atomically
@@ -28,7 +29,7 @@ KEPT_DAYS = 30  # after a run was last opened
 MOST_RUNS = 50  # of one visitor
 _RECORD = "run.json"
 _NAME = re.compile("[0-9a-f]{32}")
-_WRITING = threading.Lock()
+_IN_USE = threading.RLock()  # on Windows, a file cannot be replaced while it is being read
 
 
 class Record(BaseModel):
@@ -41,6 +42,7 @@ class Record(BaseModel):
     created: datetime
     layout: Layout = Layout()
     column: int | None = None  # None until the run is started
+    more_columns: tuple[int, ...] = ()  # a survey's other open questions
     column_title: str = ""
     model: str = ""
     entries: dict[str, str] = {}  # the lexicon that the kept results were scored with
@@ -48,6 +50,8 @@ class Record(BaseModel):
     rows: int = 0
     finished: bool = False
     place: dict[str, str] = {}  # where the visitor was on the page
+    provisional: tuple[str, ...] = ()  # the stored themes that were found in only the first rows
+    samples: dict[int, tuple[Placement, ...]] = {}  # that the visitor checks, by column
 
 
 class StoredRun:
@@ -60,7 +64,8 @@ class StoredRun:
 
     def read(self) -> Record:
         try:
-            content = json.loads(read_bytes(self.folder / _RECORD))
+            with _IN_USE:
+                content = json.loads(read_bytes(self.folder / _RECORD))
             if isinstance(content, dict) and content.get("format") != FORMAT:
                 raise SemtreeError("this run was made by a newer semtree; upgrade to open it")
             return Record.model_validate(content)
@@ -72,14 +77,16 @@ class StoredRun:
         write_atomically(self.folder / _RECORD, content.encode())
 
     def update(self, **changes: Any) -> None:
-        with _WRITING:
+        with _IN_USE:
             self.write(self.read().model_copy(update=changes))
 
     def read_themes(self) -> Themes:
-        return Themes.read(self._themes) if self._themes.exists() else Themes()
+        with _IN_USE:
+            return Themes.read(self._themes) if self._themes.exists() else Themes()
 
     def write_themes(self, themes: Themes) -> None:
-        themes.save(self._themes)
+        with _IN_USE:
+            themes.save(self._themes)
 
     def mark_opened(self) -> None:
         with suppress(OSError):

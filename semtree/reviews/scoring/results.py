@@ -1,17 +1,21 @@
 """The result for each row of a file."""
 
+from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semtree.core.explanation import NOT_ENGLISH, Explanation
 from semtree.render.formats import AnyExplanation, reason
 from semtree.render.reasoning import deciding_rules
+from semtree.reviews.scoring.embedding import Span, embed
+from semtree.text import is_non_answer
 from semtree.util.limits import MAX_CHARACTERS
 
 if TYPE_CHECKING:
     from semtree.models.classifier import Classifier
 
-OK = "ok"
+OK, NO_ANSWER = "ok", "no answer"
+_LONGEST_PASSAGE = 500  # characters; of a longer sentence, the part around an opinion is embedded
 
 
 class PlacedOpinion(NamedTuple):
@@ -24,6 +28,8 @@ class PlacedOpinion(NamedTuple):
     target_end: int | None
     sentence_start: int
     sentence_end: int
+    kind: str  # opinion, event or request
+    strength: float  # from -3 to 3
 
     def words(self, text: str) -> str:
         return text[self.start : self.end]
@@ -33,6 +39,20 @@ class PlacedOpinion(NamedTuple):
 
     def sentence(self, text: str) -> str:
         return text[self.sentence_start : self.sentence_end]
+
+    def wording(self, text: str) -> str:
+        """Return its words in the form in which two opinions are worded alike."""
+        return " ".join(self.words(text).lower().replace("’", "'").split())
+
+    def passage(self, text: str) -> tuple[str, Span, Span | None]:
+        """Return what the theme encoder reads: its sentence, and its own and its target's spans."""
+        first, last = self.sentence_start, self.sentence_end
+        if last - first > _LONGEST_PASSAGE:
+            first = max(first, self.start - _LONGEST_PASSAGE // 2)
+            last = min(last, self.end + _LONGEST_PASSAGE // 3)
+        start, end = self.target_start or 0, self.target_end or 0
+        target = (start - first, end - first) if first <= start < end <= last else None
+        return text[first:last], (self.start - first, self.end - first), target
 
 
 class Details(NamedTuple):
@@ -44,19 +64,30 @@ class Details(NamedTuple):
 
 
 class Result(NamedTuple):
-    """A row's verdict. The last two fields are filled only on request."""
+    """A row's verdict. The last three fields are filled only on request."""
 
     sentiment: str | None
     score: float | None
     reason: str | None
-    status: str  # ok, empty, too long or not English
+    status: str  # ok, empty, no answer, too long or not English
     explanation: dict[str, Any] | None = None
     details: Details | None = None
+    embeddings: str | None = None  # of its opinions, one after another, in Base64
+
+    @property
+    def is_counted(self) -> bool:
+        return self.status == OK
 
     @property
     def opinions(self) -> tuple[PlacedOpinion, ...]:
         """The opinions that count: a text that is not English has none."""
-        return self.details.opinions if self.details and self.status == OK else ()
+        return self.details.opinions if self.details and self.is_counted else ()
+
+    def embedded_opinions(self) -> list[tuple[PlacedOpinion, bytes]]:
+        """Pair each opinion with its embedding, which `with_embeddings` has added."""
+        content = b64decode(self.embeddings or "")
+        size = len(content) // max(1, len(self.opinions))
+        return [(o, content[at * size : (at + 1) * size]) for at, o in enumerate(self.opinions)]
 
     @classmethod
     def from_json(cls, fields: list[Any]) -> "Result":
@@ -80,6 +111,8 @@ def score(
     """Return a result for every text. One that cannot be explained gets only a status."""
 
     def result(text: str, found: AnyExplanation | None) -> Result:
+        if text.strip() and is_non_answer(text):
+            return Result(None, None, None, NO_ANSWER)
         if found is None:
             return Result(None, None, None, "too long" if len(text) > MAX_CHARACTERS else "empty")
         return Result(
@@ -94,13 +127,26 @@ def score(
     return list(map(result, texts, model.explain_many(texts, lexicon, errors="skip")))
 
 
+def with_embeddings(texts: Sequence[str], results: Sequence[Result]) -> list[Result]:
+    """Return the results with the embeddings of their opinions. Those that have them are kept."""
+    found = list(results)
+    lacking = [at for at, result in enumerate(found) if result.opinions and not result.embeddings]
+    if lacking:
+        rows = iter(embed([o.passage(texts[at]) for at in lacking for o in found[at].opinions]))
+        for at in lacking:
+            content = b"".join(next(rows).tobytes() for _ in found[at].opinions)
+            found[at] = found[at]._replace(embeddings=b64encode(content).decode())
+    return found
+
+
 def _details(explanation: Explanation) -> Details:
     opinions = []
     for opinion in explanation.opinions:
         sentence = next(s for s in explanation.sentences if opinion.start < s.end)
         target = (opinion.target.start, opinion.target.end) if opinion.target else (None, None)
         offsets = opinion.start, opinion.end, *target, sentence.start, sentence.end
-        opinions.append(PlacedOpinion._make((opinion.label, *offsets)))
+        strength = round(opinion.strength, 2)
+        opinions.append(PlacedOpinion._make((opinion.label, *offsets, opinion.kind, strength)))
     rules = deciding_rules(explanation.leading_sentence.tree)
     confidence = round(explanation.probabilities[explanation.label], 4)
     return Details(confidence, tuple(sorted(rules)), tuple(opinions))

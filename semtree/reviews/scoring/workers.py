@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
-import semtree
 from semtree import store
-from semtree.reviews.scoring.results import Result, score
+from semtree.lexicon import Lexicon
+from semtree.reviews.scoring.results import Result, score, with_embeddings
 from semtree.util.errors import SemtreeError
+from semtree.util.version import __version__
 
 if TYPE_CHECKING:
     from semtree.models.classifier import Classifier
@@ -31,6 +32,7 @@ class Scorer:
     entries: tuple[tuple[str, str], ...]
     trees: bool
     details: bool
+    embeddings: bool = False  # of the opinions, for a report
 
     @classmethod
     def of(
@@ -55,25 +57,28 @@ class Scorer:
     @property
     def identity(self) -> str:
         """Stands for all that a result depends on, apart from its text."""
-        return hashlib.sha256(ascii((semtree.__version__, self)).encode()).hexdigest()
+        return hashlib.sha256(ascii((__version__, self)).encode()).hexdigest()
 
     def __call__(self, texts: list[str]) -> list[Result]:
         with _LOADING:
             model = _load(self.model, self.fingerprint, self.device, self.base, self.int8)
             lexicon = _lexicon(self.entries)
-        return score(model, texts, lexicon, trees=self.trees, details=self.details)
+        results = score(model, texts, lexicon, trees=self.trees, details=self.details)
+        return with_embeddings(texts, results) if self.embeddings else results
 
 
 @lru_cache(maxsize=2)
 def _load(
     model: str, fingerprint: str, device: str, base: str | None, int8: bool
 ) -> "Classifier[Any, Any]":
+    from semtree.models.loading import load  # imports PyTorch
+
     if store.fingerprint(store.locate(model)) != fingerprint:
         raise SemtreeError(f"a worker has another version of the model {model}")
     logging.getLogger(__name__).info("Loading %s", model)
-    return semtree.load(model, device, base=base, int8=int8)
+    return load(model, device, base=base, int8=int8)
 
 
 @lru_cache(maxsize=2)
-def _lexicon(entries: tuple[tuple[str, str], ...]) -> semtree.Lexicon:
-    return semtree.Lexicon(dict(entries))
+def _lexicon(entries: tuple[tuple[str, str], ...]) -> Lexicon:
+    return Lexicon(dict(entries))

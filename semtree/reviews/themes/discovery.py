@@ -1,236 +1,198 @@
-"""Find the terms that many opinions are about, and group near-synonyms into named themes."""
+"""Propose themes for a file: cluster its opinions, and give each cluster a name and examples."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from semtree.reviews.themes.definitions import Definition, Themes
-from semtree.reviews.themes.merging import merged, reviews_of
-from semtree.reviews.themes.similarity import Term, similarities
-from semtree.reviews.themes.topics import Topic, Topics, Words, has_subject, target_phrases
-from semtree.reviews.themes.usage import Usage
-from semtree.reviews.themes.words import (
-    APPRAISALS,
-    LIGHT,
-    base_of,
-    can_be_topic,
-    is_function_word,
-    names_an_event,
-    present_participle,
+from semtree.reviews.scoring.embedding import (
+    Vectors,
+    common_headings,
+    heading_vectors,
+    in_space,
+    unit,
 )
+from semtree.reviews.scoring.scored import Positions, ScoredTexts, sampled
+from semtree.reviews.themes.clustering import clusters, merge_tree
+from semtree.reviews.themes.codebook import Themes
+from semtree.reviews.themes.definitions import Definition, Example, Meaning
+from semtree.reviews.themes.names import Names, find_names
+from semtree.reviews.themes.placement import meaning_vectors, place
+from semtree.reviews.themes.words import base_of, can_be_topic, is_function_word, term_key, words_in
 
-RowsByTopic = Mapping[Topic, Sequence[int]]
-
-_TERM_SHARE, _THEME_SHARE = 0.0005, 0.003  # of the reviews
-_OPINION_SHARE = 0.001  # of the opinions, since long reviews touch on much
-_SMALL_FILE = 200  # reviews; below this, one of them can make a term
-_MOST_TERMS, _LONGEST_NAME = 1_000, 80
-_COMPOUND_SHARE = 0.25  # of the uses of its last word
-_LARGE_SHARE = 0.25  # of the reviews of a group's first term
-_PARTICLES = ("in", "out", "up", "off")
-# Terms fall together if they are this similar, or less so but each the other's nearest. The bar
-# is lowest if the same things are said of both: vectors put "lid" as near "handle" as any synonym.
-_SIMILAR, _SIMILAR_IF_NEAREST, _SIMILAR_IF_SUPPORTED, _ALIKE_OPINIONS = 0.6, 0.52, 0.38, 0.03
-_USUAL_SHARE, _NEGATED_SHARE = 0.6, 0.35
-
-
-def fewest_reviews(topics: Topics) -> float:
-    """Return how many reviews it takes to make a theme."""
-    return max(2, _THEME_SHARE * topics.reviews, _OPINION_SHARE * len(topics.opinions))
-
-
-class Groups(NamedTuple):
-    """Terms that are frequent enough for themes, each list with its commonest first."""
-
-    subjects: list[list[Term]]
-    general: list[Term]  # they name the thing under review as a whole
+# The encoder's headings for opinions of the thing as a whole.
+_GENERAL = ("general", "recommendation", "loyalty", "return intent", "rivals", "comparison")
+_SAME_HEADING = 0.85  # a cosine
+_MOST_OPINIONS, _MOST_TEXTS = 3_000, 5_000  # in the samples that themes and names are found in
+_CUTS = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8)  # the first that gives enough themes is taken
+_OWN_TARGET_WEIGHT = 0.15  # what being general gains, in cosine, from a target such as "app"
+_MOSTLY_GENERAL = 0.5  # of the opinions of a cluster that joins the general theme
+_FEWEST_THEMES, _MOST_THEMES = 10, 25
+_SMALLEST_THEME, _SMALLEST_NEW_THEME = 0.005, 0.02  # as shares of the reviews with an opinion
+_EXAMPLES, _LONGEST_EXAMPLE = 8, 200
+_USAGE_WEIGHT = 0.3  # what a name gains, in cosine, if the sentence of every opinion has it
+_UNUSED_COST = 0.1  # and what it loses if none has
 
 
-def group_terms(topics: Topics) -> Groups:
-    rows_of: defaultdict[Topic, list[int]] = defaultdict(list)
-    for topic, row in zip(topics.topics, topics.rows.tolist(), strict=True):
-        rows_of[topic].append(row)
-    fewest = max(1 if topics.reviews < _SMALL_FILE else 2, round(_TERM_SHARE * topics.reviews))
-    usage, compounds = Usage(topics.texts), _compounds(rows_of, fewest + 1)
-    terms = _terms(rows_of, compounds, fewest)
-    general = usage.under_review(term.key for term in terms if term.uses["target"])
-    if general:  # what is said of them is then a subject of its own
-        terms = _terms(rows_of, compounds, fewest, general)
-    groups = _groups([term for term in terms if term.key not in general][:_MOST_TERMS])
-    subjects = [
-        sorted(group, key=lambda term: -len(term.rows))
-        for group in merged(groups, usage)
-        if reviews_of(group) >= fewest_reviews(topics)
+class _Sample(NamedTuple):
+    """Opinions of one or more columns."""
+
+    passages: list[Example]
+    vectors: Vectors
+    is_general: NDArray[np.bool_]  # it is of the thing as a whole
+    reviews: NDArray[np.intp]  # a number for each one's review
+    fraction: float  # of the opinions that it was drawn from
+
+
+def completed(columns: Sequence[ScoredTexts], given: Themes) -> Themes:
+    """Return a codebook with what it lacks: a general theme, rivals and the file's other themes.
+
+    Themes that are added to given ones take only what those leave, so they change no count.
+    """
+    texts = [
+        scored[row][0]
+        for scored in columns
+        for row in sampled(scored.counted, _MOST_TEXTS // len(columns))
     ]
-    return Groups(subjects, [term for term in terms if term.key in general])
+    names, themes = find_names(texts), list(given)
+    general = None if any(d.general and d.meanings for d in given) else _general_theme(given)
+    themes += filter(None, [general])
+    if not any(d.general or d.terms for d in given):
+        taken = {term_key(d.name) for d in themes}
+        rivals = {term_key(name): name for name in reversed(names.rivals)}
+        themes += [
+            Definition(rivals[key], rival=True) for key in reversed(rivals) if key not in taken
+        ]
+    left = [_left_over(scored, Themes(themes), bool(given)) for scored in columns]
+    sample = _sample(columns, left, names)
+    with_opinions = sum(len(np.unique(scored.opinions["row"])) for scored in columns)
+    share = _SMALLEST_NEW_THEME if given else _SMALLEST_THEME
+    fewest = max(3 if given else 2, share * with_opinions * sample.fraction)
+    found: dict[str, list[Meaning]] = {}
+    subjects, of_the_whole = _clusters(sample, fewest, enough=0 if given else _FEWEST_THEMES)
+    if general and not given:
+        own = (Meaning(examples=_examples(sample, members)) for members in of_the_whole)
+        themes[0] = general._replace(includes=(*general.includes, *own))
+    for members in subjects:
+        name = _name(sample, members, names)
+        while name.casefold() in {d.name.casefold() for d in themes}:
+            name += " (other)"
+        found.setdefault(name, []).append(Meaning(name, _examples(sample, members)))
+    themes += [
+        Definition(name, fallback=bool(given), examples=first.examples, includes=tuple(others))
+        for name, (first, *others) in found.items()
+    ]
+    return Themes(themes)
 
 
-def new_themes(groups: Groups, saved: Themes) -> Themes:
-    """Name the groups, without the terms and the names that saved themes have."""
-    found: dict[str, Definition] = {}
-    for group in (*groups.subjects, groups.general):
-        if terms := [term for term in group if term.key not in saved.theme_of]:
-            general = group is groups.general
-            name = _general_name(terms) if general else _name(terms)
-            while name in saved or name in found:
-                name += " (other)"
-            spelled = tuple(" ".join(term.words) for term in terms)
-            found[name] = Definition(name, spelled, general=general)
-    return Themes(found.values())
+def with_edits(found: Themes, edits: Themes) -> Themes:
+    """Return edited themes, and those found afresh that are not among them under any name."""
+    edited = meaning_vectors([meaning for d in edits for meaning in d.meanings])
+
+    def is_edited(theme: Definition) -> bool:
+        cosines = meaning_vectors(theme.meanings) @ edited.T
+        has_its_term = any(term_key(term) in edits.theme_of for term in theme.terms)
+        return theme.name in edits or has_its_term or bool((cosines >= _SAME_HEADING).any())
+
+    return Themes([*edits, *(theme for theme in found if not is_edited(theme))])
 
 
-def _terms(
-    rows_of: RowsByTopic, compounds: set[str], fewest: int, general: Set[str] = frozenset()
-) -> list[Term]:
-    """Return the frequent terms, the commonest first. A word counts its compounds as its own."""
-    terms: dict[str, Term] = {}
-    for topic, rows in rows_of.items():
-        for words, is_target in _subjects(topic, compounds, general):
-            key = "".join(map(base_of, words))
-            term = terms.get(key) or terms.setdefault(key, Term(key))
-            term.rows.update(rows)
-            negated = topic.is_negated_complaint
-            use = "target" if is_target else "negated complaint" if negated else "opinion"
-            term.uses[use] += len(rows)
-            # A name reads best as a noun: "delays", and not "delayed".
-            is_noun = is_target or not words[-1].endswith(("ed", "ing"))
-            term.spellings[words] += len(rows) * (20 if is_noun else 1)
-            for word in topic.own if is_target else ():
-                if not is_function_word(word) and base_of(word) not in APPRAISALS:
-                    term.said_of_it[base_of(word)] += len(rows)
-    frequent = [term for term in terms.values() if len(term.rows) >= fewest]
-    sizes = Counter({term.key: len(term.rows) for term in frequent})
-    for term in frequent:
-        if len(term.words) > 1 and sizes[head := base_of(term.words[-1])] > len(term.rows) / 2:
-            sizes[head] += len(term.rows)
-    return sorted(frequent, key=lambda term: (-sizes[term.key], term.key))
+def _general_theme(given: Themes) -> Definition:
+    """It leaves "loyalty" and the like to a codebook that has such a theme."""
+    own = meaning_vectors([meaning for d in given for meaning in d.meanings])
+    is_taken = (heading_vectors(_GENERAL) @ own.T >= _SAME_HEADING).any(axis=1)
+    meanings = [Meaning(name) for name, taken in zip(_GENERAL, is_taken, strict=True) if not taken]
+    name = "Overall"
+    while name in given:
+        name += " (other)"
+    return Definition(name, general=True, by_name=False, includes=tuple(meanings))
 
 
-def _compounds(rows_of: RowsByTopic, fewest: int) -> set[str]:
-    """Return the keys of the phrases in which a target's last word is often found."""
-    heads: defaultdict[str, set[int]] = defaultdict(set)
-    phrases: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
-    for topic, rows in rows_of.items():
-        if topic.target:
-            heads[head := base_of(topic.target[-1])].update(rows)
-            for key, start, end in target_phrases(topic):
-                words = topic.around_target[start:end]
-                if len(words) > 1 and _can_be_compound(words, ends_target=end == topic.target_end):
-                    phrases[key, head].update(rows)
-    return {
-        key
-        for (key, head), rows in phrases.items()
-        if len(rows) >= max(fewest, _COMPOUND_SHARE * len(heads[head]))
-        or key in heads  # others write it as one word
-    }
+def _left_over(scored: ScoredTexts, themes: Themes, has_subjects: bool) -> Positions:
+    """With no subject to compete with it, the general theme would take too much."""
+    placed = place(scored, themes) if has_subjects or themes.theme_of else {}
+    taken = [own for name, own in placed.items() if has_subjects or not themes[name].general]
+    return np.setdiff1d(np.arange(len(scored.opinions)), np.concatenate([[], *taken]))
 
 
-def _can_be_compound(words: Words, *, ends_target: bool) -> bool:
-    """True for "leg room", "value for money" and "check in"; false for "food and drink"."""
-    if not any(map(can_be_topic, words)) or {"and", "or", "s"} & set(words):
-        return False
-    if base_of(words[0]) in APPRAISALS or base_of(words[-1]) in LIGHT:
-        return False
-    return not is_function_word(words[-1]) or (ends_target and words[-1] in _PARTICLES)
+def _sample(columns: Sequence[ScoredTexts], opinions: Sequence[Positions], names: Names) -> _Sample:
+    """Draw the same fraction of some opinions from each column."""
+    fraction = min(1, _MOST_OPINIONS / max(1, sum(map(len, opinions))))
+    headings, heading_centres = common_headings()
+    passages, parts, reviews = list[Example](), [heading_centres[:0]], list[int]()
+    for number, (scored, own) in enumerate(zip(columns, opinions, strict=True)):
+        if len(drawn := sampled(own, round(fraction * len(own)))):
+            passages += [Example(*opinion.passage(text)) for text, opinion in scored.read(drawn)]
+            parts.append(in_space(scored.embeddings(drawn), "theme"))
+            reviews += list(scored.opinions["row"][drawn] * len(columns) + number)
+    vectors = np.concatenate(parts)
+    cosines = vectors @ heading_centres.T
+    lead = cosines.max(axis=1) - cosines[:, np.isin(headings, _GENERAL)].max(axis=1)
+    has_own_target = [bool(t) and base_of(t[-1]) in names.own for t in map(_target, passages)]
+    is_general = lead <= _OWN_TARGET_WEIGHT * np.array(has_own_target)
+    return _Sample(passages, vectors, is_general, np.array(reviews, np.intp), fraction)
 
 
-def _subjects(topic: Topic, compounds: set[str], general: Set[str]) -> Iterator[tuple[Words, bool]]:
-    """Yield the term that an opinion's target suggests, then the one that its own words do."""
-    names_a_subject = has_subject(topic.target)
-    for key, start, end in target_phrases(topic):
-        words = topic.around_target[start:end]
-        if key in compounds if len(words) > 1 else can_be_topic(words[0]):
-            yield words, True
-            names_a_subject = names_a_subject and key not in general
+def _clusters(
+    sample: _Sample, fewest_reviews: float, enough: int
+) -> tuple[list[NDArray[np.intp]], list[NDArray[np.intp]]]:
+    """Return the clusters that have a subject, and those that are of the thing as a whole."""
+    subjects, of_the_whole = list[NDArray[np.intp]](), list[NDArray[np.intp]]()
+    if len(sample.vectors) < 2:
+        return subjects, of_the_whole
+    tree = merge_tree(sample.vectors)
+    for cut in _CUTS:
+        found = [c for c in clusters(tree, cut) if len(set(sample.reviews[c])) >= fewest_reviews]
+        specific = [c for c in found if sample.is_general[c].mean() < _MOSTLY_GENERAL]
+        if len(specific) > len(subjects) or cut == _CUTS[0]:
+            subjects, of_the_whole = (
+                specific,
+                [c for c in found if sample.is_general[c].mean() >= _MOSTLY_GENERAL],
+            )
+        if len(subjects) >= enough:
             break
-    own = [word for word in topic.own if can_be_topic(word)]
-    events = list(filter(names_an_event, own))
-    if events or (own and not names_a_subject):
-        yield ((events or own)[0],), False
+    return subjects[:_MOST_THEMES], of_the_whole
 
 
-def _groups(terms: Sequence[Term]) -> list[list[Term]]:
-    """Each term in turn joins the most similar group so far, or starts one.
-
-    Similarity is to a group's first term, so that no group drifts away from its name. A compound
-    may also follow its last word into a group, as "cabin crew" follows "crew".
-    """
-    if not terms:
-        return []
-    similarity, of_opinions = similarities(terms)
-    position = {term.key: at for at, term in enumerate(terms)}
-    np.fill_diagonal(similarity, 0)
-    nearest = (similarity * [len(term.words) == 1 for term in terms]).argmax(1).tolist()
-    leaders: list[int] = []
-    group_of: list[int] = []
-    for at, term in enumerate(terms):
-        scores = similarity[at, leaders]
-        if len(term.words) > 1:
-            for modifier in (position.get(base_of(word), at) for word in term.words[:-1]):
-                # "Work-life balance" is too large to be lost in "work", and "seat pitch" is not.
-                if modifier < at and len(term.rows) > _LARGE_SHARE * len(terms[modifier].rows):
-                    scores[group_of[modifier]] = 0
-            if (head := position.get(base_of(term.words[-1]), at)) < at:
-                scores[group_of[head]] = max(scores[group_of[head]], similarity[at, head])
-        twin = nearest[at]
-        is_supported = of_opinions[at, twin] >= _ALIKE_OPINIONS
-        enough = _SIMILAR_IF_SUPPORTED if is_supported else _SIMILAR_IF_NEAREST
-        if twin < at and nearest[twin] == at and similarity[at, twin] >= enough:
-            scores[group_of[twin]] = max(scores[group_of[twin]], _SIMILAR)
-        if leaders and scores.max() >= _SIMILAR:
-            group_of.append(int(scores.argmax()))
-        else:
-            group_of.append(len(leaders))
-            leaders.append(at)
-    groups: list[list[Term]] = [[] for _ in leaders]
-    for term, group in zip(terms, group_of, strict=True):
-        groups[group].append(term)
-    return _with_adjectives_placed(groups)
+def _target(passage: Example) -> tuple[str, ...]:
+    return words_in(passage.quote[slice(*passage.target)]) if passage.target else ()
 
 
-def _with_adjectives_placed(groups: list[list[Term]]) -> list[list[Term]]:
-    """Put "rude", where it is said of nothing, with the staff of whom it is usually said."""
-    said_of: defaultdict[str, Counter[int]] = defaultdict(Counter)
-    for at, group in enumerate(groups):
-        for term in group:
-            for word, count in term.said_of_it.items():
-                said_of[word][at] += count
-    placed: list[list[Term]] = [[] for _ in groups]
-    for at, group in enumerate(groups):
-        usual, uses = at, said_of[group[0].key]
-        if uses.total() >= 3 and not (group[0].said_of_it or names_an_event(group[0].words[0])):
-            ((commonest, count),) = uses.most_common(1)
-            usual = commonest if count >= _USUAL_SHARE * uses.total() else at
-        placed[usual] += group
-    return [group for group in placed if group]
+def _name(sample: _Sample, members: NDArray[np.intp], names: Names) -> str:
+    """Choose among common headings and the cluster's own targets, by meaning and by use."""
+    passages = [sample.passages[at] for at in sampled(members, 300)]
+    targets = Counter(map(_target, passages)).most_common(8)
+    own = [
+        " ".join(words)
+        for words, count in targets
+        if (count > 1 or len(members) < 5)
+        and 0 < len(words) <= 2
+        and all(can_be_topic(w) and w not in names.every for w in words)
+    ]
+    headings, vectors = common_headings()
+    candidates, vectors = [*headings, *own], np.concatenate([vectors, heading_vectors(own)])
+    uses = Counter(base for p in passages for base in set(map(base_of, words_in(p.quote))))
+
+    def merit(candidate: str) -> float:
+        bases = {base_of(word) for word in words_in(candidate) if not is_function_word(word)}
+        if candidate in _GENERAL or bases <= names.own:
+            return -np.inf
+        used = min(uses[base] for base in bases)
+        return _USAGE_WEIGHT * (used / len(passages)) ** 0.5 if used else -_UNUSED_COST
+
+    centre = unit(sample.vectors[members].mean(axis=0))
+    return candidates[(vectors @ centre + list(map(merit, candidates))).argmax()].capitalize()
 
 
-def _name(group: Sequence[Term]) -> str:
-    """Name a theme by its commonest term, and by up to two large ones that say something else.
-
-    A thing that opinions are about makes a better name than their own words do. A verb that is
-    mostly negated gives "Not working", unless that would hide other large terms.
-    """
-    first, *others = sorted(group, key=lambda t: -len(t.rows) * (1 + _share_of(t, "target")))
-    named = [first]
-    for other in others:
-        distinct = all(t.key[:4] not in other.key and other.key[:4] not in t.key for t in named)
-        large = len(other.rows) >= max(2, len(named) * _LARGE_SHARE * len(first.rows))
-        if distinct and large and other.uses["target"] and len(named) < 3:
-            named.append(other)
-    mostly_negated = _share_of(first, "negated complaint") >= _NEGATED_SHARE
-    if len(named) == 1 and mostly_negated and (participle := present_participle(first.key)):
-        return f"Not {participle}"
-    *most, last = (" ".join(term.words) for term in named)
-    name = f"{', '.join(most)} and {last}" if most else last
-    return name[:1].upper() + name[1:_LONGEST_NAME]
-
-
-def _share_of(term: Term, use: str) -> float:
-    return term.uses[use] / term.uses.total()
-
-
-def _general_name(terms: Sequence[Term]) -> str:
-    return f"In general: {', '.join(' '.join(term.words) for term in terms[:3])}"[:_LONGEST_NAME]
+def _examples(sample: _Sample, members: NDArray[np.intp]) -> tuple[Example, ...]:
+    """Choose short quotes one by one, so that their mean comes nearest to the cluster's."""
+    centre = sample.vectors[members].mean(axis=0)
+    short = [at for at in members if len(sample.passages[at].quote) <= _LONGEST_EXAMPLE]
+    waiting, total, chosen = short or list(members), np.zeros_like(centre), []
+    while waiting and len(chosen) < _EXAMPLES:
+        best = waiting.pop(int((unit(total + sample.vectors[waiting]) @ centre).argmax()))
+        total += sample.vectors[best]
+        chosen.append(sample.passages[best])
+    return tuple(dict.fromkeys(chosen))

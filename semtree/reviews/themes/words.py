@@ -12,7 +12,6 @@ LONGEST_TERM = 4  # in words
 
 _NOT_WORDS = r"https?://\S+|www\.\S+|\S+\.(?:com|org|net)\S*|@\w+|&#?\w+;|</?\w+[^<>]{0,80}>"
 _WORD = regex.compile(rf"{_NOT_WORDS}|([\p{{L}}\p{{N}}]+(?:'\p{{L}}+)?)")
-_NEGATED_VERB = regex.compile(r"\w*n't|(?:do|does|did|wo|ca|could|would|is|was)nt")
 _CLITIC = regex.compile(r"'(?:s|re|ve|ll|d|m)$")
 
 _FUNCTION_WORDS = """a about above across actually after again against all almost along already also
@@ -66,14 +65,14 @@ def words_in(text: str) -> tuple[str, ...]:
     return tuple(_CLITIC.sub("", word) if "'" in word else word for word in words)
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
     from lemminflect import getAllLemmas  # slow to import
 
     return getAllLemmas(word) if word.isalpha() else {}
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def base_of(word: str) -> str:
     """Return one form for all inflections: "delays" and "delayed" give "delay"."""
     lemmas = _lemmas(word)
@@ -88,12 +87,12 @@ def term_key(term: str) -> str:
     return "".join(map(base_of, dropwhile(is_function_word, words_in(term))))
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def is_function_word(word: str) -> bool:
     return word in FUNCTION_WORDS or "'" in word or len(word) < 2 or word.isdigit()
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def can_be_topic(word: str) -> bool:
     """Whether a word alone says what an opinion is about."""
     forms = {word, base_of(word), *_lemmas(word).get("VERB", ())}
@@ -103,26 +102,15 @@ def can_be_topic(word: str) -> bool:
     return not (empty or is_adverb or word[0].isdigit())
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def names_an_event(word: str) -> bool:
     """Whether a word is, or is a form of, a noun: true for "delayed", and false for "rude"."""
     return "ADJ" not in _lemmas(word) and "NOUN" in _lemmas(base_of(word))
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def can_join_compound(word: str) -> bool:
     """Whether a word may be a noun. Words that no dictionary has, such as "wifi", mostly are."""
     lemmas = _lemmas(word)
     is_noun = not lemmas or "NOUN" in lemmas or word.endswith("ing")
     return is_noun and not is_function_word(word) and base_of(word) not in APPRAISALS
-
-
-def negates_a_verb(word: str) -> bool:
-    return word in ("not", "never", "cannot") or bool(_NEGATED_VERB.fullmatch(word))
-
-
-def present_participle(word: str) -> str | None:
-    """Return "working" for "work", and None for a word that is no verb."""
-    from lemminflect import getAllInflections
-
-    return getAllInflections(word, "VERB").get("VBG", (None,))[0]

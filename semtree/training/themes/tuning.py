@@ -21,9 +21,9 @@ _NO_ISSUES_WEIGHT = 0.4  # of a corpus without issues, against one as large with
 
 
 class Recipe(NamedTuple):
-    steps: int = 1500
-    sentences: int = 64  # in a batch, all of one domain
-    learning_rate: float = 1e-3
+    steps: int = 350
+    sentences: int = 40  # in a batch, all of one domain
+    learning_rate: float = 1.5e-3
     pair_weight: float = 1.0
     seed: int = 0
 

@@ -7,23 +7,24 @@ import streamlit as st
 from semtree.reviews.formats import charts
 from semtree.reviews.library import Report
 from semtree.reviews.report.breakdowns import PERIODS
+from semtree.reviews.report.building import date_notes
 from semtree.reviews.report.counting import Theme
 from semtree.reviews.runs.background import Run
 from semtree.util.quoting import in_markdown
-from semtree.web.reviews import reading as review_reading
+from semtree.web.reviews import reading
 from semtree.web.reviews.session import set_choices, stored_select
 
 _GROUPS_A_PAGE = 50
 
 
 def column_name(report: Report, column: int | None) -> str:
-    return "(none)" if column is None else report.survey.sheet.titles[column]
+    return "(none)" if column is None else report.file.sheet.titles[column]
 
 
 def over_time_and_by_group(run: Run, report: Report, theme: Theme | None, key: str) -> None:
-    sheet, texts = report.survey.sheet, report.survey.column
-    dates = [at for at in sheet.date_columns if at != texts]
-    others = [at for at in range(len(sheet.titles)) if at != texts]
+    sheet, texts = report.file.sheet, report.file.columns
+    dates = [at for at in sheet.date_columns if at not in texts]
+    others = [at for at in range(len(sheet.titles)) if at not in texts]
     if not others:
         return
     left, right = st.columns(2, gap="large")
@@ -37,13 +38,13 @@ def over_time_and_by_group(run: Run, report: Report, theme: Theme | None, key: s
 
 
 def _over_time(run: Run, report: Report, theme: Theme | None, dates: list[int], key: str) -> None:
-    survey, choices, periods = report.survey, report.choices, report.periods
+    sheet, choices, periods = report.file.sheet, report.choices, report.periods
     with st.container(horizontal=True):
         stored_select(
             "Dates in",
             [*dates, None],
             choices.date,
-            lambda at: set_choices(run, date=at, date_order=None, period=None),
+            lambda at: set_choices(run, date=at, date_order=None, period=None, compare=()),
             f"{key}_date",
             partial(column_name, report),
         )
@@ -52,20 +53,20 @@ def _over_time(run: Run, report: Report, theme: Theme | None, dates: list[int], 
         stored_select(
             "Period", PERIODS, periods.period, lambda p: set_choices(run, period=p), f"{key}_period"
         )
-        if len(orders := [reading.order for reading in survey.sheet.dates(choices.date)]) > 1:
+        if len(orders := [dates.order for dates in sheet.dates(choices.date)]) > 1:
             stored_select(
                 "Order",
                 orders,
                 choices.date_order,
-                lambda order: set_choices(run, date_order=order),
+                lambda order: set_choices(run, date_order=order, compare=()),
                 f"{key}_order",
             )
     if theme:
-        draw = partial(charts.theme_over_time, survey, theme, periods)
+        draw = partial(charts.theme_over_time, report, theme, periods)
     else:
-        draw = partial(charts.verdicts_over_time, survey, periods)
-    review_reading.show(draw, f"{key}_timeline")
-    for note in report.date_notes:
+        draw = partial(charts.verdicts_over_time, report, periods)
+    reading.show(draw, f"{key}_timeline")
+    for note in date_notes(sheet, report.scored, choices, periods):
         st.caption(in_markdown(note))
 
 
@@ -75,13 +76,13 @@ def _by_group(run: Run, report: Report, theme: Theme | None, columns: list[int],
             "Groups by",
             [*columns, None],
             next(iter(report.choices.by), None),
-            lambda at: set_choices(run, by=() if at is None else (at,)),
+            lambda at: set_choices(run, by=() if at is None else (at,), compare=()),
             f"{key}_by",
             partial(column_name, report),
         )
     if column is None:
         return
-    groups = report.survey.sheet.groups(column)
+    groups = report.file.sheet.groups(column)
     everyone, start = range(len(groups.names)), 0
     if len(everyone) > _GROUPS_A_PAGE:
         start = row.selectbox(
@@ -92,7 +93,7 @@ def _by_group(run: Run, report: Report, theme: Theme | None, columns: list[int],
         )
     shown = everyone[start : start + _GROUPS_A_PAGE]
     if theme:
-        draw = partial(charts.theme_by_group, report.survey, theme, groups, column, shown)
+        draw = partial(charts.theme_by_group, report, theme, groups, column, shown)
     else:
-        draw = partial(charts.verdicts_by_group, report.survey, groups, column, shown)
-    review_reading.show(draw, f"{key}_groups")
+        draw = partial(charts.verdicts_by_group, report, groups, column, shown)
+    reading.show(draw, f"{key}_groups")

@@ -107,5 +107,9 @@ def stored_select(
     state = st.session_state
     names = {name(option): option for option in options}
     state[key] = name(value if value in options else options[0])
-    chosen = st.selectbox(label, list(names), key=key, on_change=lambda: keep(names[state[key]]))
-    return names[chosen]
+
+    def changed() -> None:
+        if state.get(key) in names:  # new results may have redrawn the list since the click
+            keep(names[state[key]])
+
+    return names.get(st.selectbox(label, list(names), key=key, on_change=changed), options[0])

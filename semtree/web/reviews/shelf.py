@@ -1,6 +1,7 @@
 """The start of the Reviews page: upload a file, say how to read it, or reopen an earlier run."""
 
 from importlib.resources import files
+from itertools import islice
 
 import streamlit as st
 
@@ -13,7 +14,7 @@ from semtree.tables.table import Layout
 from semtree.util.files import read_bytes
 from semtree.util.quoting import in_markdown, shortened
 from semtree.web import widgets
-from semtree.web.reviews import session as review_session
+from semtree.web.reviews import session
 from semtree.web.reviews.session import LIMITS, open_run
 
 _SAMPLE = "sample_reviews.csv"
@@ -22,7 +23,7 @@ _HEADERS = {"Guess": None, "Yes": True, "No": False}
 
 def _add(name: str, content: bytes, layout: Layout | None = None) -> None:
     with widgets.user_errors(stop=False):
-        open_run(review_session.shelf().add(name, content, layout))
+        open_run(session.shelf().add(name, content, layout))
 
 
 def start_again(stored: StoredRun) -> None:
@@ -55,7 +56,7 @@ def choose_file() -> None:
         f"({LIMITS.unpacked_megabytes:.0f} MB unpacked). `semtree report` takes larger files. "
         "The sample's reviews are invented."
     )
-    if earlier := review_session.shelf().runs():
+    if earlier := session.shelf().runs():
         st.markdown("**Your runs**")
         for stored in earlier:
             _list_run(stored)
@@ -97,25 +98,32 @@ def choose_column(stored: StoredRun) -> None:
     record, row = stored.read(), st.container(horizontal=True, vertical_alignment="bottom")
     with row:
         layout = _choose_layout(stored)
-    sheet = review_session.open_sheet(stored, layout)
-    table, titles, guess = sheet.table, sheet.titles, sheet.text_column
-    with row:
-        column = titles.index(st.selectbox("The column with the reviews", titles, guess or 0))
-        model = widgets.choose_model()
-        pressed = st.button("Explain them", type="primary")
-    notes = ", ".join((f"{table.length:,} rows", *table.guesses))
-    seen = (
-        "No column holds words" if guess is None else f"The reviews seem to be in “{titles[guess]}”"
+    sheet = session.open_sheet(stored, layout)
+    table, titles, guess = (
+        sheet.table,
+        sheet.titles,
+        [sheet.titles[at] for at in sheet.columns.texts],
     )
-    st.caption(in_markdown(f"{notes}. {seen}. The chosen column begins:"))
-    for value in sheet.values(column)[:3]:
+    with row:
+        chosen = st.multiselect("The column with the reviews, or each open question", titles, guess)
+        model = widgets.choose_model()
+        pressed = st.button("Explain them", type="primary", disabled=not chosen)
+    notes = ", ".join((f"{table.length:,} rows", *table.guesses))
+    listed = " and ".join(f"“{shortened(title, 60)}”" for title in guess)
+    seen = f"The reviews seem to be in {listed}" if guess else "No column seems to hold reviews"
+    st.caption(in_markdown(f"{notes}. {seen}." + " The chosen column begins:" * bool(chosen)))
+    if not chosen:
+        return
+    column, *others = map(titles.index, chosen)
+    for value in islice(sheet.stacked([column]), 3):
         st.text(shortened(value[:1_000], 160) or "(empty)")
     if pressed and record.column is None:
         widgets.load_model(model)  # so that one that cannot load leaves the choice open
         stored.update(
             layout=layout,
             column=column,
-            column_title=titles[column].encode(errors="replace").decode(),
+            more_columns=tuple(others),
+            column_title=", ".join(chosen).encode(errors="replace").decode(),
             model=model,
             rows=table.length,
             choices=sheet.guess(column),

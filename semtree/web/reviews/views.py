@@ -8,26 +8,19 @@ from pathlib import Path
 import streamlit as st
 
 from semtree import SemtreeError
-from semtree.reviews.formats import charts, markup, report_page
+from semtree.reviews.formats import charts, markup, overview, page
 from semtree.reviews.library import Report
 from semtree.reviews.report import search
-from semtree.reviews.report.findings import Selection
+from semtree.reviews.report.selection import Selection
 from semtree.reviews.report.suggestions import Suggestion
 from semtree.reviews.runs.background import Run
 from semtree.reviews.scoring.output import DROPPED_FROM_WORKBOOKS, is_workbook, write_results
 from semtree.util.quoting import in_markdown
 from semtree.web import visitor, widgets
-from semtree.web.reviews import breakdowns as review_breakdowns
-from semtree.web.reviews import reading as review_reading
-from semtree.web.reviews import themes as review_themes
+from semtree.web.reviews import breakdowns, checking, comparing, reading, themes
 from semtree.web.reviews.session import place, set_choices, set_place, stored_select
 
-_CHARTED = 12  # themes
-_ORDERS = {
-    "The most criticised": lambda theme: -theme.negative,
-    "The most praised": lambda theme: -theme.positive,
-    "The most mentioned": lambda theme: -theme.reviews,
-}
+_RANKED = 30  # issues
 
 
 def results(run: Run) -> None:
@@ -37,28 +30,45 @@ def results(run: Run) -> None:
         _status(run, report, is_busy=is_busy)
     if not report:
         return
-    review_reading.show(partial(markup.totals_html, report), "totals")
+    if len(run.columns) > 1:
+        stored_select(
+            "Question",
+            run.columns,
+            report.column,
+            partial(_choose_question, run),
+            "question",
+            run.sheet.titles.__getitem__,
+        )
+    reading.show(partial(markup.totals_html, report), "totals")
     with st.container():
         _lexicon_change(run, report)
     views = {
         "Overview": _overview,
-        "Themes": review_themes.theme_view,
+        "Issues": _issues,
+        "Themes": themes.theme_view,
+        "Change": comparing.change_view,
+        "Check": checking.check_view,
         "Search": _search,
         "Ratings": _ratings,
         "Download": _downloads,
     }
     state, key = st.session_state, "reviews_view"
     state[key] = tab if (tab := place(run, "tab")) in views else "Overview"
-    tabs = st.tabs(list(views), key=key, on_change=lambda: set_place(run, tab=state[key]))
+    tabs = st.tabs(list(views), key=key, on_change=lambda: set_place(run, tab=state.get(key) or ""))
     for container, view in zip(tabs, views.values(), strict=True):
         if container.open:
             with container, widgets.user_errors():
                 view(run, report)
-    review_reading.dialog(run, report)
+    reading.dialog(run, report)
+
+
+def _choose_question(run: Run, column: int) -> None:
+    set_place(run, question=str(column))
+    st.session_state.pop("reviews_selection", None)
 
 
 def _status(run: Run, report: Report | None, *, is_busy: bool) -> None:
-    rows = run.sheet.table.length
+    rows = run.total
     if is_busy:
         _progress(run, report)
     elif run.failure:
@@ -68,18 +78,18 @@ def _status(run: Run, report: Report | None, *, is_busy: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.write(f"Stopped after {run.done:,} of {rows:,} rows.")
             st.button("Resume", on_click=run.resume)
-    if report and not report.survey.is_complete:
+    if report and not report.file.is_complete:
         st.caption(
-            f"These are the results of the first {len(report.survey.results):,} rows. "
+            f"These are the results of the first {report.file.texts_read:,} rows. "
             "If the file is sorted, the rest may differ."
         )
 
 
 @st.fragment(run_every=1)
 def _progress(run: Run, shown: Report | None) -> None:
-    if not run.is_busy or run.survey is not (shown and shown.survey):
+    if not run.is_busy or run.file is not (shown and shown.file):
         st.rerun()
-    rows = run.sheet.table.length
+    rows = run.total
     with st.container(horizontal=True, vertical_alignment="bottom"):
         text = f"Read {run.done:,} of {rows:,} rows. The work goes on if you leave this page."
         st.progress(run.done / rows, text)
@@ -89,38 +99,46 @@ def _progress(run: Run, shown: Report | None) -> None:
 def _lexicon_change(run: Run, report: Report) -> None:
     if not (change := run.last_change) or not change.concerned or run.is_busy:
         return
-    former, count = change.former_verdicts, len(change.former_verdicts)
+    former = change.former_verdicts[report.column]
+    count = sum(map(len, change.former_verdicts.values()))
     title = (
         f"Your last lexicon change concerned {change.concerned:,} of the reviews, "
         f"and changed {count:,} verdict{'s' * (count != 1)}"
     )
     with st.expander(title):
         rows = list(former)
-        review_reading.listing(run, report, rows, "changed", remark=lambda r: f"was {former[r]}")
+        reading.listing(
+            run, report, rows, "changed", len(rows), remark=lambda r: f"was {former[r]}"
+        )
 
 
 def _overview(run: Run, report: Report) -> None:
+    reading.show(partial(overview.overview_html, report), "overview")
+    st.caption("Click a name, a count or a quote to read its reviews.")
     findings, chart = st.columns([2, 3], gap="large")
     with findings:
-        st.markdown("**What stands out**")
-        review_reading.show(partial(markup.findings_html, report), "findings")
-        st.caption("Click a finding, a bar or a figure to read its reviews.")
+        st.markdown("**What else stands out**")
+        reading.show(partial(markup.findings_html, report), "findings")
         with st.expander("How to read this"):
-            st.write(report_page.METHOD)
+            st.write(page.METHOD)
     with chart:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            order = stored_select(
-                "Themes",
-                list(_ORDERS),
-                place(run, "order") or "",
-                lambda order: set_place(run, order=order),
-                "theme_order",
-            )
-            themes = sorted(report.themes, key=lambda t: (t.general, _ORDERS[order](t)))
-            if len(themes) > _CHARTED and not st.toggle(f"All {len(themes):,}", key="all_themes"):
-                themes = themes[:_CHARTED]
-        review_reading.show(partial(charts.themes_chart, themes), "themes_chart")
-    review_breakdowns.over_time_and_by_group(run, report, None, "verdicts")
+        st.markdown("**All themes**" + ", and the rivals" * bool(report.rivals))
+        reading.show(partial(charts.themes_chart, [*report.themes, *report.rivals]), "themes_chart")
+
+
+def _issues(run: Run, report: Report) -> None:
+    lists = {"Complaints": report.complaints, "Requests": report.requests, "Praise": report.praise}
+    kind = stored_select(
+        "Ranked",
+        list(lists),
+        place(run, "issues") or "",
+        lambda kind: set_place(run, issues=kind),
+        "issue_kind",
+    )
+    issues = lists[kind]
+    if len(issues) > _RANKED and not st.toggle(f"All {len(issues):,}", key="all_issues"):
+        issues = issues[:_RANKED]
+    reading.show(partial(overview.issues_table, report, issues), "ranked")
 
 
 def _search(run: Run, report: Report) -> None:
@@ -128,17 +146,19 @@ def _search(run: Run, report: Report) -> None:
     with kinds:
         kind = stored_select(
             "Find",
-            search.kinds(report.survey, run.model.grammar),
+            search.kinds(report.scored, run.model.grammar),
             place(run, "search") or "",
             lambda kind: set_place(run, search=kind),
             "search_kind",
         )
     wanted = words.text_input("That contain", **widgets.kept(f"words_{run.stored.id}"))
-    review_reading.listing(run, report, search.search(report.survey, kind, wanted), "found")
+    reading.listing(
+        run, report, search.search(report.scored, kind, wanted), "found", (kind, wanted)
+    )
 
 
 def _ratings(run: Run, report: Report) -> None:
-    if not (columns := [at for at in run.sheet.rating_columns if at != run.column]):
+    if not (columns := [at for at in run.sheet.rating_columns if at not in run.columns]):
         st.write(
             "No column holds ratings that differ from row to row: stars, other numbers, or words "
             "such as positive."
@@ -150,7 +170,7 @@ def _ratings(run: Run, report: Report) -> None:
         report.choices.rating,
         lambda at: set_choices(run, rating=at),
         "rating_column",
-        partial(review_breakdowns.column_name, report),
+        partial(breakdowns.column_name, report),
     )
     if not report.rating or not report.agreement:
         return
@@ -162,7 +182,9 @@ def _ratings(run: Run, report: Report) -> None:
     with right:
         _suggestions(run, report)
     st.markdown("**Where verdict and rating disagree, the most confident first**")
-    review_reading.listing(run, report, report.agreement.mistakes, "mistake")
+    reading.listing(
+        run, report, report.agreement.mistakes.tolist(), "mistake", report.choices.rating
+    )
 
 
 def _suggestions(run: Run, report: Report) -> None:
@@ -173,6 +195,7 @@ def _suggestions(run: Run, report: Report) -> None:
     if report.suggestions is None and st.button("Suggest lexicon entries", disabled=run.is_busy):
         with st.spinner("Trying entries on the reviews that they concern"):
             run.look_for_suggestions(report)
+        st.rerun()
     if report.suggestions == []:
         st.write("No frequent word disagrees with the ratings in a way that an entry mends.")
     for at, found in enumerate(report.suggestions or ()):
@@ -181,12 +204,12 @@ def _suggestions(run: Run, report: Report) -> None:
         with st.container(horizontal=True):
             st.button("Add to my lexicon", f"accept_{at}", on_click=accept, args=(found,))
             selection = Selection(rows=tuple(found.rows))
-            st.button("Read them", f"read_{at}", on_click=review_reading.read, args=(selection,))
+            st.button("Read them", f"read_{at}", on_click=reading.read, args=(selection,))
 
 
 def _downloads(run: Run, report: Report) -> None:
-    survey, table = report.survey, run.sheet.table
-    if not survey.is_complete:
+    table, lexicon = run.sheet.table, report.file.lexicon
+    if not report.file.is_complete:
         st.write("The downloads are ready when every row has been read.")
         return
 
@@ -195,7 +218,7 @@ def _downloads(run: Run, report: Report) -> None:
         return file.getvalue()
 
     def as_table(format: str) -> bytes:
-        scored_rows = zip(table.rows(), survey.results, strict=True)
+        scored_rows = zip(table.rows(), (result for _, result in report.scored), strict=True)
         write_results(file := io.BytesIO(), format, table, scored_rows)
         return file.getvalue()
 
@@ -216,6 +239,11 @@ def _downloads(run: Run, report: Report) -> None:
     with st.container(horizontal=True):
         offer("CSV", as_table, "_semtree.csv")
         offer("XLSX", as_table, "_semtree.xlsx")
+    st.markdown("**For next month’s file**, here or with `semtree report --themes --lexicon`")
+    with st.container(horizontal=True):
+        offer("Your themes", lambda _: report.definitions.to_bytes(), "_themes.json")
+        if lexicon:
+            offer("Your mended words", lexicon.to_bytes, "_lexicon.csv")
     if too_large:
         st.warning(widgets.as_sentence(too_large))
     if is_workbook(table):

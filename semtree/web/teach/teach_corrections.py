@@ -114,11 +114,11 @@ def open_reviews(name: str) -> list[Review]:
     state = st.session_state
     if not (report := _open_report()):
         return []
-    key = widgets.model_folder(name), report.survey, report.choices.rating
+    key = widgets.model_folder(name), report.scored, report.choices.rating
     if state.get("teach_reviews", (None, None))[0] != key:
         with st.spinner("Reading the open file"):
-            rows, texts = _sample(report), report.survey.texts
-            found = widgets.load_model(name).explain_many([texts[row] for row in rows])
+            rows = _sample(report)
+            found = widgets.load_model(name).explain_many([report.scored[row][0] for row in rows])
         ratings = (report.rating.classes[row] if report.rating else None for row in rows)
         state.teach_reviews = key, list(map(Review, found, ratings))
     return state.teach_reviews[1]
@@ -132,9 +132,9 @@ def _open_report() -> Report | None:
 
 
 def _sample(report: Report) -> list[int]:
-    survey, rows, size = report.survey, [], 0
-    for row in random.Random(0).sample(survey.counted.tolist(), len(survey.counted)):
+    scored, rows, size = report.scored, [], 0
+    for row in random.Random(0).sample(scored.counted.tolist(), len(scored.counted)):
         rows.append(row)
-        if (size := size + len(survey.texts[row])) > _MOST_CHARACTERS:
+        if (size := size + len(scored[row][0])) > _MOST_CHARACTERS:
             break
     return rows

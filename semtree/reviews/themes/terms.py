@@ -1,14 +1,13 @@
-"""What each opinion of a file is about, as words to match the terms of themes against."""
+"""Match an opinion against the terms of themes, in any inflection."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-import numpy as np
 import regex
 
-from semtree.reviews.scoring.results import PlacedOpinion, Result
+from semtree.reviews.scoring.results import PlacedOpinion
 from semtree.reviews.themes.words import (
     LIGHT,
     LONGEST_TERM,
@@ -17,7 +16,6 @@ from semtree.reviews.themes.words import (
     can_join_compound,
     is_function_word,
     names_an_event,
-    negates_a_verb,
     words_in,
 )
 
@@ -36,7 +34,6 @@ class Topic(NamedTuple):
     around_target: Words = ()  # "leg room", even if the target is only "room"
     target_start: int = 0
     target_end: int = 0
-    is_negated_complaint: bool = False  # true of "doesn't load", and not of "doesn't crash"
 
     @property
     def target(self) -> Words:
@@ -58,62 +55,32 @@ class TermKeys(NamedTuple):
     general: frozenset[str]  # these yield to any other
 
 
-class Topics:
-    """All opinions of a file, in order."""
+def matching_keys(text: str, opinion: PlacedOpinion, keys: TermKeys) -> tuple[str, ...]:
+    """Return the keys of the terms that an opinion counts under.
 
-    def __init__(self, texts: Sequence[str], results: Sequence[Result]) -> None:
-        self.texts, self.reviews = texts, len(results)
-        self.verdicts = [result.sentiment for result in results]
-        self.opinions = [opinion for result in results for opinion in result.opinions]
-        self.rows = np.repeat(np.arange(len(results)), [len(r.opinions) for r in results])
-        self.is_positive = np.array([o.label == "positive" for o in self.opinions], bool)
-        self.topics = [
-            _topic_of(texts[row], opinion)
-            for row, opinion in zip(self.rows.tolist(), self.opinions, strict=True)
-        ]
-        self._near: dict[int, tuple[str, ...]] = {}
-        self._latest_matches: tuple[TermKeys | None, list[tuple[str, ...]]] = None, []
-
-    def matches(self, keys: TermKeys) -> list[tuple[str, ...]]:
-        """Return for each opinion the keys of the terms that it counts under.
-
-        These are the term in its target and, for an event, the term in its own words. Failing
-        both, an opinion with no target takes the nearest term of its clause. The answer for one
-        opinion depends on no other, so the same terms count any file in the same way.
-        """
-        latest_keys, found = self._latest_matches
-        if keys != latest_keys:  # most edits of themes only move terms between them
-            found = self.match(keys, range(len(self.topics)))
-            self._latest_matches = keys, found
+    These are the term in its target and, for an event, the term in its own words. Failing both,
+    an opinion with no target takes the nearest term of its clause.
+    """
+    if (found := _direct(_topic_of(text, opinion), keys)) is not None:
         return found
-
-    def match(self, keys: TermKeys, opinions: Sequence[int]) -> list[tuple[str, ...]]:
-        """The same for some opinions, and without keeping the answer."""
-        direct = {topic: _direct(topic, keys) for topic in {self.topics[at] for at in opinions}}
-        found = []
-        for at in opinions:
-            if (own := direct[self.topics[at]]) is None:
-                near = [key for key in self._keys_near(at) if key in keys.every]
-                own = tuple(sorted(near, key=keys.general.__contains__)[:1])
-            found.append(own)
-        return found
-
-    def _keys_near(self, at: int) -> tuple[str, ...]:
-        if at not in self._near:
-            self._near[at] = _keys_around(self.texts[self.rows[at]], self.opinions[at])
-        return self._near[at]
+    near = [key for key in _keys_around(text, opinion) if key in keys.every]
+    return tuple(sorted(near, key=keys.general.__contains__)[:1])
 
 
-_words = lru_cache(maxsize=200_000)(words_in)
+def keys_in(text: str) -> set[str]:
+    """Return the key of every term that a text could be said to hold."""
+    return {phrase.key for phrase in _phrases_in(words_in(text))}
+
+
+_words = lru_cache(maxsize=20_000)(words_in)
 
 
 def _topic_of(text: str, opinion: PlacedOpinion) -> Topic:
     own, target = _words(opinion.words(text)), _words(opinion.target(text) or "")
     if len(own) > _LONGEST_OPINION:  # an operator and, far from it, the words that it acts on
         own = (own[0], *own[-3:])
-    negated = opinion.label == "negative" and any(map(negates_a_verb, own))
     if not target:
-        return Topic(own, is_negated_complaint=negated)
+        return Topic(own)
     left = _WORDS_BEFORE.search(text, opinion.sentence_start, opinion.target_start)
     right = _WORDS_AFTER.match(text, opinion.target_end, opinion.sentence_end)
     before = tuple(takewhile(can_join_compound, _words(left[0])[::-1]))[::-1] if left else ()
@@ -123,7 +90,7 @@ def _topic_of(text: str, opinion: PlacedOpinion) -> Topic:
         following = following[2:] if following[1:2] == ("the",) else following[1:]
     words = (*before, *target, *takewhile(can_join_compound, following))
     start, end = (0, len(words)) if leans else (len(before), len(before) + len(target))
-    return Topic(own, words, start, end, negated)
+    return Topic(own, words, start, end)
 
 
 def _phrases_in(words: Words) -> Iterator[Phrase]:
@@ -135,21 +102,21 @@ def _phrases_in(words: Words) -> Iterator[Phrase]:
                 yield Phrase("".join(bases[start:end]), start, end)
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=20_000)
 def _ranked_phrases(words: Words, start: int, end: int) -> tuple[Phrase, ...]:
     """The longest comes first, and then the last, since English puts a compound's head there."""
     overlapping = (p for p in _phrases_in(words) if p.start < end and start < p.end)
     return tuple(sorted(overlapping, key=lambda p: (p.key in LIGHT, p.start - p.end, -p.end)))
 
 
-def target_phrases(topic: Topic) -> tuple[Phrase, ...]:
+def _target_phrases(topic: Topic) -> tuple[Phrase, ...]:
     """Return the phrases that overlap a target, with the best name for it first."""
     return _ranked_phrases(topic.around_target, topic.target_start, topic.target_end)
 
 
 def _direct(topic: Topic, keys: TermKeys) -> tuple[str, ...] | None:
     """Return the terms in an opinion and its target, or None if its clause should be searched."""
-    thing = next((p.key for p in target_phrases(topic) if p.key in keys.every), None)
+    thing = next((p.key for p in _target_phrases(topic) if p.key in keys.every), None)
     phrases = _ranked_phrases(topic.own, 0, len(topic.own))
     own = [p for p in phrases if p.key in keys.every and p.key not in keys.general]
     events = (p.key for p in own if p.end - p.start > 1 or names_an_event(topic.own[p.start]))
@@ -158,11 +125,7 @@ def _direct(topic: Topic, keys: TermKeys) -> tuple[str, ...] | None:
         return found
     if last_resort := own[0].key if own else thing:
         return (last_resort,)
-    return () if has_subject(topic.target) else None
-
-
-def has_subject(target: Words) -> bool:
-    return any(map(can_be_topic, target))
+    return () if any(map(can_be_topic, topic.target)) else None
 
 
 def _keys_around(text: str, opinion: PlacedOpinion) -> tuple[str, ...]:

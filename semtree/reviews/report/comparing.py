@@ -1,0 +1,129 @@
+"""What differs between two parts of a file: two periods, two groups, or lately against before."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from semtree.reviews.report.breakdowns import Breakdown
+from semtree.reviews.report.counting import Theme
+from semtree.reviews.report.selection import Selection
+from semtree.reviews.report.statistics import FALSE_ALARMS, chance_of_difference
+from semtree.reviews.scoring.scored import Positions, ScoredTexts
+from semtree.reviews.themes.quotes import Quote, typical_quotes
+
+_THEMES_TESTED, _ISSUES_TESTED = 25, 50
+_LATER_PARTS = (0.5, 0.8)  # the latest half and the latest fifth of the reviews
+
+
+class Part(NamedTuple):
+    """Some groups of a breakdown."""
+
+    name: str
+    groups: tuple[str, ...]
+    reviews: int
+
+
+class Difference(NamedTuple):
+    """A theme's complaints or praise, or an issue, in the first part and in the second."""
+
+    selection: Selection  # without its groups
+    counts: tuple[int, int]
+    kind: str | None  # rising, falling or new in the second part; None if chance could explain it
+    chance: float  # its p-value, adjusted for all the comparisons
+    quote: Quote | None  # from the part where it is commoner
+
+    @property
+    def name(self) -> str:
+        return self.selection.issue or self.selection.theme or ""
+
+
+class Comparison(NamedTuple):
+    title: str  # of the column
+    column: int | None  # None for periods
+    parts: tuple[Part, Part]
+    differences: tuple[Difference, ...]  # the surest first
+
+    @property
+    def real(self) -> list[Difference]:
+        """The differences that chance is unlikely to explain. An issue speaks for its theme."""
+        found = [d for d in self.differences if d.kind]
+        told = {(*d.selection[:2], d.kind == "falling") for d in found if d.selection.issue}
+        return [
+            d
+            for d in found
+            if d.selection.issue or (*d.selection[:2], d.kind == "falling") not in told
+        ]
+
+    def selection(self, difference: Difference, part: int) -> Selection:
+        return difference.selection._replace(column=self.column, groups=self.parts[part].groups)
+
+
+def compare(
+    scored: ScoredTexts,
+    themes: Sequence[Theme],
+    breakdown: Breakdown,
+    column: int | None,
+    parts: dict[str, Sequence[str]],
+    tries: int = 1,
+) -> Comparison:
+    """Compare two named sets of groups. `tries` is how many such comparisons the caller makes."""
+    from scipy.stats import false_discovery_control  # slow to import
+
+    inside = [breakdown.holds(groups) for groups in parts.values()]
+    sizes = [int(own[scored.counted].sum()) for own in inside]
+    issues = sorted((i for theme in themes for i in theme.issues), key=lambda i: -i.reviews)
+    tested: list[tuple[Selection, Positions]] = [
+        *(
+            (Selection(t.name, s), own)
+            for t in themes[:_THEMES_TESTED]
+            for s, own in t.opinions.items()
+            if len(own)
+        ),
+        *((Selection.of(issue), issue.opinions) for issue in issues[:_ISSUES_TESTED]),
+    ]
+    counts = np.array(
+        [[own[scored.rows_of(o)].sum() for own in inside] for _, o in tested], int
+    ).reshape(-1, 2)
+    chances = tries * false_discovery_control(chance_of_difference(counts, sizes)) if tested else []
+    differences = []
+    for (selection, opinions), (before, after), chance in zip(
+        tested, counts.tolist(), chances, strict=True
+    ):
+        kind, quotes = None, tuple[Quote, ...]()
+        if chance < FALSE_ALARMS:
+            is_up = after * sizes[0] > before * sizes[1]
+            kind = "falling" if not is_up else "rising" if before else "new"
+            quotes = typical_quotes(
+                scored, opinions[inside[is_up][scored.opinions["row"][opinions]]], 1
+            )
+        differences.append(
+            Difference(selection, (before, after), kind, float(chance), next(iter(quotes), None))
+        )
+    first, second = (
+        Part(name, tuple(parts[name]), n) for name, n in zip(parts, sizes, strict=True)
+    )
+    return Comparison(
+        breakdown.title, column, (first, second), tuple(sorted(differences, key=lambda d: d.chance))
+    )
+
+
+def latest_change(
+    scored: ScoredTexts, themes: Sequence[Theme], periods: Breakdown
+) -> Comparison | None:
+    """Compare the latest periods with those before. Return None if there is only one."""
+    sizes = periods.count(scored.counted)
+    before = np.cumsum(sizes) - sizes
+    starts = np.flatnonzero((sizes > 0) & (before > 0))
+    if not starts.size:
+        return None
+    cuts = {starts[np.abs(before[starts] - part * sizes.sum()).argmin()] for part in _LATER_PARTS}
+    found = []
+    for cut in sorted(cuts):
+        since = periods.names[cut].replace("week", "the week")
+        parts: dict[str, Sequence[str]] = {
+            f"before {since}": periods.names[:cut],
+            f"from {since} on": periods.names[cut:],
+        }
+        found.append(compare(scored, themes, periods, None, parts, len(cuts)))
+    return min(found, key=lambda own: min((d.chance for d in own.real), default=1))

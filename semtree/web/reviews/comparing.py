@@ -1,0 +1,53 @@
+"""What changed lately, and a comparison of two periods or groups that the visitor picks."""
+
+from functools import partial
+
+import streamlit as st
+
+from semtree.reviews.formats import overview
+from semtree.reviews.library import Report
+from semtree.reviews.runs.background import Run
+from semtree.web.reviews import breakdowns, reading
+from semtree.web.reviews.session import place, set_choices, set_place, stored_select
+
+_MOST_OFFERED = 1_000
+
+
+def change_view(run: Run, report: Report) -> None:
+    offered = {f"Groups of “{groups.title}”": groups for groups in report.groupings.values()}
+    if report.periods:
+        offered = {f"{report.periods.period}s".capitalize(): report.periods} | offered
+    if offered:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            kind = stored_select(
+                "Compare two",
+                list(offered),
+                place(run, "compare") or "",
+                lambda kind: set_place(run, compare=kind),
+                "compare_kind",
+            )
+            names, chosen = offered[kind].names[:_MOST_OFFERED], report.choices.compare
+            first, second = (
+                st.selectbox(
+                    label,
+                    names,
+                    names.index(name) if name in names else None,
+                    key=f"compare_{label}_{kind}",
+                )
+                for label, name in zip(("First", "Second"), chosen or ("", ""), strict=True)
+            )
+            is_ready = bool(first and second and first != second)
+            st.button(
+                "Compare",
+                on_click=partial(set_choices, run, compare=(first, second)),
+                disabled=not is_ready,
+            )
+            if chosen:
+                st.button("Stop comparing", on_click=partial(set_choices, run, compare=()))
+    if comparison := report.comparison or report.change:
+        reading.show(partial(overview.differences_html, report, comparison), "differences")
+        with st.expander("All that was compared"):
+            reading.show(partial(overview.comparison_table, comparison), "compared")
+    else:
+        st.write("Choose a column of dates or of groups below, to compare its parts.")
+    breakdowns.over_time_and_by_group(run, report, None, "verdicts")
