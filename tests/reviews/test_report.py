@@ -236,10 +236,19 @@ def test_predict_writes_a_row_for_each_opinion(tmp_path, paper_model, format):
     assert main(["predict", str(source), "--opinions", "-o", str(output), *MODEL]) == 0
     found = getattr(pd, f"read_{format}")(output)
     expected = [
-        (number, text, o.text, o.label, o.start, o.target.text if o.target else "")
+        (
+            number,
+            text,
+            o.text,
+            o.label,
+            o.start,
+            o.target.text if o.target else "",
+            o.kind,
+            round(o.strength, 2),
+        )
         for number, text in enumerate(texts, 2)
         for o in paper_model.explain(text).opinions
     ]
     assert len(expected) >= 3
-    columns = ["row", "text", "opinion", "semtree_label", "start", "target"]
+    columns = ["row", "text", "opinion", "semtree_label", "start", "target", "kind", "strength"]
     assert list(found[columns].fillna("").itertuples(index=False, name=None)) == expected

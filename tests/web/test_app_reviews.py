@@ -147,7 +147,7 @@ def test_a_run_goes_on_unwatched_and_is_its_visitors_alone(visit, url):
     expect(page.get_by_text("big.txt")).to_have_count(0)
 
 
-def test_a_workbook_says_what_it_loses_and_every_group_is_shown(visit):
+def test_a_workbook_comes_back_whole_and_every_group_is_shown(visit):
     book = openpyxl.Workbook()
     for row in [["review", "store_id"], *([f"Shop {n} is lovely.", 1_000 + n] for n in range(60))]:
         book.active.append(row)
@@ -160,7 +160,8 @@ def test_a_workbook_says_what_it_loses_and_every_group_is_shown(visit):
     choose(page, "Of 60 groups, show", "51 to 60")
     expect(page.locator(".groups")).to_contain_text("1059 (1)")
     press(page, "Download", "tab")
-    expect(page.get_by_text("does not have the workbook's other sheets")).to_be_visible()
+    returned = openpyxl.load_workbook(io.BytesIO(download(page, "XLSX")))
+    assert returned.sheetnames == book.sheetnames
 
 
 def use_headings(page, headings):

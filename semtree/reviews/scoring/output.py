@@ -26,6 +26,8 @@ OPINION_COLUMNS = {
     "target_start": int,
     "target_end": int,
     "sentence": str,
+    "kind": str,
+    "strength": float,
 }
 
 
@@ -85,7 +87,7 @@ def write_opinions(
             for o in result.opinions:
                 target = o.target(text), o.target_start, o.target_end
                 opinion = o.words(text), o.label, o.start, o.end
-                yield [*row, number, *opinion, *target, o.sentence(text)]
+                yield [*row, number, *opinion, *target, o.sentence(text), o.kind, o.strength]
 
     _write(file, format, table, OPINION_COLUMNS, rows(), raw=raw, mark=mark)
 

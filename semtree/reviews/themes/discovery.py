@@ -30,6 +30,7 @@ _CUTS = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8)  # the first that gives enough th
 _OWN_TARGET_WEIGHT = 0.15  # what being general gains, in cosine, from a target such as "app"
 _MOSTLY_GENERAL = 0.5  # of the opinions of a cluster that joins the general theme
 _FEWEST_THEMES, _MOST_THEMES = 10, 25
+_OPINIONS_A_THEME = 30  # a small file is not split up just to have the fewest themes
 _SMALLEST_THEME, _SMALLEST_NEW_THEME = 0.005, 0.02  # as shares of the reviews with an opinion
 _EXAMPLES, _LONGEST_EXAMPLE = 8, 200
 _USAGE_WEIGHT = 0.3  # what a name gains, in cosine, if the sentence of every opinion has it
@@ -71,7 +72,8 @@ def completed(columns: Sequence[ScoredTexts], given: Themes) -> Themes:
     share = _SMALLEST_NEW_THEME if given else _SMALLEST_THEME
     fewest = max(3 if given else 2, share * with_opinions * sample.fraction)
     found: dict[str, list[Meaning]] = {}
-    subjects, of_the_whole = _clusters(sample, fewest, enough=0 if given else _FEWEST_THEMES)
+    enough = 0 if given else min(_FEWEST_THEMES, 2 + len(sample.vectors) // _OPINIONS_A_THEME)
+    subjects, of_the_whole = _clusters(sample, fewest, enough)
     if general and not given:
         own = (Meaning(examples=_examples(sample, members)) for members in of_the_whole)
         themes[0] = general._replace(includes=(*general.includes, *own))
