@@ -84,7 +84,7 @@ def run(path):
     """A run of the Reviews page, after that page has opened it."""
     (stored,) = (run for run in Shelf(VISITOR).runs() if run.id == path.name)
     app = _app().run().switch_page("pages/reviews.py")
-    app.session_state.reviews_key, app.query_params["run"] = VISITOR, stored.id
+    app.session_state.visitor_key, app.query_params["run"] = VISITOR, stored.id
     return {
         "problems": _problems(app.run()),
         "shown": any(stored.read().name.split(".")[0] in text.value for text in app.markdown),
