@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from semtree.core.grammar import Grammar
 from semtree.lexicon.roles import known_roles, role_of
-from semtree.text.clean import mended
 from semtree.util.errors import SemtreeError
 from semtree.util.quoting import shortened
 
@@ -26,7 +25,9 @@ class GivenEntry(NamedTuple):
 def key_of(phrase: str) -> str:
     """Return a phrase in small letters, with plain apostrophes and single spaces."""
     if not phrase.isascii():
-        phrase = unicodedata.normalize("NFC", mended(phrase)[0]).replace("\u2019", "'")
+        from ftfy import fix_encoding
+
+        phrase = unicodedata.normalize("NFC", fix_encoding(phrase)).replace("\u2019", "'")
     return " ".join(phrase.lower().split())
 
 

@@ -19,8 +19,8 @@ _QUANTITY = """price cost amount total salary income revenue spend value count v
 def read_groups(title: str, values: Sequence[str]) -> tuple[list[str], list[str]]:
     """Return each row's group, and the groups in order: by number, by the calendar, or by size.
 
-    Spellings that differ only in case, spaces or a full stop are one group, named by the commonest. Many
-    quantities are put in ranges, but numbers that may name things never are.
+    Spellings that differ only in case, spaces or a full stop are one group, named by the
+    commonest. Many quantities are put in ranges, but numbers that may name things never are.
     """
     tidy = {value: " ".join(value.split()) or EMPTY for value in set(values)}
     spelling: dict[str, str] = {}
