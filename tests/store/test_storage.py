@@ -54,7 +54,7 @@ def test_an_unknown_model_lists_the_known_ones():
 
 def test_shipped_models_have_cards_and_keep_to_the_size_budget():
     files = [path for path in paths.TRAINED_MODELS.rglob("*") if path.is_file()]
-    assert {path.suffix for path in files} <= {".safetensors", ".json", ".md"}
+    assert {path.suffix for path in files} <= {".safetensors", ".json", ".md", ".txt"}
     assert sum(path.stat().st_size for path in files) < 85e6
     assert paths.VECTORS.stat().st_size < 20e6
     for name, folder in store.shipped().items():
