@@ -14,9 +14,12 @@ from semtree.core.grammar import Grammar
 from semtree.core.grammar_changes import changes, unreachable
 from semtree.tables.table import Table, as_text
 from semtree.util.errors import SemtreeError
+from semtree.util.quoting import shortened
 
 if TYPE_CHECKING:
     from semtree.training.teaching.adapting import Outcome
+
+_MOST_SHOWN = 20  # changed verdicts, unless the user gives texts to compare
 
 
 def train(
@@ -43,6 +46,14 @@ def train(
         str | None,
         Option("--label", metavar="COLUMN", help="With --from: words, 0 and 1, or stars."),
     ] = None,
+    compare: Annotated[
+        str | None,
+        Option(
+            "--compare",
+            metavar="FILE",
+            help="With --from: show which verdicts change among this file's texts too.",
+        ),
+    ] = None,
     epochs: Annotated[
         int | None,
         Option(
@@ -68,7 +79,7 @@ def train(
     from semtree import read_grammar, store
 
     files = files or []
-    if data and len(files) == 1 and not (start or grammar):
+    if data and len(files) == 1 and not (start or grammar or compare):
         _train_recipe(files[0], data, output, epochs, device, base)
         return
     if data or not start or not (files or grammar):
@@ -87,6 +98,10 @@ def train(
         else:
             with opened_table(file, layout, column) as (table, text_column):
                 rows = (rows or []) + _labelled_texts(table, text_column, label)
+    texts: list[str] = []
+    if compare:
+        with opened_table(compare, layout, column) as (table, text_column):
+            texts = [as_text(row[text_column]) for row in table.rows()]
     source = Path(files[0] if files else str(grammar)).stem
     name = f"{Path(start).name}-{'standard input' if source == '-' else source}"
     output = output or Path("runs", name)
@@ -101,12 +116,14 @@ def train(
         epochs=epochs,
         device=device,
         base=base,
+        texts=texts,
         on_skip=_warn_of_skip,
     )
     if new_grammar:
         _report_grammar(
             store.read_manifest(store.locate(start), store.Manifest).grammar, new_grammar
         )
+    _report_changes(outcome, every=bool(compare))
     _report(outcome, output)
 
 
@@ -147,6 +164,16 @@ def _report_grammar(old: Grammar, new: Grammar) -> None:
         warn(line)
 
 
+def _report_changes(outcome: "Outcome", *, every: bool) -> None:
+    changed = outcome.changed
+    print(f"Other texts whose verdict changes: {len(changed):,} of {outcome.compared:,}.")
+    shown = changed if every else changed[:_MOST_SHOWN]
+    for text, before, after in shown:
+        print(f"  {before} -> {after}: {shortened(text, 160)}")
+    if len(shown) < len(changed):
+        print(f"  and {len(changed) - len(shown):,} more")
+
+
 def _report(outcome: "Outcome", output: Path) -> None:
     from semtree.training.teaching.adapting import FEWEST_FOR_TRIAL
 
@@ -161,6 +188,8 @@ def _report(outcome: "Outcome", output: Path) -> None:
             f"Corrections that come out as corrected: {outcome.held_before:,} of "
             f"{outcome.taught:,} before, {outcome.held_after:,} after."
         )
+    for text in outcome.missed:
+        warn(f"does not come out as corrected: {shortened(text, 160)}")
     if gain := outcome.unseen:
         print(f"Of {gain.held_out:,} held out of a trial run, the percentage that do: {gain}.")
         if gain.doubt:

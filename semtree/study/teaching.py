@@ -1,196 +1,221 @@
-"""Does a model learn more from corrected trees than from verdict labels or lexicon entries?
+"""What a model gains from corrections, on sentences of the corrected kind and on all others.
 
-A simulated user reads sentences of a domain that no model was trained on, in random order, and
-gives one of the three kinds of help, as the corpus's marked opinions dictate.
+A simulated user reads reviews of a domain that has no training marks, in random order, and helps
+wherever the model's opinions disagree with the marks. The reviews left unread are measured. A
+sentence is of the corrected kind if it raises an issue, such as "slow fitting", that the user
+corrected in another.
 """
 
+import copy
 import random
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from semtree import store
 from semtree.core.corrections import Correction
 from semtree.core.explanation import Explanation
+from semtree.core.opinions import Opinion
 from semtree.core.parse import Span
 from semtree.core.whatif import PinLabel
-from semtree.corpora.reading import Corpora, sst_class
-from semtree.evaluation import suites
-from semtree.evaluation.metrics import leaning, percent
-from semtree.evaluation.voices import disagreements, is_explicit, polar_marks, voice_figures
+from semtree.corpora.reading import Corpora
+from semtree.evaluation.metrics import percent
 from semtree.lexicon import Lexicon
+from semtree.models.classifier import Entries
 from semtree.models.semantic.model import Model
-from semtree.nn.network import load_network
-from semtree.study.teaching_results import CORRECTIONS, ENTRIES, LABELS, Curves, Point
+from semtree.study.teaching_results import CORRECTIONS, ENTRIES, LABELS, Results, Run
+from semtree.text import segment
+from semtree.training.teaching.checking import Baseline
 from semtree.training.teaching.corrections import Pace, outcomes, teach_network
 from semtree.training.teaching.lessons import prepare_lessons
 from semtree.util.errors import SemtreeError
 
-Row = dict[str, Any]
 
-DOMAIN = "oats_coursera"
-_HELD_BACK = 600  # the training part's last rows, on which settings are chosen
-_READ_AT_ONCE = 100
-
-
-class Bench:
-    """The sentences to learn from and to measure on, and a model's figures after some help."""
-
-    def __init__(
-        self, model: str, corpora: Corpora, *, held_back: bool = False, most: int | None = None
-    ) -> None:
-        """With `held_back`, measure on a slice of the training part. `most` cuts each test set."""
-        self.folder, self._corpora = store.locate(model), corpora
-        self.start = Model.load(model, "cpu", int8=False)
-        training = self._rows("train")
-        self._training = training[:-_HELD_BACK] if len(training) > 2 * _HELD_BACK else training
-        self.measured = (training[-_HELD_BACK:] if held_back else self._rows("dev"))[:most]
-        texts = {row["text"] for row in self.measured}
-        self._training = [row for row in self._training if row["text"] not in texts]
-        sst = corpora.sst("dev" if held_back else "test")
-        polar = [t for t in sst if sst_class(t.spans[t.root]) != 1]
-        self._sst = polar[:most]
-
-    def _rows(self, part: str) -> list[Row]:
-        rows = self._corpora.records(f"opinions/{DOMAIN}_{part}", "text", "opinions")
-        return [row for row in rows if is_explicit(row)]
-
-    def _read(self, seed: int) -> Iterator[tuple[Row, Explanation]]:
-        rows = random.Random(seed).sample(self._training, len(self._training))
-        for at in range(0, len(rows), _READ_AT_ONCE):
-            some = rows[at : at + _READ_AT_ONCE]
-            yield from zip(some, self.start.explain_many([r["text"] for r in some]), strict=True)
-
-    def corrections(self, count: int, seed: int) -> list[Correction]:
-        """Correct the first trees that disagree with their marks."""
-        found = (_correction(row, explanation) for row, explanation in self._read(seed))
-        return list(islice(filter(None, found), count))
-
-    def labels(self, count: int, seed: int) -> list[Correction]:
-        """Give only the verdict of the same kind of sentence, where its marks agree on one."""
-        wrong = (row for row, explanation in self._read(seed) if _correction(row, explanation))
-        found = (Correction(row["text"], verdict=_verdict(row)) for row in wrong if _verdict(row))
-        return list(islice(found, count))
-
-    def entries(self, count: int, seed: int) -> Lexicon:
-        """Enter the words that the corrections pin. The first role given to them stays."""
-        entries: dict[str, str] = {}
-        for row, explanation in self._read(seed):
-            correction = _correction(row, explanation)
-            for pin in correction.pins if correction else ():
-                words = row["text"][pin.start : pin.end].lower()
-                if words not in entries and _can_be_entered(entries | {words: pin.label}):
-                    entries[words] = pin.label
-                if len(entries) == count:
-                    return Lexicon(entries)
-        return Lexicon(entries)
-
-    def taught(
-        self, corrections: Sequence[Correction], pace: Pace
-    ) -> tuple[Model, dict[str, float]]:
-        began = time.process_time()
-        _, network = load_network(self.folder, None)
-        lessons, skipped = prepare_lessons(network, corrections)
-        with tempfile.TemporaryDirectory() as folder:
-            teach_network(network, lessons, Path(folder), pace)
-        seconds, model = time.process_time() - began, Model("taught", network)
-        held = percent(outcomes(model, lessons))
-        return model, {"as_corrected": held, "skipped": len(skipped), "seconds": seconds}
-
-    def voices(self, model: Model, lexicon: Lexicon | None = None) -> dict[str, float]:
-        found = model.explain_many([row["text"] for row in self.measured], lexicon)
-        figures = voice_figures(self.measured, found)
-        return {name: figures[name] for name in ("voice_f1", "voice_precision", "voice_recall")}
-
-    def retained(self, model: Model) -> dict[str, float]:
-        """Return SST-2's accuracy, and the mean use of the four kinds of rule."""
-        verdicts = model.predict_many([tree.words for tree in self._sst])
-        wanted = (sst_class(tree.spans[tree.root]) == 2 for tree in self._sst)
-        pairs = zip(verdicts, wanted, strict=True)
-        figures = suites.composition(model, self._corpora, "dev")
-        uses = [value for name, value in figures.items() if name.startswith("rule_use")]
-        return {
-            "sst2_accuracy": percent((leaning(v) == "positive") == is_up for v, is_up in pairs),
-            "rule_use": sum(uses) / len(uses),
-        }
+class Mark(NamedTuple):
+    span: Span
+    label: str
+    issue: str = ""
 
 
-def measure(
-    bench: Bench, sizes: Sequence[int], seeds: Sequence[int], show: Callable[[Point], None]
-) -> Curves:
-    """Teach once for each kind of help, size and seed. A seed draws the sentences too."""
-    points = []
-    for seed in seeds:
-        given = {CORRECTIONS: bench.corrections, LABELS: bench.labels}
-        for kind, draw in given.items():
-            material = draw(max(sizes), seed)
-            for size in sizes:
-                model, figures = bench.taught(material[:size], Pace(seed=seed))
-                figures |= bench.voices(model)
-                figures |= bench.retained(model) if kind == CORRECTIONS else {}
-                points.append(Point(help=kind, size=size, seed=seed, figures=figures))
-                show(points[-1])
-        for size in sizes:
-            figures = bench.voices(bench.start, bench.entries(size, seed))
-            points.append(Point(help=ENTRIES, size=size, seed=seed, figures=figures))
-            show(points[-1])
-    return Curves(
-        model=bench.start.name,
-        fingerprint=store.fingerprint(bench.folder),
-        sentences=len(bench.measured),
-        untaught=bench.voices(bench.start) | bench.retained(bench.start),
-        points=points,
+class Reading(NamedTuple):
+    """A sentence's marks, and a model's explanation of it."""
+
+    marks: list[Mark]
+    explanation: Explanation
+
+    @property
+    def missed(self) -> list[Mark]:
+        opinions = self.explanation.opinions
+        return [mark for mark in self.marks if not any(_says(own, mark) for own in opinions)]
+
+    @property
+    def stray(self) -> set[Span]:
+        opinions = self.explanation.opinions
+        return {(o.start, o.end) for o in opinions if not any(_says(o, m) for m in self.marks)}
+
+
+def _says(opinion: Opinion, mark: Mark) -> bool:
+    start, end = mark.span
+    shared = min(opinion.end, end) - max(opinion.start, start)
+    covered = max(opinion.end, end) - min(opinion.start, start)
+    return opinion.label == mark.label and (
+        2 * shared >= opinion.end - opinion.start or 3 * shared >= covered
     )
 
 
-def _verdict(row: Row) -> str | None:
-    labels = {mark["label"] for mark in polar_marks(row)}
-    return None if len(labels) > 1 else next(iter(labels), "neutral")
+def opinion_f1(readings: Sequence[Reading]) -> float:
+    found = sum(len({(o.start, o.end) for o in r.explanation.opinions}) for r in readings)
+    wanted = sum(len(r.marks) for r in readings)
+    precision = 1 - sum(len(r.stray) for r in readings) / max(1, found)
+    recall = 1 - sum(len(r.missed) for r in readings) / max(1, wanted)
+    return 200 * precision * recall / (precision + recall or 1)
 
 
-def _correction(row: Row, explanation: Explanation) -> Correction | None:
-    """Pin each missed opinion with its polarity, and each stray polar word as neutral.
+class Bench:
+    """One domain's reviews, sentence by sentence, as the untaught model reads them."""
 
-    A sentence with no polar mark is passed over, since the marks leave some opinions out.
+    def __init__(self, model: str, corpora: Corpora, domain: str, most: int | None = None) -> None:
+        self.domain, self.fingerprint = domain, store.fingerprint(store.locate(model))
+        self.start = Model.load(model, "cpu", int8=False)
+        self._baseline = Baseline(self.start)
+        composed = corpora.records("eval/composition", "text", "label", "phenomenon")
+        self._negations = [row for row in composed if "negation" in row["phenomenon"]]
+        rows = corpora.records(f"feedback/{domain}_dev", "text", "marks")[:most]
+        reviews = [list(_sentences(row)) for row in rows]
+        found = iter(self.start.explain_many([text for own in reviews for text, _ in own]))
+        self._reviews = [[Reading(marks, next(found)) for _, marks in own] for own in reviews]
+
+    def runs(self, count: int, seed: int) -> Iterator[Run]:
+        """Help with `count` sentences in each of the three ways. The seed draws them too."""
+        unread = random.Random(seed).sample(self._reviews, len(self._reviews))
+        wrong: list[tuple[Reading, Correction]] = []
+        while unread and len(wrong) < count:
+            wrong += [(r, found) for r in unread.pop() if (found := simulated_correction(r))]
+        if not unread:
+            raise SemtreeError(f"the model misreads too few sentences for {count} corrections")
+        corrections = [correction for _, correction in wrong[:count]]
+        issues = {mark.issue for reading, _ in wrong[:count] for mark in reading.missed}
+        corrected = {correction.text for correction in corrections}
+        before = [r for review in unread for r in review if r.explanation.text not in corrected]
+
+        def run(help: str, model: Model, own: dict[str, float], entries: Entries = None) -> Run:
+            found = model.explain_many([r.explanation.text for r in before], entries)
+            after = [Reading(old.marks, new) for old, new in zip(before, found, strict=True)]
+            negation = {"negation": self.negation_accuracy(model, entries)}
+            return Run(help=help, seed=seed, figures=own | _gains(before, after, issues) | negation)
+
+        yield run(CORRECTIONS, *self._taught(corrections, seed))
+        verdicts = [Correction(c.text, verdict=c.verdict) for c in corrections if c.verdict]
+        yield run(LABELS, *self._taught(verdicts, seed))
+        yield run(ENTRIES, self.start, {}, _entries(corrections))
+
+    def negation_accuracy(self, model: Model, entries: Entries = None) -> float:
+        """Score the composition set's negations, of which teaching knows nothing."""
+        found = model.predict_many([row["text"] for row in self._negations], entries)
+        return percent(
+            v.label == row["label"] for v, row in zip(found, self._negations, strict=True)
+        )
+
+    def _taught(self, given: Sequence[Correction], seed: int) -> tuple[Model, dict[str, float]]:
+        began, network = time.process_time(), copy.deepcopy(self.start.network)
+        lessons = prepare_lessons(network, given).usable
+        with tempfile.TemporaryDirectory() as folder:
+            teach_network(network, lessons, Path(folder), Pace(seed=seed))
+        model = Model("taught", network)
+        return model, {
+            "as_corrected": percent(outcomes(model, lessons)),
+            "refused": bool(self._baseline.broken_negations(model)),
+            "seconds": time.process_time() - began,
+        }
+
+
+def measure(bench: Bench, count: int, seeds: Sequence[int], show: Callable[[Run], None]) -> Results:
+    runs = []
+    for seed in seeds:
+        for run in bench.runs(count, seed):
+            show(run)
+            runs.append(run)
+    return Results(
+        model=bench.start.name,
+        fingerprint=bench.fingerprint,
+        domain=bench.domain,
+        count=count,
+        negation=bench.negation_accuracy(bench.start),
+        runs=runs,
+    )
+
+
+def simulated_correction(reading: Reading) -> Correction | None:
+    """Pin each missed mark with its polarity, and each stray opinion as neutral.
+
+    The verdict is given too, unless the marks disagree on it.
     """
-    wrong, missed = disagreements(row, explanation)
-    if not polar_marks(row) or not (wrong or missed):
-        return None
+    explanation, marked = reading.explanation, [mark.span for mark in reading.marks]
     plain = explanation.grammar.plain
-    marked = [span for mark in polar_marks(row) if (span := _words(explanation, *mark["opinion"]))]
-    pins: dict[Span, str] = {}
-    for mark in missed:
-        span = _words(explanation, *mark["opinion"])
-        if span and not any(_overlap(span, other) for other in pins):
-            pins[span] = plain[mark["label"]]
-    for span in wrong:
-        if not any(_overlap(span, other) for other in marked):
+    pins = {_whole_words(explanation, mark.span): plain[mark.label] for mark in reading.missed}
+    for span in sorted(reading.stray):
+        if not any(_overlap(span, other) for other in (*marked, *pins)):
             pins[span] = plain["neutral"]
     if not pins:
         return None
+    labels = {mark.label for mark in reading.marks} or {"neutral"}
     own = tuple(PinLabel(*span, label) for span, label in sorted(pins.items()))
-    return Correction(row["text"], own, verdict=_verdict(row))
+    return Correction(explanation.text, own, verdict=labels.pop() if len(labels) == 1 else None)
 
 
-def _words(explanation: Explanation, start: int, end: int) -> Span | None:
-    """Widen characters to whole words, within the first sentence that has any of them."""
-    for sentence in explanation.sentences:
-        inside = [x for x in sentence.tree.leaves() if _overlap((x.start, x.end), (start, end))]
-        if inside:
-            return inside[0].start, inside[-1].end
-    return None
+def _gains(before: list[Reading], after: list[Reading], issues: set[str]) -> dict[str, float]:
+    figures = {}
+    for name, is_kin in (("same", True), ("other", False)):
+        pairs = [
+            (old, new)
+            for old, new in zip(before, after, strict=True)
+            if any(mark.issue in issues for mark in old.marks) == is_kin
+        ]
+        was, now = (opinion_f1([pair[side] for pair in pairs]) for side in (0, 1))
+        changed = percent(old.explanation.label != new.explanation.label for old, new in pairs)
+        own = {"sentences": len(pairs), "before": was, "gain": now - was, "changed": changed}
+        figures |= {f"{name}_{figure}": value for figure, value in own.items()}
+    return figures
+
+
+def _sentences(row: dict[str, Any]) -> Iterator[tuple[str, list[Mark]]]:
+    """Yield each sentence with its marks, but no sentence that a mark runs out of."""
+    for words in segment(row["text"]).sentences:
+        start, end = words[0].start, words[-1].end
+        marks = [
+            Mark(
+                (mark["span"][0] - start, mark["span"][1] - start),
+                "positive" if mark["score"] > 0 else "negative",
+                mark["issue"],
+            )
+            for mark in row["marks"]
+            if mark["kind"] != "aside" and _overlap(mark["span"], (start, end))
+        ]
+        if all(mark.span[0] >= 0 and mark.span[1] <= end - start for mark in marks):
+            yield row["text"][start:end], marks
+
+
+def _entries(corrections: Sequence[Correction]) -> Lexicon:
+    """Enter the pinned words, as far as a lexicon takes them. Their first role stays."""
+    entries: dict[str, str] = {}
+    for correction in corrections:
+        for pin in correction.pins:
+            more = {correction.text[pin.start : pin.end].lower(): pin.label} | entries
+            try:
+                Lexicon(more).compiled()
+            except SemtreeError:
+                continue
+            entries = more
+    return Lexicon(entries)
+
+
+def _whole_words(explanation: Explanation, span: Span) -> Span:
+    leaves = (leaf for sentence in explanation.sentences for leaf in sentence.tree.leaves())
+    inside = [leaf for leaf in leaves if _overlap((leaf.start, leaf.end), span)]
+    return inside[0].start, inside[-1].end
 
 
 def _overlap(a: Span, b: Span) -> bool:
     return a[0] < b[1] and b[0] < a[1]
-
-
-def _can_be_entered(entries: dict[str, str]) -> bool:
-    try:
-        Lexicon(entries).compiled()
-    except SemtreeError:
-        return False
-    return True

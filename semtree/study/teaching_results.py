@@ -1,41 +1,47 @@
 """The stored result of the teaching benchmark."""
 
 from pathlib import Path
-from statistics import fmean
-from typing import Literal, Self
+from statistics import fmean, stdev
+from typing import Literal, NamedTuple, Self
 
 from pydantic import ValidationError
+from scipy import stats
 
 from semtree.core.settings import Settings, first_problem
 from semtree.util import paths
 from semtree.util.errors import SemtreeError
 from semtree.util.files import read_bytes, write_atomically
 
-CORRECTIONS, LABELS, ENTRIES = "Corrected trees", "Verdict labels", "Lexicon entries"
+CORRECTIONS, LABELS, ENTRIES = KINDS = "Corrected trees", "Verdict labels", "Lexicon entries"
+GAINS = {"same_gain": "Corrected kind", "other_gain": "All others"}  # in opinion F1
 STORED = paths.TRAINED_MODELS / "teaching.json"
 COMMAND = "python benchmarks/teaching.py --save"
-_TITLES = {
-    "voice_f1": "Voice F1",
-    "as_corrected": "As corrected",
-    "sst2_accuracy": "SST-2",
-    "rule_use": "Rule use",
-}
 
 
-class Point(Settings):
-    help: str  # one of the three kinds
-    size: int
+class Run(Settings):
+    help: str  # one of KINDS
     seed: int
     figures: dict[str, float]
 
 
-class Curves(Settings):
-    format: Literal[1] = 1
+class Estimate(NamedTuple):
+    """A mean over seeds, with the half-width of its 95% interval by Student's t."""
+
+    mean: float
+    margin: float
+
+    def __str__(self) -> str:
+        return f"{self.mean:+z.1f} ± {self.margin:.1f}".replace("-", "−")
+
+
+class Results(Settings):
+    format: Literal[2] = 2
     model: str
     fingerprint: str  # of the model's folder, to tell when the figures are out of date
-    sentences: int  # that were measured on
-    untaught: dict[str, float]
-    points: list[Point]
+    domain: str
+    count: int  # sentences that were helped with, in each run
+    negation: float  # the untaught model's accuracy on negated sentences
+    runs: list[Run]
 
     @classmethod
     def read(cls, path: Path = STORED) -> Self:
@@ -47,35 +53,30 @@ class Curves(Settings):
     def save(self, path: Path = STORED) -> None:
         write_atomically(path, self.model_dump_json(indent=1).encode() + b"\n")
 
-    @property
-    def sizes(self) -> list[int]:
-        return sorted({point.size for point in self.points})
+    def values(self, help: str, figure: str) -> list[float]:
+        """Return a figure for each seed, or none if this kind of help lacks it."""
+        return [r.figures[figure] for r in self.runs if r.help == help and figure in r.figures]
 
-    def values(self, help: str, size: int, figure: str) -> list[float]:
-        """Return a figure for each seed."""
-        own = (p.figures for p in self.points if (p.help, p.size) == (help, size))
-        return [figures[figure] for figures in own if figure in figures]
-
-    def mean(self, help: str, size: int, figure: str) -> float:
-        return fmean(self.values(help, size, figure))
+    def estimate(self, help: str, figure: str) -> Estimate:
+        values = self.values(help, figure)
+        error = stdev(values) / len(values) ** 0.5
+        return Estimate(fmean(values), stats.t.ppf(0.975, len(values) - 1) * error)
 
     def table(self) -> list[dict[str, str]]:
-        """Return rows to show, with the mean over the seeds of each figure that was measured."""
+        """Return a row to show for each kind of help."""
 
-        def row(help: str, size: int, runs: dict[str, list[float]]) -> dict[str, str]:
-            means = {
-                _TITLES[name]: f"{fmean(own):.1f}" if own else "" for name, own in runs.items()
+        def row(help: str) -> dict[str, str]:
+            held, refused = self.values(help, "as_corrected"), self.values(help, "refused")
+            return {
+                "Help": help,
+                **{title: str(self.estimate(help, figure)) for figure, title in GAINS.items()},
+                "Other verdicts changed": f"{fmean(self.values(help, 'other_changed')):.1f}%",
+                "Negation": f"{fmean(self.values(help, 'negation')):.1f}",
+                "As corrected": f"{fmean(held):.0f}%" if held else "",
+                "Refused": f"{sum(refused):.0f} of {len(refused)}" if refused else "",
             }
-            return {"Help": help, "Count": str(size)} | means
 
-        untaught = {
-            name: [self.untaught[name]] if name in self.untaught else [] for name in _TITLES
-        }
-        return [row("None", 0, untaught)] + [
-            row(help, size, {name: self.values(help, size, name) for name in _TITLES})
-            for help in (CORRECTIONS, LABELS, ENTRIES)
-            for size in self.sizes
-        ]
+        return list(map(row, KINDS))
 
     def markdown(self) -> str:
         """Return the table as the manual shows it."""
@@ -84,21 +85,16 @@ class Curves(Settings):
         return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
     def summary(self) -> str:
-        """Set the middle number of corrections against the most of the other kinds of help."""
-        some, most = self.sizes[(len(self.sizes) - 1) // 2], self.sizes[-1]
-        runs = self.values(CORRECTIONS, some, "voice_f1")
+        """Say what the gains start from, and what they were measured on."""
 
-        def change(help: str, size: int, figure: str = "voice_f1") -> str:
-            gain = self.mean(help, size, figure) - self.untaught[figure]
-            return f"{gain:+z.1f}".replace("-", "−")
+        def mean(figure: str) -> float:
+            return fmean(self.values(CORRECTIONS, figure))
 
         return (
-            f"{some} corrections move voice F1 by {change(CORRECTIONS, some)} points, {most} "
-            f"verdict labels by {change(LABELS, most)}, and {most} lexicon entries by "
-            f"{change(ENTRIES, most)}. After those corrections, "
-            f"{self.mean(CORRECTIONS, some, 'as_corrected'):.0f}% of their sentences come out as "
-            f"corrected, SST-2 accuracy moves by {change(CORRECTIONS, some, 'sst2_accuracy')} and "
-            f"rule use by {change(CORRECTIONS, some, 'rule_use')}. {most} corrections move voice "
-            f"F1 by {change(CORRECTIONS, most)}. Runs with {some} corrections differ by "
-            f"{max(runs) - min(runs):.1f} points, so read a smaller change as none."
+            f"Untaught, {self.model} has an opinion F1 of {mean('same_before'):.1f} on the "
+            f"{mean('same_sentences'):.0f} sentences of the corrected kind, and of "
+            f"{mean('other_before'):.1f} on the {mean('other_sentences'):.0f} others. It "
+            f"reads {self.negation:.1f}% of the negations right. Teaching it "
+            f"{self.count} corrections takes {mean('seconds'):.0f} seconds of one core. Each "
+            f"figure is the mean of {len(self.values(CORRECTIONS, 'seconds'))} runs."
         )

@@ -4,44 +4,50 @@ import sys
 import pytest
 
 from semtree import PinLabel
-from semtree.study.teaching import _correction
-from semtree.study.teaching_results import CORRECTIONS, ENTRIES, LABELS, Curves, Point
+from semtree.study.teaching import Mark, Reading, opinion_f1, simulated_correction
+from semtree.study.teaching_results import CORRECTIONS, KINDS, Results, Run
 from semtree.util import paths
+from tests.grammars import FROZEN
 
 
 def test_the_simulated_user_pins_only_what_disagrees_with_the_marks(paper_model):
     text = "Good notes , free videos"
-    marks = [{"label": "positive", "opinion": span} for span in ([0, 4], [14, 17])]
-    row = {"text": text, "opinions": marks}
+    marks = [Mark((0, 4), "positive"), Mark((14, 17), "positive")]
     entries = {"good": "P", "notes": "P", ",": "O", "free": "O", "videos": "O"}
-    correction = _correction(row, paper_model.explain(text, entries))
+    wrong = Reading(marks, paper_model.explain(text, entries))
+    correction = simulated_correction(wrong)
     assert correction.pins == (PinLabel(5, 10, "O"), PinLabel(13, 17, "P"))
     assert correction.verdict == "positive"
-    right = paper_model.explain(text, entries | {"notes": "O", "free": "P"})
-    assert _correction(row, right) is None
+    right = Reading(marks, paper_model.explain(text, entries | {"notes": "O", "free": "P"}))
+    assert simulated_correction(right) is None
+    assert [opinion_f1(own) for own in ([wrong], [right], [wrong, right])] == [50, 100, 75]
 
 
-def test_the_summary_takes_the_mean_of_the_runs(tmp_path):
-    untaught = {"voice_f1": 60.0, "sst2_accuracy": 90.0, "rule_use": 95.0}
-    points = [
-        Point(help=kind, size=5, seed=seed, figures=untaught | {"voice_f1": f1, "as_corrected": 80})
-        for kind, runs in {CORRECTIONS: (61, 65), LABELS: (59, 59), ENTRIES: (60, 61)}.items()
-        for seed, f1 in enumerate(runs)
+def test_a_gain_is_a_mean_with_students_interval(tmp_path):
+    others = {"other_gain": -1, "other_changed": 2, "negation": 90}
+    runs = [
+        Run(help=kind, seed=gain, figures=others | {"same_gain": gain})
+        for kind in KINDS
+        for gain in (1, 2, 3, 4, 5)
     ]
-    curves = Curves(model="m", fingerprint="f", sentences=9, untaught=untaught, points=points)
-    curves.save(tmp_path / "curves.json")
-    assert (
-        Curves.read(tmp_path / "curves.json")
-        .summary()
-        .startswith(
-            "5 corrections move voice F1 by +3.0 points, 5 verdict labels by −1.0, and 5 lexicon "
-            "entries by +0.5."
-        )
+    Results(model="m", fingerprint="f", domain="d", count=9, negation=90, runs=runs).save(
+        tmp_path / "r.json"
     )
+    # 2.776 √(2.5 / 5) = 1.96
+    assert f"| {CORRECTIONS} | +3.0 ± 2.0 | −1.0 ± 0.0 | 2.0% |" in (
+        Results.read(tmp_path / "r.json").markdown()
+    )
+
+
+def test_the_manual_shows_the_stored_figures():
+    manual = " ".join((paths.ROOT / "docs" / "teaching.md").read_text("utf-8").split())
+    results = Results.read()
+    assert " ".join(results.markdown().split()) in manual
+    assert results.summary() in manual
 
 
 @pytest.mark.slow
 def test_the_quick_benchmark_runs(corpora_folder):
     script = paths.ROOT / "benchmarks" / "teaching.py"
-    command = [sys.executable, script, "--quick", "--data", corpora_folder]
-    assert "4 corrections move voice F1 by" in subprocess.check_output(command, encoding="utf-8")
+    command = [sys.executable, script, "--quick", "--model", FROZEN, "--data", corpora_folder]
+    assert "the mean of 2 runs" in subprocess.check_output(command, encoding="utf-8")

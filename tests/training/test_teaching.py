@@ -14,6 +14,7 @@ from semtree.training.teaching.choosing import AT_ODDS, FREQUENT, Review, worth_
 from semtree.training.teaching.gain import Gain
 from semtree.training.teaching.lessons import check_correction, prepare_lessons
 from semtree.util import paths
+from tests.grammars import FROZEN
 from tests.released.frozen import DATA
 
 MODELS = DATA / "models"
@@ -24,6 +25,14 @@ NOUNS = "tune song beat album track solo chorus remix riff band".split()  # noqa
 def pinned(text, verdict=None, **labels):
     pins = (PinLabel(text.index(w), text.index(w) + len(w), x) for w, x in labels.items())
     return Correction(text, tuple(pins), verdict=verdict)
+
+
+def with_doubt(model, folder):
+    """Return a file with the model's own grammar, whichever that is, and the manual's rule."""
+    example = HEARSAY.read_text("utf-8")
+    content = to_toml(model.grammar).decode() + example[example.index("[labels") :]
+    (file := folder / "mine.toml").write_text(content, "utf-8")
+    return file
 
 
 def slang(nouns):
@@ -88,12 +97,12 @@ def test_the_sentences_worth_correcting(paper_model):
 
 
 @pytest.mark.parametrize("name", ["guided", "paper"])
-def test_another_grammar_keeps_the_weights_that_remain(name):
+def test_another_grammar_keeps_the_weights_that_remain(name, tmp_path):
     old = semtree.load(MODELS / name)
-    new = with_grammar(old, semtree.read_grammar(HEARSAY))
+    new = with_grammar(old, semtree.read_grammar(with_doubt(old, tmp_path)))
     scores = {(rule.children, rule.parent): rule.score for rule in new.rules}
     assert all(scores[rule.children, rule.parent] == rule.score for rule in old.rules)
-    assert scores[("H", "P"), "N"] == 2
+    assert scores[("X", "P"), "N"] == 2
     if name == "guided":
         text = "The film is not good."
         assert new.explain(text).score == pytest.approx(old.explain(text).score, abs=1e-5)
@@ -128,6 +137,7 @@ def test_corrections_carry_over_to_other_sentences(tmp_path, capsys, paper_model
     others = ["A dull and pointless film.", "It is not boring.", "Slow, but wonderful."]
     before, after = ([v.label for v in m.predict_many(others)] for m in (paper_model, model))
     assert before == after
+    assert model.explain("The concert is not nasty.").label == "negative"
 
 
 @pytest.mark.slow
@@ -180,18 +190,23 @@ def test_a_model_that_is_no_better_is_called_so(tmp_path, capsys, paper_model):
 
 @pytest.mark.slow
 def test_a_model_moves_to_the_manuals_grammar(tmp_path, capsys):
-    # The example extends a shipped grammar; here it extends the model's own, whichever that is.
-    own = to_toml(semtree.load("bilstm").grammar).decode()
-    example = HEARSAY.read_text("utf-8")
-    (file := tmp_path / "mine.toml").write_text(own + example[example.index("[labels") :], "utf-8")
-    assert main(["train", "--from", "bilstm", "--grammar", str(file), f"-o{tmp_path / 'm'}"]) == 0
-    assert "Adds rules of doubt: H P -> N." in capsys.readouterr().out
+    file = with_doubt(semtree.load(FROZEN), tmp_path)
+    assert main(["train", f"--from={FROZEN}", f"--grammar={file}", f"-o{tmp_path / 'm'}"]) == 0
+    assert "Adds rules of doubt: X P -> N." in capsys.readouterr().out
     file.unlink()
     model = semtree.load(shutil.move(tmp_path / "m", tmp_path / "moved"))
     explanation = model.explain("The room is supposedly wonderful.", {"wonderful": "P"})
     assert explanation.label == "negative"
     assert "doubt" in [node.rule for node in explanation.sentences[0].tree.walk()]
     assert semtree.Explanation.from_dict(explanation.to_dict()).grammar == model.grammar
+    beyond_its_reach = {
+        "It supposedly opened in May, and the food is great.": "positive",
+        "The staff were lovely, and the shop is supposedly on the left.": "positive",
+        "The food is allegedly terrible.": "negative",
+    }
+    for found in model.explain_many(list(beyond_its_reach)):
+        assert found.label == beyond_its_reach[found.text]
+        assert "doubt" not in [node.rule for node in found.sentences[0].tree.walk()]
 
 
 @pytest.mark.slow

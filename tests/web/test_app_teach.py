@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import semtree
 from semtree import Bracket, Correction, PinLabel
 from semtree.core.correction_files import parse_corrections, written
-from semtree.study.teaching_results import CORRECTIONS, ENTRIES, LABELS, Curves
+from semtree.study.teaching_results import GAINS, Results
 from tests.browser import choose, download, go_to, press, settle, type_text
 
 pytestmark = pytest.mark.slow
@@ -118,5 +118,5 @@ def test_a_grammar_is_downloaded_changed_and_checked(visit):
 def test_the_study_page_shows_the_stored_curve(visit):
     page = visit("/study")
     press(page, "Teaching", role="tab")
-    expect(page.get_by_text(Curves.read().summary())).to_be_visible()
-    expect(page.locator(".legendtext")).to_have_text([CORRECTIONS, LABELS, ENTRIES])
+    expect(page.get_by_text(Results.read().summary())).to_be_visible()
+    expect(page.locator(".legendtext")).to_have_text(list(GAINS.values()))

@@ -18,7 +18,9 @@ from semtree.nn.weights import save_network
 from semtree.training.run import loop
 from semtree.training.teaching import labelled
 from semtree.training.teaching.carrying import carried
+from semtree.training.teaching.checking import Baseline, BrokenNegationError, Change
 from semtree.training.teaching.corrections import Pace, Progress, outcomes, teach_network
+from semtree.training.teaching.everyday import texts_to_compare
 from semtree.training.teaching.gain import Gain
 from semtree.training.teaching.labelled import Labelled
 from semtree.training.teaching.lessons import Lesson, prepare_lessons
@@ -26,7 +28,7 @@ from semtree.util.errors import SemtreeError
 
 FEWEST_FOR_TRIAL = 20  # corrections
 _HELD_OUT = 5  # one correction in this many
-_STEPS_FOR_NEW_LABELS = 120  # which start far from being used
+_STEPS_FOR_RULES = 120  # to learn a new rule or restore one, which takes longer than a word
 _TEACHING = "teaching"  # the subfolder that holds the checkpoint of that stage
 
 
@@ -40,6 +42,9 @@ class Outcome(NamedTuple):
     held_after: int  # and with the new one
     unseen: Gain | None  # on the corrections that were held out of a trial run
     skipped: list[str]  # for each correction that was left out, its place and why
+    missed: list[str]  # the texts of the corrections that do not come out as corrected
+    compared: int  # other texts that both models read
+    changed: list[Change]  # those of them whose verdict differs; the caller's come first
 
 
 def teach(
@@ -50,17 +55,22 @@ def teach(
     grammar: Grammar | None = None,
     device: str = "auto",
     base: str | Path | None = None,
+    texts: Iterable[str] = (),
     trial: bool = False,
     progress: Progress | bool | None = None,
 ) -> Outcome:
     """Teach a shipped model or a model folder, and save the result in the new folder `output`.
 
-    With `trial`, a first run holds out a fifth of the corrections, to measure the gain on unseen
-    ones. A function given as `progress` is told the share of the last run that is done.
+    The outcome lists the verdicts that changed among `texts` and some built-in ones. A model that
+    breaks plain negation is not saved: that raises a `BrokenNegationError`. With `trial`, a first
+    run holds out a fifth of the corrections, to measure the gain on unseen ones. A function given
+    as `progress` is told the share of the last run that is done.
     """
     given = list(corrections) if isinstance(corrections, Iterable) else [corrections]
     if not all(isinstance(correction, Correction) for correction in given):
         raise SemtreeError("expected a list of Correction, such as read_corrections().corrections")
+    if isinstance(texts, str) or not isinstance(texts, Iterable):
+        raise SemtreeError("texts must be a list of strings")
     return adapt(
         model,
         Path(output).expanduser(),
@@ -68,6 +78,7 @@ def teach(
         grammar=grammar,
         device=device,
         base=str(base) if base else None,
+        texts=[text for text in texts if isinstance(text, str)],
         trial=trial,
         progress=progress if callable(progress) else lambda _: None,
     )
@@ -83,6 +94,7 @@ def adapt(
     epochs: int | None = None,
     device: str = "auto",
     base: str | None = None,
+    texts: Sequence[str] = (),
     trial: bool = True,
     progress: Progress = lambda _: None,
     on_skip: Callable[[str], None] = lambda _: None,
@@ -109,32 +121,61 @@ def adapt(
         raise SemtreeError(f"no correction can be learned from; {skipped[0]}")
     for message in skipped:
         on_skip(message)
+    is_new_folder = not output.exists()
     loop.prepare(output)
     right_before = split.hits(old, split.held_out) if split else []
     held_before = outcomes(old, lessons)
+    corrected = [lesson.correction.text for lesson in lessons]
+    baseline = Baseline(
+        old, [text for text in (*texts, *texts_to_compare()) if text not in corrected]
+    )
     material = store.fingerprint(folder), rows, corrections, to_definition(network.grammar)
     identity = labelled.digest(repr(material))
 
     record: dict[str, Any] = {"adapted_from": manifest.name, "trained_on": 0}
+    repairs: list[Lesson] = []
     if split:
         record |= labelled.fit_rows(network, split, output, epochs or 3, identity)
+        repairs = _repairs(network, baseline)
     pace = Pace(passes=epochs) if epochs and not split else Pace()
-    if grammar and lessons:
-        pace = pace._replace(fewest_steps=_STEPS_FOR_NEW_LABELS)
+    if grammar or repairs:
+        pace = pace._replace(fewest_steps=_STEPS_FOR_RULES)
     unseen = _trial(network, lessons, held_before, pace) if trial else None
     new_words = _new_words(manifest.grammar, network.grammar)
-    if lessons or new_words:
+    if lessons or repairs or new_words:
         loop.prepare(stage := output / _TEACHING)
         record["teaching"] = teach_network(
-            network, lessons, stage, pace, new_words=new_words, identity=identity, progress=progress
+            network,
+            lessons + repairs,
+            stage,
+            pace,
+            new_words=new_words,
+            identity=identity,
+            progress=progress,
         )
 
     for weight in network.own_weights().values():
         weight.copy_(weight.half())  # so that the figures are those of the stored model
     new = Model(output.resolve().name, network)
+    if broken := baseline.broken_negations(new):
+        _remove_checkpoints(output)
+        if is_new_folder:
+            output.rmdir()
+        raise BrokenNegationError(broken)
     accuracy = Gain.of(right_before, split.hits(new, split.held_out)) if split else None
-    held = sum(held_before), sum(outcomes(new, lessons))
-    outcome = Outcome(record["trained_on"], accuracy, len(lessons), *held, unseen, skipped)
+    held = outcomes(new, lessons)
+    outcome = Outcome(
+        record["trained_on"],
+        accuracy,
+        len(lessons),
+        sum(held_before),
+        sum(held),
+        unseen,
+        skipped,
+        [text for text, holds in zip(corrected, held, strict=True) if not holds],
+        len(baseline.verdicts),
+        baseline.changes(new),
+    )
     record |= (accuracy._asdict() if accuracy else {}) | {"corrections": len(lessons)}
     changes = {
         "name": new.name,
@@ -147,6 +188,12 @@ def adapt(
     save_network(output, network, manifest.model_copy(update=changes))
     _remove_checkpoints(output)
     return outcome
+
+
+def _repairs(network: Network, baseline: Baseline) -> list[Lesson]:
+    """Labelled texts can wear negation down, with no label at fault. So it is taught again."""
+    broken = baseline.broken_negations(Model("adapted", network))
+    return prepare_lessons(network, [Correction(c.text, verdict=c.before) for c in broken]).usable
 
 
 def _trial(

@@ -38,7 +38,8 @@ def with_grammar(model: Model, grammar: Grammar) -> Model:
 
 
 def _role_offset(network: Network, role: str) -> float:
-    words = network.grammar.labels[role].words
-    if isinstance(words, str) or not network.settings.closed_classes:
+    label = network.grammar.labels[role]
+    is_open = isinstance(label.words, str) or label.unlisted is not None
+    if is_open or not network.settings.closed_classes:
         return _OPEN_ROLE
-    return _LISTED_ROLE if words else _CONTEXTUAL_ROLE
+    return _LISTED_ROLE if label.words else _CONTEXTUAL_ROLE

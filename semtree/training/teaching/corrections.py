@@ -4,7 +4,6 @@ import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,8 +21,9 @@ from semtree.training.objectives.tree_losses import tree_terms
 from semtree.training.recipe import Schedule
 from semtree.training.run import loop
 from semtree.training.run.schedule import batched, mean_length
+from semtree.training.teaching.freezing import pretrained_encoder_frozen
 from semtree.training.teaching.lessons import Lesson
-from semtree.training.teaching.rehearsal import Forms, Rehearsal, made_up_sentences
+from semtree.training.teaching.rehearsal import Rehearsal, sentences_to_rehearse
 
 Loss = Callable[[], Tensor]
 Progress = Callable[[float], None]  # is told the share of the work that is done
@@ -59,27 +59,23 @@ def teach_network(
     schedule = Schedule(name="Teaching", description=f"{identity} {pace}", seed=pace.seed)
     count = max(pace.fewest_steps, pace.passes * math.ceil(len(lessons) / _BATCH))
     rng = random.Random(pace.seed)
-    corrected = [sentence for lesson in lessons for sentence in lesson.example.sentences]
-    made_up = made_up_sentences(network, corrected, pace.seed)
-    rehearsal = Rehearsal(network.eval(), made_up, min(count, _MOST_REHEARSED), pace.seed)
-    steps: list[list[Loss]] = [[partial(rehearsal.loss, step)] for step in range(count)]
-    for step, batch in zip(steps, _batches([own.example for own in lessons], rng), strict=False):
-        step.append(partial(_correction_loss, network, batch))
-    if new_words:
-        for step, placed in zip(
-            steps, _with_new_words(made_up, list(new_words), rng), strict=False
-        ):
-            step.append(partial(_role_loss, network, placed, new_words))
+    model = Model("taught", network)
 
     def total(losses: list[Loss]) -> Tensor:
         _turn_dropout_off(network)
         return torch.stack([loss() for loss in losses]).sum()
 
-    def judge() -> float:
-        return percent(outcomes(Model("taught", network), lessons))
-
-    task = loop.Task(network, _rates(network), total, judge, progress)
-    record = loop.fit(task, schedule, [steps], folder)
+    with pretrained_encoder_frozen(network):
+        sentences = sentences_to_rehearse(model, lessons, new_words or {}, pace.seed)
+        rehearsal = Rehearsal(network, sentences, min(count, _MOST_REHEARSED), pace.seed)
+        steps: list[list[Loss]] = [[partial(rehearsal.loss, step)] for step in range(count)]
+        examples = [lesson.example for lesson in lessons]
+        for step, batch in zip(steps, _batches(examples, rng), strict=False):
+            step.append(partial(_correction_loss, network, batch))
+        task = loop.Task(
+            network, _rates(network), total, lambda: percent(outcomes(model, lessons)), progress
+        )
+        record = loop.fit(task, schedule, [steps], folder)
     return pace._asdict() | {"steps": count, "seconds": record["seconds"]}
 
 
@@ -139,21 +135,3 @@ def _turn_dropout_off(network: Network) -> None:
 def _batches(examples: Sequence[Example], rng: random.Random) -> Iterator[list[Example]]:
     while examples:
         yield from batched(examples, _BATCH, mean_length, rng)
-
-
-_Placed = list[tuple[Forms, int]]  # sentences, each with the position of a new word
-
-
-def _with_new_words(
-    sentences: Iterator[Forms], words: Sequence[str], rng: random.Random
-) -> Iterator[_Placed]:
-    while True:
-        places = [(forms, rng.randrange(len(forms))) for forms in islice(sentences, 2 * _BATCH)]
-        yield [((*forms[:at], rng.choice(words), *forms[at:]), at) for forms, at in places]
-
-
-def _role_loss(network: Network, placed: _Placed, roles: Mapping[str, str]) -> Tensor:
-    scores = network([forms for forms, _ in placed]).potentials.word
-    wanted = [network.grammar.role_index[roles[forms[at]]] for forms, at in placed]
-    found = scores[list(range(len(placed))), [at for _, at in placed], wanted]
-    return -found.nan_to_num(neginf=0.0).mean()

@@ -1,85 +1,110 @@
 """Keep a network from forgetting, with no corpus: it rehearses its own earlier trees."""
 
 import random
-from collections.abc import Container, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, cycle, islice
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from semtree.chart import Potentials, TreeDistribution
 from semtree.core.grammar import CLASSES
-from semtree.core.grammar_files import shipped_grammar
+from semtree.models.semantic.edits import with_pins
+from semtree.models.semantic.model import Model
 from semtree.nn.network import Network
-from semtree.nn.prior import WordPrior
-from semtree.nn.vectors import shared_vectors
-from semtree.training.data.composed import Composer
-from semtree.training.data.examples import Sentence
-
-Forms = tuple[str, ...]
+from semtree.training.data.examples import Sentence, sentences_of
+from semtree.training.teaching.contrary import cases_of_correction, context_alone, disagreements
+from semtree.training.teaching.everyday import plain_negations, texts_to_rehearse
+from semtree.training.teaching.fillers import NOUNS, Fillers
+from semtree.training.teaching.lessons import Lesson
+from semtree.training.teaching.new_words import Host, placements, read_hosts
 
 _BATCH = 16
-_LONGEST = 24  # words
-_VOCABULARY = slice(200, 20_000)  # by frequency, past the function words
 _DRIFT = 0.3  # the weight of a squared shift in log-odds
-_COMMON = 3_000
 
 
-def made_up_sentences(
-    network: Network, corrected: Sequence[Sentence], seed: int
-) -> Iterator[Forms]:
-    """Yield composed sentences and variants of the corrected ones, with some words replaced.
+def sentences_to_rehearse(
+    model: Model, lessons: Sequence[Lesson], new_words: Mapping[str, str], seed: int
+) -> Iterator[Sentence]:
+    """Yield everyday sentences, plain negations and the contrary cases of what is to be taught.
 
-    A variant has lost its pinned words. So the network learns that a correction is about those
-    words, and not about any sentence in the same style.
+    `new_words` are those that the grammar has only now listed, with their roles. No sentence holds
+    the model to its old view of a corrected one, or of words that are pinned as polar.
     """
-    grammar, rng = shipped_grammar("wide"), random.Random(seed)
-    composer, vocabularies = Composer.from_templates(grammar, seed), _vocabularies(network)
+    rng = random.Random(seed)
+    fillers = Fillers(model.grammar, rng)
+    found = model.explain_many([lesson.correction.text for lesson in lessons])
+    disputes = list(chain.from_iterable(map(disagreements, lessons, found)))
+    cases = [case for own in disputes for case in cases_of_correction(own, fillers)]
+    everyday = _shuffled_sentences(texts_to_rehearse(), rng)
+    negations = _shuffled_sentences(_sound_negations(model), rng)
+    streams: list[Iterator[Sentence]] = [
+        map(Sentence, cycle(everyday)),
+        map(Sentence, cycle(negations)),
+        (Sentence(fillers.varied(forms, 0.5)) for forms in cycle(everyday[::-1])),
+        (context_alone(own, fillers) for own in cycle(disputes)),
+        (case() for case in cycle(cases)),
+    ]
+    pinned = {w: x for own in disputes for w, x in own.new_operators.items()}
+    if new_words or pinned:
+        hosts = read_hosts(model, everyday, rng)
+        streams += [placements(Host.with_idle, pinned | dict(new_words), hosts, rng)] * 2
+        streams.append(placements(Host.with_acting, new_words, hosts, rng))
+    redefined = {f" {words} " for own in disputes for words in own.redefined}
+    corrected = {own.forms for own in disputes}
+    for stream in cycle(streams):
+        sentence = next(stream, None)
+        if not sentence or sentence.forms in corrected:
+            continue
+        text = f" {' '.join(sentence.forms)} "
+        if sentence.pins or not any(words in text for words in redefined):
+            yield sentence
 
-    def varied(forms: Forms, share: float, pinned: Container[int] = ()) -> Forms:
-        return tuple(
-            rng.choice(rng.choice(vocabularies))
-            if at in pinned or (form not in grammar.listed_roles and rng.random() < share)
-            else form
-            for at, form in enumerate(forms[:_LONGEST])
-        )
 
-    while True:
-        yield varied(composer.example().sentences[0].forms, rng.choice((0.0, 0.5)))
-        for sentence in rng.choices(corrected, k=2) if corrected else ():
-            pinned = {at for pin in sentence.pins for at in range(pin.start, pin.end)}
-            yield varied(sentence.forms, rng.choice((0.5, 1.0)), pinned)
+def _sound_negations(model: Model) -> Iterator[str]:
+    """Yield the pairs that the model tells apart. Any other may be what it is to learn."""
+    pairs = list(plain_negations(NOUNS))
+    verdicts = iter(model.predict_many(chain.from_iterable(pairs)))
+    for pair in pairs:
+        if next(verdicts).label != next(verdicts).label:
+            yield from pair
 
 
-@torch.no_grad()
-def _vocabularies(network: Network) -> list[list[str]]:
-    """Return lists of words to draw from evenly, so that the rarer polar words come up often."""
-    words = [word for word in shared_vectors().words[_VOCABULARY] if word.isalpha()]
-    if not network.prior:
-        return [words]
-    classes = network.prior([words])[0].argmax(-1).tolist()
-    positive, negative = (
-        [word for word, at in zip(words, classes, strict=True) if WordPrior.CLASSES[at] == name]
-        for name in ("positive", "negative")
-    )
-    return [own for own in (words, words[:_COMMON], positive, negative) if own]
+def _shuffled_sentences(texts: Iterable[str], rng: random.Random) -> list[tuple[str, ...]]:
+    found = [sentence.forms for text in texts for sentence in sentences_of(text)]
+    return rng.sample(found, len(found))
+
+
+class _Beliefs(NamedTuple):
+    marginals: Potentials  # how often each part is expected in a tree
+    log_odds: Tensor  # [batch], of a positive verdict against a negative one
+    has_trees: Tensor  # [batch]
 
 
 class Rehearsal:
-    """Batches of made-up sentences, each with the network's present distribution over its trees."""
+    """Batches of sentences, each with the network's present distribution over its trees.
 
-    def __init__(self, network: Network, made_up: Iterator[Forms], batches: int, seed: int) -> None:
+    A sentence's pins hold in that distribution, and the network learns to do without them.
+    """
+
+    def __init__(
+        self, network: Network, sentences: Iterator[Sentence], batches: int, seed: int
+    ) -> None:
         self._network = network
-        sentences = sorted(islice(made_up, batches * _BATCH), key=len)
-        self._batches = [sentences[at : at + _BATCH] for at in range(0, len(sentences), _BATCH)]
+        ordered = sorted(islice(sentences, batches * _BATCH), key=lambda s: len(s.forms))
+        self._batches = [ordered[at : at + _BATCH] for at in range(0, len(ordered), _BATCH)]
         random.Random(seed).shuffle(self._batches)
         self._earlier = list(map(self._beliefs, self._batches))
 
-    def _beliefs(self, sentences: Sequence[Forms]) -> tuple[Potentials, Tensor]:
-        """Return how often each part is expected in a tree, and the scores of the classes."""
+    def _potentials(self, batch: Sequence[Sentence]) -> Potentials:
+        return self._network([sentence.forms for sentence in batch]).potentials
+
+    def _beliefs(self, batch: Sequence[Sentence]) -> _Beliefs:
         with torch.no_grad():
-            trees = TreeDistribution(self._network(sentences).potentials).for_marginals()
-        return trees.marginals(), trees.class_scores
+            pinned = with_pins(self._potentials(batch), [sentence.pins for sentence in batch])
+            trees = TreeDistribution(pinned).for_marginals()
+        return _Beliefs(trees.marginals(), _log_odds(trees), trees.log_partition.isfinite())
 
     def loss(self, step: int) -> Tensor:
         """The cross-entropy from the earlier distribution over trees, and the verdicts' drift.
@@ -88,10 +113,15 @@ class Rehearsal:
         turns the close verdicts of real text, so its square counts too.
         """
         at = step % len(self._batches)
-        marginals, class_scores = self._earlier[at]
-        trees = TreeDistribution(self._network(self._batches[at]).potentials)
+        batch, (marginals, log_odds, has_trees) = self._batches[at], self._earlier[at]
+        trees = TreeDistribution(self._potentials(batch))
         parts = zip(marginals.parts, trees.potentials.parts, strict=True)
         expected = sum((counts * scores.nan_to_num(neginf=0.0)).sum() for counts, scores in parts)
-        shift = trees.class_scores.nan_to_num(neginf=0.0) - class_scores.nan_to_num(neginf=0.0)
-        drift = (shift[:, CLASSES.index("positive")] - shift[:, CLASSES.index("negative")]).square()
-        return (trees.log_partition.sum() - expected + _DRIFT * drift.sum()) / _BATCH
+        unpinned = log_odds.new_tensor([not sentence.pins for sentence in batch])
+        drift = (_log_odds(trees) - log_odds).square() * unpinned
+        return (trees.log_partition[has_trees].sum() - expected + _DRIFT * drift.sum()) / _BATCH
+
+
+def _log_odds(trees: TreeDistribution) -> Tensor:
+    scores = trees.class_scores.nan_to_num(neginf=0.0)
+    return scores[:, CLASSES.index("positive")] - scores[:, CLASSES.index("negative")]
