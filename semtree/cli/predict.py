@@ -44,7 +44,7 @@ def predict(
 ) -> None:
     """Explain every row of a file. Run it again to resume."""
     from semtree.reviews.scoring import predicting
-    from semtree.reviews.scoring.output import DROPPED_FROM_WORKBOOKS, is_workbook
+    from semtree.reviews.scoring.output import FORMATS_ARE_LOST, loses_formats
     from semtree.reviews.scoring.workers import Scorer
 
     if trees and opinions:
@@ -57,8 +57,8 @@ def predict(
     )
     layout = layout_of(input_format, sheet, header, delimiter, encoding)
     with opened_table(file, layout, column) as (table, text_column):
-        if format == "xlsx" and is_workbook(table):
-            say(DROPPED_FROM_WORKBOOKS)
+        if format == "xlsx" and loses_formats(table):
+            say(FORMATS_ARE_LOST)
         job = predicting.Job(table, text_column, scorer, scheduler)
         counts = predicting.predict(job, output, format, raw=raw)
     summary = ", ".join(f"{count:,} {name}" for name, count in counts.most_common())

@@ -11,7 +11,7 @@ from semtree.tables.table import Row, Table, as_text, keys_of
 
 ScoredRows = Iterable[tuple[Row, Result]]
 
-DROPPED_FROM_WORKBOOKS = (
+FORMATS_ARE_LOST = (
     "Only an XLSX workbook comes back with its other sheets, formats and formulas. The new file "
     "has the visible values of one sheet, so keep your original, or save it as XLSX first."
 )
@@ -31,7 +31,7 @@ OPINION_COLUMNS = {
 }
 
 
-def is_workbook(table: Table) -> bool:
+def loses_formats(table: Table) -> bool:
     """Whether a table is from a workbook that cannot come back whole."""
     return not table.place and Path(table.name).suffix.lower() in (".xls", ".xlsb", ".ods")
 

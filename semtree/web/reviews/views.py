@@ -14,7 +14,7 @@ from semtree.reviews.report import search
 from semtree.reviews.report.selection import Selection
 from semtree.reviews.report.suggestions import Suggestion
 from semtree.reviews.runs.background import Run
-from semtree.reviews.scoring.output import DROPPED_FROM_WORKBOOKS, is_workbook, write_results
+from semtree.reviews.scoring.output import FORMATS_ARE_LOST, loses_formats, write_results
 from semtree.util.quoting import in_markdown
 from semtree.web import visitor, widgets
 from semtree.web.reviews import breakdowns, checking, comparing, reading, themes
@@ -246,8 +246,8 @@ def _downloads(run: Run, report: Report) -> None:
             offer("Your mended words", lexicon.to_bytes, "_lexicon.csv")
     if too_large:
         st.warning(widgets.as_sentence(too_large))
-    if is_workbook(table):
-        st.info(DROPPED_FROM_WORKBOOKS)
+    if loses_formats(table):
+        st.info(FORMATS_ARE_LOST)
     st.caption(
         "In CSV, a cell that starts with =, +, - or @ gets an apostrophe in front, so that a "
         "spreadsheet cannot run it as a formula. XLSX needs none. The status “not English” means "
