@@ -1,4 +1,4 @@
-"""Each encoder in floats and in our 8 bits, against ONNX Runtime and torchao.
+"""Each encoder in floats and in our integers, against ONNX Runtime and torchao.
 
 It needs the extra `[runtimes]`.
 """
@@ -23,7 +23,7 @@ from torchao.quantization import Int8DynamicActivationInt8WeightConfig, quantize
 
 import semtree
 
-WARM_UP, ALONE = 50, 30  # sentences; the second are also scored one by one
+WARM_UP, ALONE = 20, 30  # sentences; the second are also scored one by one
 
 
 class Exported(nn.Module):
@@ -51,21 +51,23 @@ class Exported(nn.Module):
         return torch.from_numpy(self.session.run(None, given)[0])
 
 
-class LastStates(nn.Module):
-    def __init__(self, transformer: nn.Module) -> None:
+class States(nn.Module):
+    """The states that word roles are read from, beside the last ones."""
+
+    def __init__(self, transformer: nn.Module, role_layer: int) -> None:
         super().__init__()
-        self.transformer = transformer
+        self.transformer, self.role_layer = transformer, role_layer
 
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
-        return self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
+        output = self.transformer(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        return torch.cat([output.hidden_states[self.role_layer], output.last_hidden_state], -1)
 
 
-def merge_adapters(transformer: nn.Module) -> nn.Module:
+def without_adapters(transformer: nn.Module) -> nn.Module:
+    """Loading has merged them into the weights, so only their wrappers are left to remove."""
     for name, module in list(transformer.named_modules()):
         if hasattr(module, "lora_A"):
-            adapted: Any = module
-            adapted.merge()
-            transformer.set_submodule(name, adapted.base_layer)
+            transformer.set_submodule(name, module.get_submodule("base_layer"))
     return transformer
 
 
@@ -77,18 +79,19 @@ def use_onnx(encoder: Any, *, int8: bool) -> None:
             encoder.layers[at] = Exported(layer, example, int8=int8)
         return
     example = {"ids": torch.full((2, 5), 9), "mask": torch.ones(2, 5, dtype=torch.long).tril(3)}
-    exported = Exported(LastStates(merge_adapters(encoder.model)), example, int8=int8)
+    states = States(without_adapters(encoder.model), encoder.role_layer)
+    exported = Exported(states, example, int8=int8)
 
     def forward(input_ids: Tensor, attention_mask: Tensor, **_: object) -> SimpleNamespace:
-        last = exported(input_ids, attention_mask)  # roberta reads its roles from there too
-        return SimpleNamespace(last_hidden_state=last, hidden_states={encoder.role_layer: last})
+        low, last = exported(input_ids, attention_mask).chunk(2, -1)
+        return SimpleNamespace(last_hidden_state=last, hidden_states={encoder.role_layer: low})
 
     encoder.model.forward = forward
 
 
 def use_torchao(encoder: Any) -> None:
     """It has kernels for linear maps only, and so none for an LSTM."""
-    quantize_(merge_adapters(encoder.model), Int8DynamicActivationInt8WeightConfig())
+    quantize_(without_adapters(encoder.model), Int8DynamicActivationInt8WeightConfig())
 
 
 RUNTIMES: dict[str, Callable[[Any], object]] = {
@@ -98,26 +101,26 @@ RUNTIMES: dict[str, Callable[[Any], object]] = {
     "onnx_int8": partial(use_onnx, int8=True),
     "torchao": use_torchao,
 }
-CONTENDERS = {"bilstm": ("floats", "onnx_floats", "onnx_int8"), "roberta": tuple(RUNTIMES)}
+FOR_LSTMS = ("floats", "onnx_floats", "onnx_int8")
 
 
 def probabilities(model: semtree.Model, texts: list[str]) -> np.ndarray:
     return np.array([list(v.probabilities.values()) for v in model.predict_many(texts)])
 
 
-def compared(name: str, texts: list[str]) -> dict[str, float]:
+def compared(name: str, texts: list[str], clock: Callable[[], float]) -> dict[str, float]:
     """Return each runtime's speed and verdicts against floats, and how much a batch matters."""
     figures: dict[str, float] = {}
     floats, floats_seconds = np.empty(0), 0.0
     warm_up, texts = texts[:WARM_UP], texts[WARM_UP:]
-    for runtime in CONTENDERS[name]:
+    for runtime in FOR_LSTMS if "bilstm" in name else RUNTIMES:
         model = semtree.Model.load(name, "cpu", int8=False)
-        model.predict_many(texts if name == "bilstm" else warm_up)  # all find the same caches
+        model.predict_many(texts if "bilstm" in name else warm_up)  # all find the same caches
         RUNTIMES[runtime](model.network.encoder)
         model.predict_many(warm_up)
-        start = time.perf_counter()
+        start = clock()
         found = probabilities(model, texts)
-        seconds = time.perf_counter() - start
+        seconds = clock() - start
         print(f"{name}, {runtime}: {seconds:.2f} s", file=sys.stderr)
         if runtime == "floats":
             floats, floats_seconds = found, seconds
@@ -132,12 +135,19 @@ def compared(name: str, texts: list[str]) -> dict[str, float]:
 
 
 def main() -> None:
-    args = timing.with_data(timing.arguments(__doc__, repeats=1)).parse_args()
+    parser = timing.with_data(timing.arguments(__doc__, repeats=1))
+    parser.add_argument("--models", nargs="+", default=["bilstm", "roberta"])
+    parser.add_argument("--sentences", type=int, default=500)
+    parser.add_argument(
+        "--processor-time", action="store_true", help="for a busy machine, with OMP_NUM_THREADS=1"
+    )
+    args = parser.parse_args()
     warnings.simplefilter("ignore")  # the exporter warns of each traced branch
-    counts = {"bilstm": 500} if args.quick else {"bilstm": 2_000, "roberta": 500}
+    texts = timing.review_sentences(args.data, WARM_UP + args.sentences)
+    clock = time.process_time if args.processor_time else time.perf_counter
     figures: dict[str, float] = {}
-    for name, count in counts.items():
-        figures |= compared(name, timing.review_sentences(args.data, WARM_UP + count))
+    for name in args.models[:1] if args.quick else args.models:
+        figures |= compared(name, texts, clock)
     timing.report(figures, as_json=args.json)
 
 

@@ -24,7 +24,7 @@ from semtree.study.exhibit import (
     scored,
     significance,
 )
-from semtree.study.semantic_runs import DIFFERENCES, LEFT_OUT, PROBES
+from semtree.study.semantic_runs import DIFFERENCES, FAITHFULNESS, LEFT_OUT, PROBES
 
 ENCODERS = {"bilstm": "BiLSTM", "bert": "BERT"}
 _ABLATIONS = {
@@ -134,6 +134,34 @@ def benchmarks(evidence: Evidence) -> Exhibit:
     return Exhibit(
         "Benchmarks (Table 2)", table, sentence, partial(plots.dots, label="Model", panel="Data")
     )
+
+
+def fine_tuning(evidence: Evidence) -> Exhibit | None:
+    table = frame(
+        {"Data": _DATASETS[dataset], "Model": title}
+        | scored(group, evidence.group("bert", dataset, "tuned-plain"))
+        | {
+            "Published": evidence.group("bert", dataset, usual).published(),
+            "SD": group.spread("accuracy"),
+            "Authors' protocol": group.mean("accuracy_chosen_on_test"),
+        }
+        for dataset in ("sst2-s", "mr")
+        for variant, usual, title in (
+            ("tuned-plain", "plain", "BERT"),
+            ("tuned", "full", "BERT+SCM"),
+        )
+        if (group := evidence.group("bert", dataset, variant)).runs
+    )
+    if table.empty:
+        return None
+    tested = significance(table, "the plain encoder")
+    sentence = f"With all of BERT trained, {tested}, and {closeness(table, 1)}."
+    if (gains := (table["Authors' protocol"] - table["Accuracy"]).dropna()).size:
+        sentence += (
+            " Choosing MR's checkpoint on the test fold, as the authors do, raises the figure "
+            f"{by_points(gains.mean())}."
+        )
+    return Exhibit("All of BERT fine-tuned", table, sentence)
 
 
 def differences(evidence: Evidence) -> Exhibit | None:
@@ -307,7 +335,7 @@ def learning(evidence: Evidence) -> Exhibit | None:
 
 def faithfulness(evidence: Evidence) -> Exhibit | None:
     rows, summaries = [], []
-    for model in ENCODERS:
+    for model in FAITHFULNESS:
         for run in evidence.group(model, "sst2", "faithfulness").runs[:1]:
             found = run.details["methods"]
             rows += [
@@ -359,7 +387,7 @@ def _faithfulness_chart(table: pd.DataFrame) -> Panels:
 SECTIONS: dict[str, tuple[Callable[[Evidence], Exhibit | None], ...]] = {
     "Accuracy and trees": (curve,),
     "Ablations": (ablations, grammars, ingredients),
-    "Benchmarks": (benchmarks, differences, probes, learning),
+    "Benchmarks": (benchmarks, fine_tuning, differences, probes, learning),
     "Domains": (domains,),
     "Rules": (rules,),
     "Faithfulness": (faithfulness,),

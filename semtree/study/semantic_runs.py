@@ -86,6 +86,7 @@ _FINE_TUNED: Changes = {
 }
 _FINE_TUNED_SEEDS = 3
 _FINE_TUNED_FOLDS = 10
+FAITHFULNESS = {"bilstm-paper": 300, store.DEFAULT_MODEL: 100}  # sentences, by shipped model
 
 # How the paper's BiLSTM+SCM may differ from ours: a title, and the changes to the usual run.
 # `paper_inputs` gives the last three their inputs.
@@ -216,10 +217,11 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
             yield run_of(
                 Key(model="guided", dataset="sst", variant=variant, seed=seed), _GUIDED, changes
             )
-    for model in _ENCODERS:
+    for model, sentences in FAITHFULNESS.items():
         own = {
             "kind": "faithfulness",
             "model": model,
+            "sentences": sentences,
             "fingerprint": store.fingerprint(store.locate(model)),
         }
         yield run_of(Key(model=model, dataset="sst2", variant="faithfulness"), own)

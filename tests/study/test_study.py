@@ -180,6 +180,15 @@ def test_a_probe_is_compared_on_its_own_folds():
     assert list(semantic_exhibits.probes(Evidence(found)).table["Gain"]) == [50]
 
 
+def test_the_figure_chosen_on_the_test_fold_stands_beside_ours():
+    found = result("tuned", [True, False], dataset="mr-0")
+    test = found.test | {"accuracy_chosen_on_test": 52.0}
+    evidence = Evidence([found.model_copy(update={"model": "bert", "test": test})])
+    exhibit = semantic_exhibits.fine_tuning(evidence)
+    assert exhibit.table[["Accuracy", "Authors' protocol"]].values.tolist() == [[50, 52]]
+    assert "raises the figure by +2.0 points" in exhibit.sentence
+
+
 def test_loss_weights_decay_exponentially():
     objective = Objective(runs("bilstm.mr-0.full")[0].recipe, SENTIMENT, {})
     objective.decay(0.5)
@@ -272,9 +281,9 @@ def test_every_exhibit_is_drawn_from_all_results_and_from_few(make):
 def test_the_sentence_on_faithfulness_quotes_each_row_by_its_name():
     exhibit = semantic_exhibits.faithfulness(Evidence.read(paths.STUDY))
     figures = exhibit.table.set_index("Ranking")["Comprehensiveness"]
-    about_bert = exhibit.sentence.partition("For `bert`")[2]
+    about_it = exhibit.sentence.partition("For `bilstm-paper`")[2].partition("For `")[0]
     for row, name in (("What-ifs", "exact what-ifs"), ("What-ifs in turn", "what-ifs in turn")):
-        assert f"{name} reach {figures[f'{row} (bert)']:.2f} at" in about_bert
+        assert f"{name} reach {figures[f'{row} (bilstm-paper)']:.2f} at" in about_it
 
 
 def test_the_manuals_page_is_up_to_date():
