@@ -86,7 +86,7 @@ _FINE_TUNED: Changes = {
 }
 _FINE_TUNED_SEEDS = 3
 _FINE_TUNED_FOLDS = 10
-FAITHFULNESS = {"bilstm-paper": 300, store.DEFAULT_MODEL: 100}  # sentences, by shipped model
+FAITHFULNESS = ("bilstm-paper", store.DEFAULT_MODEL)  # the shipped models on which it is measured
 
 # How the paper's BiLSTM+SCM may differ from ours: a title, and the changes to the usual run.
 # `paper_inputs` gives the last three their inputs.
@@ -217,11 +217,10 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
             yield run_of(
                 Key(model="guided", dataset="sst", variant=variant, seed=seed), _GUIDED, changes
             )
-    for model, sentences in FAITHFULNESS.items():
+    for model in FAITHFULNESS:
         own = {
             "kind": "faithfulness",
             "model": model,
-            "sentences": sentences,
             "fingerprint": store.fingerprint(store.locate(model)),
         }
         yield run_of(Key(model=model, dataset="sst2", variant="faithfulness"), own)
