@@ -24,6 +24,7 @@ from semtree.nn.inference import inference
 from semtree.nn.packed import PackedBert, can_pack
 from semtree.nn.pretrained import load_base
 from semtree.nn.threads import map_batches
+from semtree.nn.transformer import merge_lora
 from semtree.store.bases import BUNDLED_BASE
 from semtree.util.errors import SemtreeError
 
@@ -104,6 +105,8 @@ class ThemeEncoder(nn.Module):
         """Multiply in integers from now on, if that suits the device."""
         if can_pack(self.model):
             self._packed = PackedBert(self.model, merged=not training)
+        elif not training:
+            merge_lora(self.model)
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         """Return unit embeddings [passage, size], from one batch."""

@@ -50,6 +50,13 @@ def _make_trainable(model: Any, settings: TransformerSettings) -> None:
         weight.requires_grad_("pooler" not in name and _depth(name) >= settings.frozen_layers)
 
 
+def merge_lora(model: nn.Module) -> None:
+    """Add each adapter into the weight that it changes, which spares two products."""
+    for module in model.modules():
+        if isinstance(module, LoraLayer) and not module.merged:
+            module.merge()
+
+
 class TransformerEncoder(Encoder):
     def __init__(
         self,
@@ -103,9 +110,8 @@ class TransformerEncoder(Encoder):
 
     def merge_adapters(self) -> None:
         self._merged = True
-        for module in self.model.modules() if self._packed is None else ():
-            if isinstance(module, LoraLayer) and not module.merged:
-                module.merge()
+        if self._packed is None:
+            merge_lora(self.model)
 
     def _split(self, form: str) -> list[int]:
         space = "" if self._natural_spacing and _ATTACHED.fullmatch(form) else " "

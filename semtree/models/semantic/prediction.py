@@ -22,7 +22,6 @@ from semtree.models.semantic.decoding import Passage, decode
 from semtree.models.semantic.edits import Change, with_changes
 from semtree.models.semantic.targets import targets_by_head
 from semtree.nn.batching import by_length
-from semtree.nn.bilstm import BiLSTMEncoder
 from semtree.nn.inference import inference
 from semtree.nn.network import Network
 from semtree.nn.threads import map_batches
@@ -84,10 +83,7 @@ def encode(network: Network, documents: Sequence[Document]) -> Iterator[Encoded]
         return Encoded(rows, read.potentials, read.summaries, read.targets, read.strengths)
 
     batches = by_length(list(map(len, sentences)))
-    # A BiLSTM spends so much of its time in Python that its threads would wait for each other.
-    if isinstance(network.encoder, BiLSTMEncoder) or network.binary.device.type != "cpu":
-        return map(encoded, batches)
-    return map_batches(encoded, batches)
+    return map_batches(encoded, batches) if network.binary.is_cpu else map(encoded, batches)
 
 
 def predict(
