@@ -147,8 +147,10 @@ def _labelled_texts(table: Table, text_column: int, label: str | None) -> list[t
     else:
         guess = Columns(table).rating(text_column, labels_first=True)
         if guess.column is None:
-            why = f" {guess.note}" if guess.note else ""
-            raise SemtreeError(f"name the column of labels in {table.name} with --label.{why}")
+            if guess.note:
+                warn(guess.note)
+            cause = f"no one column of {table.name} seems to hold labels"
+            raise SemtreeError(cause, hint="name it with --label")
         at = announced(table, guess.column, "Label", "--label")
     pairs = [(as_text(row[text_column]), as_text(row[at])) for row in table.rows()]
     ratings = read_rating(table.titles[at], [value for _, value in pairs], table.row_numbers)
