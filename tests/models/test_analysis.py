@@ -149,6 +149,29 @@ def test_the_smallest_flip_is_the_likeliest_of_the_smallest_kind(model, seed, sc
         assert analysis.edited(found).explanation.label == target
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The soup was good.",
+        "I bought this kettle. It is terribly noisy. The lid broke.",
+        "The room was awful. The bed was bad. The view was nice. The staff were rude.",
+    ],
+)
+def test_a_text_is_flipped_by_edits_that_are_all_needed(frozen_model, text):
+    analysis = frozen_model.analyse(text)
+    target, edits = analysis.explanation.opposite, analysis.text_flip()
+    assert analysis.edited(*edits).explanation.label == target
+    for spared in edits:
+        others = (edit for edit in edits if edit != spared)
+        assert analysis.edited(*others).explanation.label != target
+    with pytest.raises(SemtreeError, match="already"):
+        analysis.text_flip(analysis.explanation.label)
+
+
+def test_a_text_of_very_many_like_sentences_has_no_small_flip(frozen_model):
+    assert frozen_model.analyse("The room was awful. " * 40).text_flip() is None
+
+
 @given(seed=seeds)
 def test_the_account_holds_expected_scores_and_entropy(model, seed):
     world = World(model, seed)

@@ -23,7 +23,7 @@ from semtree.models.semantic.accounting import document_account, sentence_accoun
 from semtree.models.semantic.decoding import Passage, decode, nodes_of
 from semtree.models.semantic.edits import with_changes
 from semtree.models.semantic.prediction import Encoded, Prediction, checked_lexicon, predict
-from semtree.models.semantic.smallest_flip import smallest_flip
+from semtree.models.semantic.smallest_flip import fewest_edits, smallest_flip
 from semtree.models.semantic.word_effects import odds_if_neutral
 from semtree.nn.inference import inference
 from semtree.nn.network import Network
@@ -31,6 +31,7 @@ from semtree.text import Document
 from semtree.util.errors import SemtreeError
 
 MOST_TREES = 100
+_MOST_FLIPPED = 10  # sentences
 
 
 class RankedTree(NamedTuple):
@@ -133,6 +134,27 @@ class Analysis:
             if CLASSES[target] == verdict.label:
                 raise SemtreeError(f"the sentence is {verdict.label} already")
             return smallest_flip(trees, passage, target, self._network.pooling.sentences)
+
+    def text_flip(self, label: str | None = None) -> tuple[Edit, ...] | None:
+        """Return a few edits that give the whole text `label`, by default the opposite one.
+
+        Each is the smallest flip of one sentence, and none can be left out. The search goes
+        from the heaviest sentence down, and gives up after ten.
+        """
+        target = CLASSES[int(self._class(label or self.explanation.opposite))]
+        if target == self.explanation.label:
+            raise SemtreeError(f"the text is {target} already")
+        sentences = self.explanation.sentences
+        opposing = [at for at, sentence in enumerate(sentences) if sentence.label != target]
+        heaviest = sorted(opposing, key=lambda at: -sentences[at].weight)[:_MOST_FLIPPED]
+
+        def flips(edits: Sequence[Edit]) -> bool:
+            given = self._network, [self._document], self._batches, self.lexicon
+            found = predict(*given, self.edited(*edits).edits, with_trees=False)
+            return found[0].verdict.label == target
+
+        candidates = (self.smallest_flip(target, at) for at in heaviest)
+        return fewest_edits(filter(None, candidates), flips)
 
     def account(self, sentence: int | None = None) -> Account | None:
         """Split a verdict's log-odds against the runner-up; None if no other label has a tree.

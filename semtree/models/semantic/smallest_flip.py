@@ -1,6 +1,6 @@
-"""Find the smallest single change that gives a sentence another verdict."""
+"""Find the smallest change that gives a sentence, or a text, another verdict."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 import torch
 from torch import Tensor
@@ -51,6 +51,22 @@ def smallest_flip(
         if width == 1 and (switch := _switch(trees, target, calibrate)):
             return switch
     return None
+
+
+def fewest_edits(
+    candidates: Iterable[Edit], suffice: Callable[[Sequence[Edit]], bool]
+) -> tuple[Edit, ...] | None:
+    """Take candidates until they suffice, then drop each that is not needed, from the last."""
+    taken: list[Edit] = []
+    for edit in candidates:
+        if edit not in taken and suffice(taken := [*taken, edit]):
+            break
+    else:
+        return None
+    for edit in reversed(taken[:-1]):
+        if suffice(rest := [other for other in taken if other != edit]):
+            taken = rest
+    return tuple(taken)
 
 
 def _chances(scores: Tensor, target: int, calibrate: Calibrate) -> Tensor:
