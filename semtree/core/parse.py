@@ -12,14 +12,14 @@ Span = tuple[int, int]  # first word, last word + 1
 
 _BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lcb-": "{", "-rcb-": "}", "-lsb-": "[", "-rsb-": "]"}
 _ESCAPES = str.maketrans({"(": "-LRB-", ")": "-RRB-", " ": "_"})
-_OPENING = re.compile(r"\(\s*([^\s()]+)")
+_OPENING = re.compile(r"\(\s*([^\s()]+)(\s*\))?")  # and whether the bracket holds nothing else
 # An opening bracket with its label, a word, or a closing bracket. A no-break space does not part
 # words: a few in SST hold one.
 _PART = re.compile(r"(\()\s*([^\s()]*)|([^ \t\r\n()]+)|\)")
 _NOT_A_TREE = "not one bracketed tree, such as (S (NP it) (VP works)); check the brackets"
 _DEEPEST = 400  # what walks a parse recurses
-_TAG = re.compile(  # no small letter, or else one of the Penn Treebank's commoner tags
-    r"[^a-z]+|(?i:root|s(bar)?q?|frag|(wh)?(n|v|p|adj|adv)p|nnp?s?|vb[dgnpz]?|(jj|rb)[rs]?"
+_TAG = re.compile(  # no small letter (but for "I"), or else a common tag of the Penn Treebank
+    r"(?!I$)[^a-z]+|(?i:root|s(bar)?q?|frag|(wh)?(n|v|p|adj|adv)p|nnp?s?|vb[dgnpz]?|(jj|rb)[rs]?"
     r"|dt|prp|cc|cd|md)"
 )
 
@@ -35,9 +35,11 @@ class Parse:
     def from_brackets(cls, text: str, *, labelled: bool | None = None) -> Self:
         """Read a tree such as `(S (NP (PRP it)) (VP (VBZ works)))`, or `((the soup) (was hot))`.
 
-        Unless `labelled` says so, brackets are taken to have labels if most open with a tag.
+        Unless `labelled` says so, brackets are taken to have labels if most open with a tag, and
+        even then one that opens with a plain word keeps it.
         """
-        labelled = looks_labelled(text) if labelled is None else labelled
+        if labelled is None and (labelled := looks_labelled(text)):
+            text = _OPENING.sub(lambda x: x[0] if _is_label(x) else f"(X {x[0][1:]}", text)
         words: list[str] = []
         labels: dict[Span, tuple[str, ...]] = {}
         opened: list[tuple[str, int]] = []  # each open bracket's label and first word
@@ -107,8 +109,12 @@ class Parse:
 
 def looks_labelled(brackets: str) -> bool:
     """Whether most brackets open with a tag, such as NP or 3, and not with a word."""
-    openings = _OPENING.findall(brackets)
-    return 2 * sum(bool(_TAG.fullmatch(opening)) for opening in openings) > len(openings)
+    openings = list(_OPENING.finditer(brackets))
+    return 2 * sum(map(_is_label, openings)) > len(openings)
+
+
+def _is_label(opening: re.Match[str]) -> bool:
+    return not opening[2] and bool(_TAG.fullmatch(opening[1]))
 
 
 def bracket_word(word: str) -> str:
