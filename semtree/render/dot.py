@@ -8,23 +8,25 @@ from semtree.render.boxes import Box
 from semtree.render.palette import FAINT_INK, INK, LINE, mark_colour
 from semtree.util.quoting import in_html, shortened
 
-_WIDEST = 100  # characters in the row of leaves
-_LINE_LENGTH = {"TB": 18, "LR": 36}
+# The width of the row of leaves, in characters, from which a tree is laid out otherwise.
+_CROWDED, _WIDEST = 90, 260
+_LINE_LENGTH = {"roomy": 18, "crowded": 11, "on its side": 36}
 
 
 def boxes_dot(trees: Sequence[Box], *, deep: bool, caption: str = "") -> str:
+    """A crowded row wraps its words more, or breaks up if the tree is deep. A wider one turns."""
     leaves = [box for tree in trees for box in tree.walk() if not box.children]
-    width = sum(3 + min(max(len(leaf.title), 7), _LINE_LENGTH["TB"]) for leaf in leaves)
-    # A wide tree is turned on its side, unless it is also deep: then its leaves leave their row.
-    staggered = deep and width > _WIDEST and len(trees) == 1
-    direction = "TB" if width <= _WIDEST or staggered else "LR"
+    crowded = _width(leaves, _LINE_LENGTH["roomy"]) > _CROWDED
+    staggered = deep and crowded and len(trees) == 1
+    turned = not staggered and _width(leaves, _LINE_LENGTH["crowded"]) > _WIDEST
+    layout = "on its side" if turned else "crowded" if crowded and not staggered else "roomy"
     lines = [
-        f"graph [rankdir={direction}, ordering=out, nodesep=0.12, ranksep={0.18 if deep else 0.3},"
+        f"graph [rankdir={'LR' if turned else 'TB'}, ordering=out, nodesep=0.1, ranksep=0.2,"
         ' pad=0.1, bgcolor="transparent", outputorder=edgesfirst]',
         'node [shape=box, style="rounded,filled", fontname="Helvetica,Arial,sans-serif",'
         f' fontsize=12, fontcolor="{INK}", margin="0.1,0.04", height=0.3, width=0.3, penwidth=1.3]',
         f'edge [color="{LINE}", penwidth=1.2, arrowhead=none]',
-        *(line for tree in trees for line in _statements(tree, direction)),
+        *(line for tree in trees for line in _statements(tree, _LINE_LENGTH[layout])),
         *([] if staggered else [_in_a_row(leaves)]),
     ]
     if caption:
@@ -33,11 +35,17 @@ def boxes_dot(trees: Sequence[Box], *, deep: bool, caption: str = "") -> str:
     return "digraph semtree {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 
 
+def _width(leaves: Sequence[Box], line_length: int) -> int:
+    least = (8 if leaf.note else 2 for leaf in leaves)  # a note is about as wide as "negative"
+    lengths = map(max, (len(leaf.title) for leaf in leaves), least)
+    return sum(3 + min(length, line_length) for length in lengths)
+
+
 def _name(box: Box) -> str:
     return f"n{box.start}_{box.end}"
 
 
-def _statements(tree: Box, direction: str) -> Iterator[str]:
+def _statements(tree: Box, line_length: int) -> Iterator[str]:
     for box in tree.walk():
         fill, border = box.colour
         style = ', style="rounded,filled,dashed"' if box.dashed else ""
@@ -45,7 +53,7 @@ def _statements(tree: Box, direction: str) -> Iterator[str]:
         if box.mark:
             border, kind, style = mark_colour(box.mark), f"{kind} marked", f"{style}, penwidth=2.8"
         yield (
-            f'{_name(box)} [label=<{_label(box, direction)}>, fillcolor="{fill}",'
+            f'{_name(box)} [label=<{_label(box, line_length)}>, fillcolor="{fill}",'
             f' color="{border}", tooltip="{box.tip or " "}", class="{kind}"{style}]'
         )
     # With all nodes declared first, an SVG lists the words in reading order.
@@ -64,9 +72,11 @@ def _edge(child: Box, colour: str) -> str:
     )
 
 
-def _label(box: Box, direction: str) -> str:
+def _label(box: Box, line_length: int) -> str:
     words = " ".join(shortened(word, 40) for word in box.title.split())
-    lines = textwrap.wrap(words, _LINE_LENGTH[direction], break_on_hyphens=False) or ["\ufffd"]
+    unbroken = map(len, words.split() if not box.children else [words])
+    width = min(max([line_length, *unbroken]), max(line_length, _LINE_LENGTH["roomy"]))
+    lines = textwrap.wrap(words, width, break_on_hyphens=False) or ["\ufffd"]
     title = "<br/>".join(map(_escaped, lines))
     notes = [_escaped(shortened(box.note, 40))] if box.note.strip() else []
     notes += [f"<i>{box.mark}</i>"] if box.mark else []

@@ -1,6 +1,5 @@
 """An explanation as HTML: the pieces that the app shows, and a page that stands alone."""
 
-import re
 from collections.abc import Callable, Iterable
 from importlib.resources import files
 from itertools import zip_longest
@@ -9,18 +8,14 @@ from typing import Any
 from semtree.core.explanation import Explanation, Node, SentenceExplanation
 from semtree.core.grammar import CANCELLED, WORD, Grammar
 from semtree.core.verdicts import TextResult, Verdict
-from semtree.render.boxes import Box, Marks, all_marks, leaf_note, tree_boxes
-from semtree.render.dot import boxes_dot
-from semtree.render.graphviz import dot_svg
-from semtree.render.palette import INK, Colour, class_colour, label_colour
+from semtree.render.boxes import Marks, all_marks, leaf_note, tree_boxes
+from semtree.render.figures import figure
+from semtree.render.marked_text import marked_text_html, signed
+from semtree.render.palette import Colour, class_colour, css_colours, label_colour
 from semtree.render.reasoning import compromise, doubt, opinion_lines, reasoning
 from semtree.util.quoting import in_html
 
 STYLE = (files("semtree.render") / "style.css").read_text("utf-8")
-
-
-def _colours(colour: Colour) -> str:
-    return f"--ink:{INK};--fill:{colour.fill};--border:{colour.border}"
 
 
 def percent(share: float, decimals: int = 0) -> str:
@@ -32,7 +27,7 @@ def percent(share: float, decimals: int = 0) -> str:
 
 
 def chip(colour: Colour, markup: str) -> str:
-    return f'<span class="chip" style="{_colours(colour)}">{markup}</span>'
+    return f'<span class="chip" style="{css_colours(colour)}">{markup}</span>'
 
 
 def verdict_chip(verdict: Verdict) -> str:
@@ -42,15 +37,18 @@ def verdict_chip(verdict: Verdict) -> str:
 
 def verdict_html(verdict: Verdict) -> str:
     shares = "".join(
-        f'<span>{name}</span><div class="bar" style="{_colours(class_colour(name))}">'
+        f'<span>{name}</span><div class="bar" style="{css_colours(class_colour(name))}">'
         f'<div style="width:{share:.1%}"></div></div><span>'
         f"{f'{share:.0%}' if share else 'ruled out'}</span>"
         for name, share in reversed(verdict.probabilities.items())
     )
-    colours = _colours(class_colour(verdict.label))
+    colours, strength = css_colours(class_colour(verdict.label)), ""
+    if isinstance(verdict, Explanation) and verdict.strength:
+        strength = f'<span class="strength">strength {signed(verdict.strength)} of ±3</span>'
     return (
         f'<div class="verdict"><strong class="chip" style="{colours}">'
-        f'{verdict.label.capitalize()}</strong><div class="shares">{shares}</div></div>'
+        f'{verdict.label.capitalize()}</strong><div class="shares">{shares}</div>'
+        f"{strength}</div>"
     )
 
 
@@ -71,7 +69,7 @@ def sentences_html(explanation: TextResult[Any]) -> str:
     heaviest = max(s.weight for s in explanation.sentences)
     parts = (
         f'<span class="sentence" data-start="{s.start}" data-end="{s.end}" '
-        f'style="{_colours(class_colour(s.label))};'
+        f'style="{css_colours(class_colour(s.label))};'
         f'--weight:{10 + 40 * s.weight / heaviest:.0f}%">'
         f"{in_html(s.tree.text)} <small>{s.label} {s.probabilities[s.label]:.0%}, "
         f"weight {s.weight:.0%}</small></span>"
@@ -88,7 +86,7 @@ def words_html(tree: Node) -> str:
         look, note = 'class="word"', leaf_note(leaf)
         if note:
             idle = " idle" if leaf.rule == CANCELLED else ""
-            colours = _colours(label_colour(leaf.label, leaf.grammar))
+            colours = css_colours(label_colour(leaf.label, leaf.grammar))
             look = f'class="word chip{idle}" style="{colours}"'
             runs_on = following and following.label == leaf.label in leaf.grammar.parts
             note = "" if runs_on else f"<small>{note}</small>"  # a run of parts is named once
@@ -102,19 +100,6 @@ def words_html(tree: Node) -> str:
 
 def tree_html(tree: Node, *, full: bool, marks: Marks | None = None) -> str:
     return figure(tree_boxes(tree, full=full, marks=marks), "Semantic tree", deep=full)
-
-
-def figure(boxes: Box, title: str, *, deep: bool) -> str:
-    """The drawing shrinks to fit only while its words stay legible; after that it scrolls."""
-    svg = dot_svg(boxes_dot([boxes], deep=deep))
-    points = float(re.split('width="|pt"', svg, maxsplit=2)[1])
-    # To show a whole tree, a phone's screen may shrink it further than a desk's.
-    least = f"clamp({points * 0.55:.0f}px,{points * 0.1:.0f}vw,{points * 0.8:.0f}px)"
-    size = f"min-width:{least};max-width:{points * 1.33:.0f}px"
-    return (
-        f'<figure class="tree" tabindex="0" aria-label="{title}">'
-        f'<div style="{size}">{svg}</div></figure>'
-    )
 
 
 def reasoning_html(tree: Node) -> str:
@@ -142,7 +127,7 @@ def legend_html(grammar: Grammar, trees: Iterable[Node] | None = None) -> str:
     ]
     used = {node.rule for node in nodes}
     if CANCELLED in used or (grammar.operators and not nodes):
-        grey = _colours(class_colour("neutral"))
+        grey = css_colours(class_colour("neutral"))
         items.append(f'<span class="chip idle" style="{grey}">idle</span> does not act here')
     items += [
         f'<b class="kind" style="--border:{kind.colour}">{name}</b> {in_html(kind.about)}'
@@ -166,6 +151,8 @@ def body(explanation: Explanation, *, full: bool, before: Explanation | None = N
         return words_html(tree) + drawing + reasoning_html(tree) + doubts[tree.start]
 
     heading = verdict_html(explanation) + notices_html(explanation)
+    if len(explanation.sentences) > 1:
+        heading += marked_text_html(explanation)
     edits = [edit.describe(explanation.text, explanation.grammar) for edit in explanation.edits]
     if edits:
         heading += f"<p><b>What-if:</b> {in_html('; '.join(edits))}.</p>"

@@ -28,6 +28,11 @@ _CLASS_COLOURS = {
 }
 
 
+def css_colours(colour: Colour) -> str:
+    """Return the custom properties by which style.css paints a chip."""
+    return f"--ink:{INK};--fill:{colour.fill};--border:{colour.border}"
+
+
 def class_colour(name: str) -> Colour:
     """Return the colour of one of the three classes, or of the five."""
     return _CLASS_COLOURS[name]

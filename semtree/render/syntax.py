@@ -14,6 +14,7 @@ from semtree.core.syntax_explanation import (
 )
 from semtree.render import html
 from semtree.render.boxes import Box
+from semtree.render.figures import figure
 from semtree.render.palette import class_colour
 from semtree.render.terminal import branches, sections
 from semtree.util.quoting import in_html, printable, shortened
@@ -46,7 +47,7 @@ def _below(node: SyntaxNode) -> tuple[SyntaxNode, ...]:
 
 
 def tree_html(tree: SyntaxNode) -> str:
-    return html.figure(boxes(tree), "Sentiment of each phrase", deep=bool(tree.tag))
+    return figure(boxes(tree), "Sentiment of each phrase", deep=bool(tree.tag))
 
 
 def classes_html(verdict: SyntaxVerdict) -> str:

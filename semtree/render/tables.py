@@ -8,7 +8,8 @@ from semtree.core.explanation import Explanation, Node
 from semtree.core.grammar import Grammar
 from semtree.core.parse import Parse
 from semtree.render.boxes import parse_boxes
-from semtree.render.html import chip, figure, tree_html, verdict_chip, warnings_html, words_html
+from semtree.render.figures import figure
+from semtree.render.html import chip, tree_html, verdict_chip, warnings_html, words_html
 from semtree.render.palette import label_colour
 from semtree.util.quoting import in_html
 
@@ -20,7 +21,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], kind: str = ""
     """The cells are markup already."""
     head = "".join(f"<th>{heading}</th>" for heading in headings)
     body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
-    return f'<div class="table {kind}"><table><tr>{head}</tr>{body}</table></div>'
+    return f'<div class="table {kind}" tabindex="0"><table><tr>{head}</tr>{body}</table></div>'
 
 
 def before_and_after_html(pairs: Sequence[tuple[Explanation, Explanation]]) -> str:
