@@ -1,5 +1,6 @@
 """One sentence under several grammars and recipes, beside its syntax."""
 
+import hashlib
 from dataclasses import replace
 from itertools import count
 
@@ -18,8 +19,7 @@ from semtree.web.compare import treebank
 from semtree.web.widgets import model_choice, terms
 
 TYPED, PASTED, STORED = "Type a sentence", "Paste a parse", "Browse SST"
-FOLDERS = store.offered()
-ENCODERS = {"BiLSTM": "bilstm", "BERT": "bert", "RoBERTa": "roberta"}
+ENCODERS = {"BiLSTM": "bilstm", "MiniLM": "mini", "BERT": "bert", "RoBERTa": "roberta"}
 RECIPES = {"": "guided recipe", "-paper": "the paper's recipe", "-glue": "the paper's recipe"}
 state = st.session_state
 warnings: list[str] = []
@@ -46,12 +46,12 @@ def pasted() -> tuple[Parse, str]:
     state.setdefault("pasted", "(S (NP (DT The) (NN soup)) (VP (VBD was) (RB not) (JJ bad)) (. .))")
     text = checked_text(st.text_area("A bracketed parse", **widgets.kept("pasted")))
     guess = looks_labelled(text)
-    labelled = st.checkbox(
-        "Each bracket starts with a label, such as NP", guess, **widgets.kept(f"labelled_{guess}")
-    )
-    parse = Parse.from_brackets(text, labelled=labelled)
+    key = f"labelled_{hashlib.sha256(text.encode(errors='replace')).hexdigest()}"  # for this text
+    labelled = st.checkbox("Brackets start with a label, such as NP", guess, **widgets.kept(key))
+    parse = Parse.from_brackets(text, labelled=None if labelled == guess else labelled)
     if len(parse.words) > MAX_SENTENCE_WORDS:
         raise SemtreeError(f"the parse has over {MAX_SENTENCE_WORDS} words")
+    st.caption(f"Its words: {in_markdown(' '.join(parse.words))}")
     return parse, "As you pasted it."
 
 
@@ -73,14 +73,16 @@ def stored() -> tuple[Parse, Parse | None]:
 widgets.set_up_page("Compare")
 st.subheader("How does a semantic tree differ from syntax?", anchor=False)
 options = [TYPED, PASTED, *([STORED] if treebank.available() else [])]
-encoders = {title: name for title, name in ENCODERS.items() if name in FOLDERS}
+folders = model_choice.offered()
+encoders = {title: name for title, name in ENCODERS.items() if name in folders}
+encoders |= {name: name for name in folders if name not in store.shipped()}
 with st.container(horizontal=True, gap="medium"):
     source = st.radio("Sentence", options, horizontal=True, **widgets.kept("source"))
     encoder = st.radio(
-        "Encoder",
+        "Encoder or model",
         [*encoders, "All"],
         format_func=lambda x: (
-            model_choice.with_download(x, FOLDERS[encoders[x]]) if x in encoders else x
+            model_choice.with_download(x, folders[encoders[x]]) if x in encoders else x
         ),
         horizontal=True,
         **widgets.kept("encoder"),
@@ -95,9 +97,14 @@ names = {
     name + suffix: recipe
     for suffix, recipe in RECIPES.items()
     for title, name in encoders.items()
-    if encoder in (title, "All") and name + suffix in FOLDERS
+    if encoder in (title, "All") and name + suffix in folders
 }
 first = next(iter(names))
+if alone := [x for x in encoders.values() if x in names and f"{x}-paper" not in folders]:
+    st.caption(
+        f"No twin with the paper's recipe or the glue grammar exists for "
+        f"{in_markdown(', '.join(alone))}. BiLSTM and BERT have both."
+    )
 with st.container(), widgets.user_errors():
     own = bool(visitor.lexicon()) and st.toggle(
         "Apply my lexicon", **widgets.kept("compare_with_lexicon")

@@ -5,70 +5,70 @@ import streamlit as st
 from semtree.render import html
 from semtree.render.boxes import all_marks
 from semtree.web import widgets
-from semtree.web.explain import correcting, questions, whatif_panel, workbench
-from semtree.web.explain.examples import EXAMPLES, rule_examples
+from semtree.web.explain import correcting, examples, questions, review, whatif_panel, workbench
 from semtree.web.widgets import model_choice
 
 state = st.session_state
 
 
-def use_example(key: str, examples: dict[str, str]) -> None:
-    if state[key] in examples:
-        workbench.open_text(examples[state[key]])
-    state[key] = None
+def use_example(texts: dict[str, str]) -> None:
+    if state.example in texts:
+        workbench.open_text(texts[state.example])
+    state.example = None
 
 
 widgets.set_up_page("Explain")
-st.subheader("Why is this text positive or negative?", anchor=False)
+heading = st.container(horizontal=True, vertical_alignment="bottom", key="heading")
+heading.subheader("Why is this text positive or negative?", anchor=False)
 bench = workbench.text_box()
-with st.container(horizontal=True, vertical_alignment="bottom", key="choices"):
-    st.pills(
-        "Or try an example",
-        list(EXAMPLES),
-        key="example",
-        on_change=use_example,
-        args=("example", EXAMPLES),
-    )
-    by_rule = rule_examples(model_choice.grammar_of(model_choice.chosen_model()))
+with heading:
+    offered = examples.offered(model_choice.grammar_of(model_choice.chosen_model()))
     st.selectbox(
-        "Or one for each kind of rule",
-        list(by_rule),
+        "Try an example",
+        list(offered),
         index=None,
-        key="rule_example",
-        placeholder="Choose a rule",
+        key="example",
+        placeholder="A review, or a rule",
         on_change=use_example,
-        args=("rule_example", by_rule),
+        args=(offered,),
     )
     model = widgets.choose_model()
-with st.container():
+with st.container(key="address"):
     bench.publish(model)
 
-with st.container():
+with st.container(gap="xsmall"):
     with widgets.user_errors():
         before, analysis = bench.analyses(model)
     explanation = analysis.explanation
     widgets.show_html(html.verdict_html(explanation) + html.notices_html(explanation), "verdict")
-    leading = before.explanation.leading_sentence
-    at = widgets.choose_sentence(explanation, (leading.start, leading.end), workbench.SENTENCE)
+    at = review.open_sentence(bench, explanation, before.explanation)
 
-tree, full = explanation.sentences[at].tree, state.get("full", False)
-drawing, notes = st.columns([5, 2], gap="medium")
+sentence, full = explanation.sentences[at], state.get("full", False)
+tree = sentence.tree
+drawing, notes = st.columns(questions.COLUMNS, gap="medium")
 with drawing:
     marks = all_marks(explanation, before.explanation, full=full)
-    markup = html.words_html(tree) + html.tree_html(tree, full=full, marks=marks)
-    widgets.show_html(markup, "tree", bench.select, bench.selection_in(tree))
+    widgets.show_html(
+        html.words_html(tree) + html.tree_html(tree, full=full, marks=marks),
+        "tree",
+        bench.select,
+        bench.selection_in(tree),
+        focus=bench.focus_request,
+        controls=whatif_panel.KEY,
+    )
+    widgets.show_html(html.legend_html(tree.grammar, [tree]), "legend")
+with notes:
+    whatif_panel.controls(bench, tree)
     st.toggle(
         "Show the full tree",
         key="full",
         persist_state="session",
         help="Also draw the steps in which a phrase merely passes its polarity up.",
     )
-with notes:
-    whatif_panel.controls(bench, tree)
-    steps = html.reasoning_html(tree) + html.doubt_html(explanation.sentences[at])
-    widgets.show_html(f"<h3>Reasoning</h3>{steps}{html.opinions_html(explanation)}", "notes")
-widgets.show_html(html.legend_html(tree.grammar, [tree]), "legend")
-correcting.section(explanation, at)
+    steps = html.reasoning_html(tree) + html.doubt_html(sentence)
+    opinions = html.opinions_html(explanation) if len(explanation.sentences) == 1 else ""
+    widgets.show_html(f"<h3>Reasoning</h3>{steps}{opinions}", "notes")
+correcting.section(model, explanation, at)
 whatif_panel.result(bench, before.explanation, explanation)
 
 views = {

@@ -23,18 +23,21 @@ terms.Glossary().explain(*grammar.kinds)
 
 kinds = list(dict.fromkeys(rule.kind for rule in grammar.rules))
 paper = read_grammar("sentiment")
-shared = len(paper.rules) if set(paper.rules) <= set(grammar.rules) else 0
-published = {rule.kind for rule in paper.rules} if shared else set()
-further = (
-    f"{len(grammar.rules) - shared} more rules" if shared else f"Its {len(grammar.rules)} rules"
-)
+published = {rule.kind for rule in paper.rules} if set(paper.rules) <= set(grammar.rules) else set()
+from_paper = [kind for kind in kinds if kind in published]
+count = sum(rule.kind in published for rule in model.rules)
+others = len(model.rules) - count
 sections = {
-    f"The paper's {shared} rules": [kind for kind in kinds if kind in published],
-    further: [kind for kind in kinds if kind not in published],
+    f"{count} rules of the paper's kinds": from_paper,
+    f"{others} rules of other kinds" if count else f"Its {others} rules": [
+        kind for kind in kinds if kind not in published
+    ],
 }
 for title, own in sections.items():
     if own:
         st.subheader(title, anchor=False)
+        if own is from_paper and count > len(paper.rules):
+            st.caption(f"The paper has {len(paper.rules)} of them, and this grammar adds the rest.")
         with st.container(gap="xsmall"):
             for kind in own:
                 grammar_views.kind_of_rule(name, model, kind, opened=kind == kinds[0])

@@ -30,8 +30,9 @@ widgets.show_html(markup, "models", lambda place: state.update(trial=place[0]))
 if "trial" in state:
     try_out(listed[state.pop("trial")])
 st.caption(
-    "Accuracy is the percentage of right verdicts on the test set. On a processor, the slower "
-    "models take about ten times as long as bilstm. A download happens once, on first use."
+    "The first three figures are percentages on reviews and survey answers, whose verdicts and "
+    "opinions were model-labelled. **Opinion F1** is how well a model's praise and complaints "
+    "match those marked there. A download happens once, on first use."
 )
 glossary.explain(markup)
 

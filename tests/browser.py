@@ -13,7 +13,10 @@ import pytest
 from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=60_000)
+PATIENCE = 180_000  # milliseconds; a new server imports torch on its first visit
+expect.set_options(timeout=PATIENCE)
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 
 
 def free_port():
@@ -114,6 +117,14 @@ def choose(page, label, option):
 def press(page, name, role="button"):
     settle(page)
     page.get_by_role(role, name=name, exact=True).click()
+
+
+def swipe_up(page, x, y):
+    """Chromium only: Playwright itself can tap, but not swipe."""
+    session = page.context.new_cdp_session(page)
+    for step, kind in enumerate(("touchStart", *["touchMove"] * 6, "touchEnd")):
+        points = [] if kind == "touchEnd" else [{"x": x, "y": y - 20 * step}]
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
 
 def add_entry(page, phrase, role):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import semtree
 from tests.bases import write_wide_model
-from tests.browser import chromium, serving
+from tests.browser import PATIENCE, chromium, serving
 from tests.corpus import write_corpus
 from tests.grammars import FROZEN
 
@@ -95,7 +95,7 @@ def visit(browser, url):
     def opened(path="", **options):
         context = contexts.enter_context(browser.new_context(**options))
         pages.append(page := context.new_page())
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(PATIENCE)
         page.goto(url + path)
         return page
 

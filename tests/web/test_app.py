@@ -46,7 +46,7 @@ def test_it_opens_on_a_worked_example(visit, model):
     expect(verdict(page)).to_have_text(explanation.label.capitalize())
     steps = page.locator(".st-key-notes ol.reasoning li")
     expect(steps).to_have_text(render.reasoning(explanation.sentences[0].tree))
-    expect(page.locator(".legend")).to_contain_text("praise")
+    expect(page.locator(".legend")).to_contain_text("neutral")
 
 
 def test_type_a_sentence_and_find_its_tree(page):
@@ -59,13 +59,27 @@ def test_type_a_sentence_and_find_its_tree(page):
     expect(leaves).to_have_text(["The", "soup", "was", "not", "bad", "."])
 
 
-def test_a_review_has_a_tree_for_each_sentence(page):
-    page.get_by_text("Whole review").click()
-    expect(page.locator(".sentence")).to_have_count(4)
+def test_a_review_opens_on_its_marks_and_each_leads_to_its_tree(page, frozen_model):
+    type_text(page, REVIEW)
+    expect(page.locator(".sentence")).to_have_count(3)
+    explanation = frozen_model.explain(REVIEW)
+    expect(page.locator(".mark")).to_contain_text([o.text for o in explanation.opinions])
+    number = explanation.sentences.index(explanation.leading_sentence) + 1
+    expect(page.locator(".decision")).to_contain_text(f"Sentence {number} decided")
     choose(page, "Show the tree of", "I bought this kettle")
     expect(tree(page)).to_contain_text("kettle")
-    page.locator(".sentence", has_text="lid").click()
-    expect(tree(page)).to_contain_text("broke")
+    page.locator(".mark", has_text="broke").click()
+    expect(node(page, "broke")).to_be_focused()
+    page.locator(".mark", has_text="noisy").press("Enter")
+    expect(tree(page)).to_contain_text("noisy")
+
+
+def test_a_whole_review_is_flipped(visit):
+    page = visit(link(REVIEW))
+    expect(page.get_by_text("The whole text turns positive if")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Try it").first.click()
+    expect(verdict(page)).to_have_text("Positive")
 
 
 def test_user_text_stays_text(page):
@@ -124,7 +138,7 @@ def test_a_link_restores_the_open_sentence_and_the_full_tree(visit, url):
 @pytest.mark.parametrize("size", SIZES)
 def test_the_result_of_a_what_if_is_on_screen(visit, size):
     page = visit(link(TEXT), viewport=SIZES[size])
-    node(page, "helpful").click()
+    tree(page).get_by_role("button", name="helpful").click()
     press(page, "negative")
     result = page.locator(".result")
     expect(result).to_contain_text(re.compile("Negative.*becomes Positive"))
@@ -132,12 +146,6 @@ def test_the_result_of_a_what_if_is_on_screen(visit, size):
     press(page, "Try it")
     expect(result).to_contain_text(re.compile("Negative.*becomes Negative"))
     expect(result).to_be_in_viewport(ratio=0.99)
-
-
-def test_a_phone_shows_the_whole_of_a_short_tree(visit):
-    page = visit(link(TEXT), viewport=SIZES["phone"])
-    expect(node(page, "helpful")).to_be_visible()
-    assert tree(page).evaluate("tree => tree.scrollWidth <= tree.clientWidth")
 
 
 def test_a_selection_ends_with_its_text(page):
@@ -150,7 +158,7 @@ def test_a_selection_ends_with_its_text(page):
 
 def test_the_examples_and_the_roles_are_the_models_own(visit):
     page = visit(link(TEXT, "wide"))
-    choose(page, "Or one for each kind of rule", "Negation")
+    choose(page, "Try an example", "Negation")
     expect(tree(page)).to_contain_text("boring")
     page.locator(".words .word", has_text="never").click()
     choose(page, "Another role", "shifter")

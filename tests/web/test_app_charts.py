@@ -12,7 +12,7 @@ TEXT = (
 )
 TABS = {
     "Explain": ["Which words matter", "What decided it", "All spans"],
-    "Study": list(semantic_exhibits.SECTIONS),
+    "Study": ["Accuracy and trees", *semantic_exhibits.SECTIONS, "Teaching"],
     "Syntax": ["Word by word", *syntax_exhibits.SECTIONS],
 }
 # Labels may be turned, so each is a rectangle in its own axes, less the space around its letters.

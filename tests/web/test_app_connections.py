@@ -10,11 +10,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from playwright.sync_api import expect
 
 from tests.bases import write_base, write_model
-from tests.browser import choose, free_port, link, press, serving, settle
+from tests.browser import choose, free_port, link, press, serving, settle, type_text
 from tests.grammars import FROZEN
 
 COMMAND = [sys.executable, "-m", "semtree"]
-COLD_START = 180_000  # milliseconds; a new server imports torch on its first visit
 
 
 def test_the_first_action_after_a_restart_holds(browser):
@@ -24,20 +23,17 @@ def test_the_first_action_after_a_restart_holds(browser):
         app, box = page.get_by_test_id("stApp"), page.get_by_label("A sentence or a review")
         with serving(COMMAND, f"--model={FROZEN}", port=port) as url:
             page.goto(url + link("The soup is not good."))
-            expect(page.locator(".st-key-opposite .tree")).to_be_visible(timeout=COLD_START)
+            expect(page.locator(".st-key-opposite .tree")).to_be_visible()
             settle(page)
-            box.fill("A splendid teapot.")
         expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
         with serving(COMMAND, f"--model={FROZEN}", port=port):
             expect(app).to_have_attribute("data-test-connection-state", "CONNECTED")
             page.wait_for_timeout(1_000)
-            expect(app).to_have_attribute(
-                "data-test-script-state", "notRunning", timeout=COLD_START
-            )
+            expect(app).to_have_attribute("data-test-script-state", "notRunning")
             press(page, "Try it")
             expect(page.locator(".result")).to_contain_text("becomes Positive")
-            expect(box).to_have_value("A splendid teapot.")
-            press(page, "Explain")
+            expect(box).to_have_value("The soup is not good.")
+            type_text(page, "A splendid teapot.")
             expect(page.locator(".words")).to_contain_text("teapot")
 
 
@@ -86,9 +82,7 @@ def test_a_failed_download_and_then_a_first_one(browser, tmp_path):
             page = context.new_page()
             page.goto(url + link("the good is not bad.", "tiny"))
             message = page.get_by_role("alert")
-            expect(message).to_contain_text(
-                "made-up/tiny could not be downloaded", timeout=COLD_START
-            )
+            expect(message).to_contain_text("made-up/tiny could not be downloaded")
             choose(page, "Model", "bilstm-paper")
             expect(page.locator(".words")).to_contain_text("good")
             choose(page, "Model", "tiny")

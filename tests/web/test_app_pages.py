@@ -15,7 +15,7 @@ KINDS = "[class*=st-key-kind_] summary"
     ("path", "heading"),
     [
         ("models", "Which model"),
-        ("grammar", "The paper's 62 rules"),
+        ("grammar", "rules of the paper's kinds"),
         ("reviews", "like and dislike"),
         ("study", "replicate"),
         ("syntax", "follows the parse"),
@@ -42,11 +42,19 @@ def test_compare(visit):
     for parse, place, text in (
         ("(S (A The) (B (A soup) (A was)) (A bad))", ".st-key-tree_bilstm-paper", "crosses"),
         ("((The tea) (was cold))", ".st-key-skeleton", re.compile("The.*tea.*was.*cold", re.S)),
+        ("((I) (LOVED (it)))", ".st-key-skeleton", re.compile("I.*LOVED.*it", re.S)),
+        ("(S (NP the tea) (was hot))", ".st-key-skeleton", re.compile("tea.*was.*hot", re.S)),
         ("(S (A The)", "[role=alert]", "check the brackets"),
     ):
         page.get_by_label("A bracketed parse").fill(parse)
         page.keyboard.press("Control+Enter")
         expect(page.locator(place)).to_contain_text(text)
+
+
+def test_compare_says_which_models_have_no_twin(visit):
+    page = visit("/compare")
+    page.get_by_role("radiogroup", name="Encoder").get_by_text("frozen").click()
+    expect(page.get_by_text("or the glue grammar exists for frozen")).to_be_visible()
 
 
 def test_stepping_through_the_treebank(visit, corpora_folder):
@@ -79,6 +87,8 @@ def test_each_kind_of_rule_has_an_example_that_uses_it(visit):
         kind.click()
         settle(page)
     expect(page.locator(".rules li")).to_have_count(78)
+    counts = page.get_by_role("heading", name=re.compile(r"\d+ rules")).all_inner_texts()
+    assert sum(int(heading.split()[0]) for heading in counts) == 78
     expect(page.locator(".tree:has(.marked)")).to_have_count(10)
 
 
@@ -99,7 +109,9 @@ def test_an_example_is_read_whole_and_outlasts_a_change_of_page(visit):
 def test_each_row_of_the_models_leads_to_a_trial(visit):
     page = visit("/models")
     row = page.locator("tr", has_text="bert-paper")
-    expect(row).to_contain_text(re.compile(r"91\.7.*56\.4.*440 MB"))
+    expect(row).to_contain_text(re.compile(r"91\.7.*440 MB"))
+    expect(page.locator(".listing th")).to_contain_text(["What it is for", "Complaints found"])
+    expect(page.locator(".listing")).not_to_contain_text("Tree F1")
     expect(page.get_by_text("any two labels may make any label").first).to_be_visible()
     choose(page, "Its data, figures and failures", "bilstm-glue")
     expect(page.locator(".st-key-card_text")).to_contain_text("SST-2 accuracy")

@@ -39,7 +39,7 @@ def download(cache):
 
 
 def test_the_app_opens_on_roberta_once_its_base_is_downloaded(cache, roberta, monkeypatch):
-    assert model_choice.opening_model() == "bilstm"
+    assert model_choice.opening_model() == store.DEFAULT_MODEL
     download(cache)
     assert model_choice.opening_model() == "roberta"
     monkeypatch.setenv(model_choice.OPENING_VARIABLE, "bilstm")
@@ -49,10 +49,12 @@ def test_the_app_opens_on_roberta_once_its_base_is_downloaded(cache, roberta, mo
 def test_it_does_not_if_roberta_is_not_shipped(cache, roberta):
     download(cache)
     (roberta / store.SETTINGS).unlink()
-    assert model_choice.opening_model() == "bilstm"
+    assert model_choice.opening_model() == store.DEFAULT_MODEL
 
 
-@pytest.mark.parametrize(("family", "opens_on"), [("roberta", "roberta"), ("bert", "bilstm")])
+@pytest.mark.parametrize(
+    ("family", "opens_on"), [("roberta", "roberta"), ("bert", store.DEFAULT_MODEL)]
+)
 def test_a_base_in_a_folder_counts(cache, roberta, tmp_path, monkeypatch, family, opens_on):
     (tmp_path / "config.json").write_text(json.dumps({"model_type": family}))
     monkeypatch.setenv("SEMTREE_BASE", str(tmp_path))

@@ -44,7 +44,7 @@ def test_no_result_is_crossed_and_each_model_is_loaded_once(browser, tmp_path):
             page.goto(f"{url}/?{urlencode(query)}", wait_until="commit")
         for n, page in enumerate(pages):
             role = ("positive", "negative")[n % 2]
-            expect(page.get_by_text("Lexicon entries apply")).to_be_visible(timeout=180_000)
+            expect(page.get_by_text("Lexicon entries apply")).to_be_visible()
             expect(page.locator(".words").first).to_contain_text(f"blorpy{role}")
             expect(page.locator(".words").first).to_contain_text(f"x{n // 2}x")
             expect(page.locator(".verdict strong")).to_have_text(role.capitalize())

@@ -1,44 +1,74 @@
 """The tabs below the tree on the Explain page."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import streamlit as st
 
 import semtree
 from semtree import render
+from semtree.core.verdicts import Verdict
+from semtree.core.whatif import Edit
 from semtree.render import charts, html
 from semtree.render.boxes import changes, leaf_note
+from semtree.render.reasoning import strength_lines
 from semtree.util.quoting import in_markdown
 from semtree.web import widgets
 from semtree.web.explain.workbench import Workbench
 from semtree.web.links import Link
 from semtree.web.widgets import terms
 
+COLUMNS = (3, 1)  # the widths of a tree and of the notes beside it
+
 
 def opposite(bench: Workbench, analysis: "semtree.Analysis", at: int, *, full: bool) -> None:
-    sentence = analysis.explanation.sentences[at]
+    explanation = analysis.explanation
+    sentence, is_alone = explanation.sentences[at], len(explanation.sentences) == 1
     label, share = sentence.opposite, sentence.probabilities[sentence.opposite]
+    st.markdown("**What would flip it**")
+    if not is_alone:
+        _offer_flip(bench, explanation, "The whole text", explanation, _flip(analysis, None))
+    _offer_flip(bench, explanation, "This sentence", sentence, _flip(analysis, at))
     if not (tree := analysis.best_tree(label, at)):
         st.write(f"No tree makes this sentence {label}, so its probability is 0.")
         return
-    drawing, notes = st.columns([5, 2], gap="medium")
+    drawing, notes = st.columns(COLUMNS, gap="medium")
     with drawing:
         st.write(
-            f"The best case for **{label}** ({html.percent(share)}). "
+            f"This sentence's best case for **{label}** ({html.percent(share)}). "
             "Marked boxes differ from the tree above."
         )
         marks = changes(tree, sentence.tree, full=full)
         widgets.show_html(html.tree_html(tree, full=full, marks=marks), "opposite")
     with notes:
         widgets.show_html(f"<h3>It would reason</h3>{html.reasoning_html(tree)}", "its_case")
-        st.markdown("**The smallest change**")
-        if flip := analysis.smallest_flip(sentence=at):
-            change = in_markdown(flip.describe(bench.text, tree.grammar))
-            st.write(f"The sentence turns {label} if {change}.")
-            st.button("Try it", on_click=bench.add, args=(flip,))
-        else:
-            st.write(f"No single change makes it {label}.")
+
+
+@lru_cache(maxsize=32)
+def _flip(analysis: "semtree.Analysis", at: int | None) -> tuple[Edit, ...]:
+    """Return the edits that flip the sentence at this position, or else the whole text."""
+    if at is None:
+        return analysis.text_flip() or ()
+    return (edit,) if (edit := analysis.smallest_flip(sentence=at)) else ()
+
+
+def _offer_flip(
+    bench: Workbench,
+    explanation: semtree.Explanation,
+    subject: str,
+    verdict: Verdict,
+    edits: tuple[Edit, ...],
+) -> None:
+    if not edits:
+        st.write(f"{subject} does not turn {verdict.opposite} by any small change.")
+        return
+    change = " and ".join(edit.describe(bench.text, explanation.grammar) for edit in edits)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"{subject} turns {verdict.opposite} if {in_markdown(change)}.", width="content"
+        )
+        # The key names the edits, so a late second click cannot apply the flip that comes next.
+        st.button("Try it", f"flip_{subject}_{edits}", on_click=bench.add, args=edits)
 
 
 def effects(analysis: "semtree.Analysis", at: int) -> None:
@@ -70,6 +100,9 @@ def account(analysis: "semtree.Analysis", at: int) -> None:
     )
     terms.Glossary().explain("log-odds, entropy")
     widgets.show_chart(charts.waterfall(found), "account", 480)
+    opinions = (analysis.explanation if whole else analysis.explanation.sentences[at]).opinions
+    if lines := strength_lines(opinions):
+        st.markdown("  \n".join(["**How strong it is**", *map(in_markdown, lines)]))
     if not whole:
         st.caption(
             f"† These scores read the whole sentence, so they can bypass the rules. They are "

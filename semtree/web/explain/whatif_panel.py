@@ -9,13 +9,15 @@ from semtree.util.quoting import in_html, shortened
 from semtree.web import widgets
 from semtree.web.explain.workbench import Workbench
 
+KEY = "what_if"  # of the controls' container
+
 
 def controls(bench: Workbench, tree: Node) -> None:
-    with st.container(gap="xsmall", key="what_if"):
+    with st.container(gap="xsmall", key=KEY):
         _choose_words(bench, tree)
         if bench.selected:
             words = {(leaf.start, leaf.end) for leaf in tree.leaves()}
-            _choose_label(bench, bench.selected, tree.grammar, is_word=bench.selected in words)
+            _choose_label(bench, tree.grammar, is_word=bench.selected in words)
         _choose_rules(bench, tree.grammar)
 
 
@@ -40,20 +42,19 @@ def _choose_words(bench: Workbench, tree: Node) -> None:
     )
 
 
-def _choose_label(bench: Workbench, span: Span, grammar: Grammar, *, is_word: bool) -> None:
+def _choose_label(bench: Workbench, grammar: Grammar, *, is_word: bool) -> None:
     """The three plain labels are buttons, and a word's other roles are a list."""
     state = st.session_state
     plain = [role for role in grammar.roles if role in grammar.plain.values()]
     st.caption("…were:")
     with st.container(horizontal=True, gap="xsmall"):
-        for pin in (PinLabel(*span, label) for label in plain):
-            name = grammar.labels[pin.label].name
-            st.button(name, on_click=bench.add, args=(pin,), disabled=pin in bench.edits[-1:])
+        for label in plain:
+            st.button(grammar.labels[label].name, on_click=bench.pin, args=(label,))
     others = {grammar.labels[x].name: x for x in grammar.entry_roles if x not in plain}
 
     def pin_role() -> None:
         if state.other_role in others:
-            bench.add(PinLabel(*span, others[state.other_role]))
+            bench.pin(others[state.other_role])
         state.other_role = None
 
     if is_word and others:

@@ -1,5 +1,6 @@
 """The state of the Explain page: a text with its what-ifs, kept in step with the address."""
 
+import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlencode
@@ -9,7 +10,7 @@ import streamlit as st
 import semtree
 from semtree import Lexicon, Node, SemtreeError, store
 from semtree.core.parse import Span
-from semtree.core.whatif import Edit
+from semtree.core.whatif import Edit, PinLabel
 from semtree.util.limits import checked_text
 from semtree.web import visitor, widgets
 from semtree.web.explain.examples import EXAMPLES
@@ -18,6 +19,8 @@ from semtree.web.visitor import tab_memory
 from semtree.web.widgets import model_choice
 
 SENTENCE = "sentence"  # the key of the choice of a sentence
+_PROMPT = "A sentence or a review, in English"
+Analyses = tuple["semtree.Analysis", "semtree.Analysis"]
 
 
 @dataclass
@@ -29,13 +32,26 @@ class Workbench:
     link_error: str = ""  # what was wrong with the link, until another text is opened
     is_opening_example: bool = False
     sent: Lexicon | None = None  # all the entries of the link that it came by
+    focus_request: str = ""  # a new value moves the keyboard's focus into the tree
+    _analysed: tuple[object, Analyses] | None = None  # the last result, and what it was made from
 
     @property
     def edits(self) -> tuple[Edit, ...]:
         return self.history[-1] if self.history else ()
 
-    def add(self, edit: Edit) -> None:
-        self.history.append((*self.edits, edit))
+    def add(self, *edits: Edit) -> None:
+        """Take one step, unless it is the step that was just taken."""
+        if self.edits[-len(edits) :] != edits:
+            self.history.append((*self.edits, *edits))
+
+    def pin(self, label: str) -> None:
+        """Give the selected words a label, and go back to them."""
+        if self.selected:
+            self.add(PinLabel(*self.selected, label))
+            self.request_focus()
+
+    def request_focus(self) -> None:
+        self.focus_request = uuid.uuid4().hex
 
     def undo(self) -> None:
         del self.history[-1:]
@@ -53,16 +69,21 @@ class Workbench:
             self.selected = None
         return self.selected
 
-    def analyses(self, model: str) -> tuple["semtree.Analysis", "semtree.Analysis"]:
+    def analyses(self, model: str) -> Analyses:
         """Return the text without and with its what-ifs."""
         checked_text(self.text)
         lexicon = visitor.lexicon_for(widgets.load_model(model), self.linked)
+        given = widgets.model_folder(model), dict(lexicon), self.edits
+        if self._analysed and self._analysed[0] == given:
+            return self._analysed[1]
         before = after = widgets.analyse(model, self.text, lexicon)
+        left_out = []
         for edit in self.edits:
             try:
                 after = after.edited(edit)
             except SemtreeError as error:
-                st.warning(f"A what-if was left out. {widgets.as_sentence(error)}")
+                left_out.append(st.warning(f"A what-if was left out. {widgets.as_sentence(error)}"))
+        self._analysed = None if left_out else (given, (before, after))
         return before, after
 
     def link(self, model: str) -> Link:
@@ -77,7 +98,9 @@ class Workbench:
         """Put the page's link in the address, and in the tab, which keeps one of any length."""
         link = self.link(model)
         values = link.parameters() if self.text.strip() else {}
-        if urlencode(values or {}, doseq=True, errors="replace") != _query():
+        # Until its script has run, the page would add a second step to the browser's history.
+        is_ready = visitor.is_known() or not self.is_opening_example
+        if is_ready and urlencode(values or {}, doseq=True, errors="replace") != _query():
             st.query_params.from_dict(values or {})
         st.session_state.address = _query()
         tab_memory.keep("workbench", replace(link, entries=self.linked).whole_query(), _restore)
@@ -107,15 +130,18 @@ def text_box() -> Workbench:
         state.pop("text", None)
     # Streamlit also overwrites the box whenever its value is not its default.
     was_set = state.pop("box_was_set", False) and not first_run
-    with st.form("input", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+    # Not a form, which would drop its words on a change of page: leaving the box submits them.
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         text = st.text_area(
-            "A sentence or a review, in English",
+            _PROMPT,
             "" if was_set else state.workbench.text,
             key="text",
             height="content",
+            placeholder=_PROMPT,
+            label_visibility="collapsed",
             persist_state="session",
         )
-        st.form_submit_button("Explain", type="primary")
+        st.button("Explain", type="primary")
     state.box_was_drawn = True
     if text != state.workbench.text:
         state.workbench = Workbench(text)

@@ -11,9 +11,10 @@ from semtree.util import paths
 from semtree.util.quoting import in_html
 
 _PURPOSES = {  # in the order of the table
-    "roberta": "Everyday reviews, when the best verdicts and trees are worth a wait",
-    "bilstm": "Everyday reviews and large files, at once and offline",
-    "bert": "Reviews, with a smaller grammar: negation, contrast and irrealis",
+    "mini": "Reviews and feedback of any kind, offline",
+    "roberta": "Reviews and feedback, when the best reading is worth a download and a wait",
+    "bilstm": "Large files, when speed matters most",
+    "bert": "Comparing encoders: BERT under the same recipe",
     "bilstm-paper": "Studying the method as it was published",
     "bert-paper": "Studying the published method, with BERT",
     "bilstm-glue": "Seeing trees whose rules mean nothing, from the glue grammar",
@@ -23,7 +24,13 @@ _PURPOSES = {  # in the order of the table
     "lr-bilstm": "Five classes after each word, read in both directions",
     "parser": "The syntactic parses on Compare and Syntax; it gives no verdict",
 }
-_FACTS = ("SST-2 accuracy", "Tree F1", "Speed", "Download")
+_FEEDBACK = {  # the cards' names of the figures on real feedback, and their headings
+    "verdict": "Right verdicts",
+    "complaint_recall": "Complaints found",
+    "opinion_f1": "Opinion F1",
+}
+_FACTS = (*_FEEDBACK.values(), "SST-2 accuracy", "Speed", "Download")
+_SPEEDS = {"mini": "Medium"}
 _FIGURE = re.compile(r"(?<=\| )`(\w+)`(?= \|)")
 _SPELLINGS = {"sst2": "SST-2", "sst5": "SST-5", "f1": "F1", "dynasent": "DynaSent"}
 
@@ -61,19 +68,16 @@ def table_html(listed: list[Listing]) -> str:
         base = None if model.folder == paths.PARSER else base_of(model.folder)
         download = f"{base.megabytes or '?'} MB" if base else "None"
         facts = (
-            model.figure("sst2_accuracy"),
-            model.figure("tree_f1"),
-            "Slower" if base else "Quick",
+            *map(model.figure, (*_FEEDBACK, "sst2_accuracy")),
+            _SPEEDS.get(model.name, "Slow" if base else "Quick"),
             download + (", already here" if base and base.is_on_machine() else ""),
         )
         # A narrow page hides the headings, and shows these small ones.
         cells = (f"<small>{x}: </small>{y}" for x, y in zip(_FACTS, facts, strict=True))
         name = in_html(model.name)
-        button = (
-            f'<button data-start="{at}" data-end="{at}" aria-label="Try {name}">Try it</button>'
-        )
+        button = f'<button data-start="{at}" data-end="{at}" aria-label="Try {name}">Try</button>'
         rows.append((f"<b>{name}</b>", in_html(model.purpose), *cells, button))
-    return table(("Model", "What it is for", *_FACTS, ""), rows, "listing")
+    return table(("Model", "What it is for", *_FACTS, "Trial"), rows, "listing")
 
 
 def _in_words(figure: str) -> str:

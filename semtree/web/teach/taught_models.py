@@ -1,165 +1,161 @@
-"""Teach a model on the Teach page, and show what changed. It lives in the visitor's session."""
-
-import io
-import tempfile
-import zipfile
-from dataclasses import dataclass
-from pathlib import Path
+"""The Teach page's button, and the visitor's taught models with what changed in each."""
 
 import streamlit as st
 
-import semtree
-from semtree import Correction, Explanation, store
+from semtree import Correction, SemtreeError
 from semtree.core.correction_files import written
-from semtree.render.boxes import changes
-from semtree.training.teaching.adapting import Outcome
-from semtree.util.quoting import in_markdown, shortened
-from semtree.web import widgets
-from semtree.web.teach import teach_corrections
+from semtree.render import html, tables
+from semtree.render.palette import class_colour
+from semtree.util.files import read_bytes
+from semtree.util.quoting import in_html, in_markdown, shortened
+from semtree.web import visitor, widgets
+from semtree.web.teach import jobs, teach_corrections
 from semtree.web.visitor import kept_corrections
+from semtree.web.visitor.model_shelf import CORRECTIONS, ModelShelf, Record, TaughtModel
+from semtree.web.widgets import model_choice
 from semtree.web.widgets.two_trees import side_by_side
 
-_MOST_KEPT = 5  # earlier models to go back to
 _MOST_COMPARED = 300  # sentences of the open file
-
-
-@dataclass(frozen=True)
-class Change:
-    before: Explanation
-    after: Explanation
-    was_corrected: bool
-
-    @property
-    def kind(self) -> str | None:
-        if self.before.label != self.after.label:
-            return f"{self.before.label} → {self.after.label}"
-        pairs = zip(self.after.sentences, self.before.sentences, strict=True)
-        return (
-            "tree" if any(changes(new.tree, old.tree, full=False) for new, old in pairs) else None
-        )
-
-
-@dataclass(frozen=True)
-class Taught:
-    start: str  # the app's name of the model that was taught
-    name: str
-    corrections: list[Correction]
-    outcome: Outcome
-    archive: bytes  # its folder, zipped
-    compared: list[Change]
-
-
-def _history() -> list[Taught]:
-    return st.session_state.setdefault("taught", [])
+_CHANGES_IN_VIEW = 6  # more of them scroll
 
 
 def controls(start: str) -> None:
-    history, corrections = _history(), kept_corrections.kept()
-    is_current = bool(history) and (history[-1].start, history[-1].corrections) == (
-        start,
-        corrections,
-    )
+    shelf, corrections = ModelShelf(visitor.key()), kept_corrections.kept()
+    job = jobs.latest(shelf)
+    is_teaching = job is not None and job.is_alive()
+    models = shelf.models()
+    is_done = any(_was_taught(model, start, corrections) for model in models)
     count = f"{len(corrections)} correction{'s' * (len(corrections) != 1)}"
-    label = f"Teach {in_markdown(start)} from {count}"
-    if st.button(label, type="primary", key="teach", disabled=is_current or not corrections):
+    if st.button(
+        f"Teach {in_markdown(start)} from {count}",
+        type="primary",
+        key="teach",
+        disabled=is_teaching or is_done or not corrections,
+    ):
         with widgets.user_errors(stop=False):
-            history.append(_teach(start, list(corrections)))
-            del history[:-_MOST_KEPT]
+            reviews = teach_corrections.open_reviews(start)
+            texts = [s.tree.text for review in reviews for s in review.explanation.sentences]
+            folder = widgets.model_folder(start)
+            jobs.begin(shelf, (start, folder), corrections, texts[:_MOST_COMPARED])
             st.rerun()
-    if history:
-        with st.container(border=True):
-            _result(history[-1])
+    with st.container():
+        if job and is_teaching:
+            _progress(job)
+        elif job and job.failure and job.corrections == corrections:
+            st.warning(widgets.as_sentence(job.failure))
+    if models:
+        with st.container(border=True, key="taught"):
+            _result(_choose_model(models))
 
 
-def _teach(start: str, corrections: list[Correction]) -> Taught:
-    old, name = widgets.load_model(start), f"{store.offered()[start].name}-taught"
-    reviews = teach_corrections.open_reviews(start)
-    corrected = dict.fromkeys(correction.text for correction in corrections)
-    sentences = (s.tree.text for review in reviews for s in review.explanation.sentences)
-    texts = list(corrected | dict.fromkeys(sentences))[: len(corrected) + _MOST_COMPARED]
-    bar = st.progress(0.0, "Teaching. Stay on this page.")
-
-    def advance(done: float) -> None:
-        bar.progress(done, "Teaching. Stay on this page.")
-
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, name)
-        outcome = semtree.teach(store.offered()[start], corrections, folder, progress=advance)
-        bar.progress(1.0, "Comparing the two models")
-        archive, new = _zipped(folder, corrections), semtree.Model.load(folder)
-    pairs = zip(*(model.explain_many(texts, errors="skip") for model in (old, new)), strict=True)
-    compared = [Change(a, b, a.text in corrected) for a, b in pairs if a and b]
-    taught = Taught(start, name, corrections, outcome, archive, compared)
-    st.session_state.taught_model = taught, new
-    return taught
+def _was_taught(model: TaughtModel, start: str, corrections: list[Correction]) -> bool:
+    """Whether the model is `start`, or comes from it, and has learned just these corrections."""
+    try:
+        is_related = start in (model.name, model.read().start)
+        return is_related and read_bytes(model.folder / CORRECTIONS) == written(corrections)
+    except SemtreeError:
+        return False
 
 
-def _zipped(folder: Path, corrections: list[Correction]) -> bytes:
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for name in (store.SETTINGS, store.WEIGHTS):
-            archive.write(folder / name, f"{folder.name}/{name}")
-        archive.writestr(f"{folder.name}/corrections.jsonl", written(corrections))
-    return content.getvalue()
+@st.fragment(run_every=1)
+def _progress(job: jobs.Job) -> None:
+    if not job.is_alive():
+        st.rerun()
+    doing = "Teaching" if job.done < 1 else "Checking"
+    st.progress(job.done, f"{doing} {in_markdown(job.model.name)}. You can leave this page.")
 
 
-def _model_of(taught: Taught) -> "semtree.Model":
-    """Only one taught model is in memory at a time."""
-    if st.session_state.get("taught_model", (None, None))[0] is not taught:
-        with tempfile.TemporaryDirectory() as scratch:
-            zipfile.ZipFile(io.BytesIO(taught.archive)).extractall(scratch)
-            st.session_state.taught_model = taught, semtree.Model.load(Path(scratch, taught.name))
-    return st.session_state.taught_model[1]
+def _choose_model(models: list[TaughtModel]) -> TaughtModel:
+    """The key names the newest model, so that the list opens on it."""
+    by_name = {model.name: model for model in models}
+    if len(models) == 1:
+        return models[0]
+    key = f"taught_{models[0].folder.parent.name}"
+    return by_name[widgets.kept_choice("Your taught models", list(by_name), key)]
 
 
-def _go_back() -> None:
-    del _history()[-1:]
-    st.session_state.pop("taught_model", None)
-
-
-def _result(taught: Taught) -> None:
-    outcome, others = taught.outcome, [c for c in taught.compared if not c.was_corrected]
-    summary = (
-        f"**{in_markdown(taught.name)}:** {outcome.held_after} of {outcome.taught} corrections "
-        f"come out as corrected, against {outcome.held_before} before."
+def _result(model: TaughtModel) -> None:
+    try:
+        record = model.read()
+    except SemtreeError as error:
+        st.warning(widgets.as_sentence(error))
+        _delete_button(model, "")
+        return
+    st.markdown(
+        f"**{in_markdown(model.name)}**, from {in_markdown(record.start)}: {record.held_after} of "
+        f"{record.taught} corrections come out as corrected, against {record.held_before} before. "
+        f"Of {record.compared} other sentences, **{len(record.changed)} changed their verdict**."
     )
-    if others:
-        verdicts = sum(change.before.label != change.after.label for change in others)
-        trees = sum(change.kind == "tree" for change in others)
-        summary += (
-            f" Of {len(others)} other sentences of the open file, {verdicts} changed their "
-            f"verdict, and {trees} only their tree."
-        )
-    st.markdown(summary)
-    teach_corrections.warn_of([f"Skipped {message}." for message in outcome.skipped])
+    teach_corrections.warn_of([f"Skipped {message}." for message in record.skipped])
+    if record.changed:
+        with st.container(height=280 if len(record.changed) > _CHANGES_IN_VIEW else "content"):
+            widgets.show_html(_changes_html(record), "changed_verdicts")
     with st.container(horizontal=True):
-        file = f"{taught.name}.zip"
-        st.download_button("Download the model", taught.archive, file, on_click="ignore")
-        earlier = "the one before" if len(_history()) > 1 else in_markdown(taught.start)
-        st.button(f"Go back to {earlier}", key="go_back", on_click=_go_back)
+        if not record.is_kept:
+            key = f"keep_{model.folder.parent.name}"
+            st.button("Keep this model", key, type="primary", on_click=_keep, args=(model,))
+        st.download_button(
+            "Download the model", model.zipped, f"{model.name}.zip", on_click="ignore"
+        )
+        _delete_button(model, record.start)
     st.caption(
-        "Only you have this model, until you leave or reload. Unzip it, and start the app with "
-        "`semtree app --model FOLDER` to use it on every page."
+        "It is in the Model list of every page, for this browser alone, until you delete it."
+        if record.is_kept
+        else "Keep it if these changes are right, and it joins the Model list of every page."
     )
     with widgets.user_errors(stop=False):
-        if change := _choose_change(taught):
-            side_by_side(change.before, change.after, ("Before", "After"), "taught")
+        _compare(model, record)
 
 
-def _choose_change(taught: Taught) -> Change | None:
-    changed = sorted((c for c in taught.compared if c.kind), key=lambda c: c.kind == "tree")
+def _changes_html(record: Record) -> str:
+    rows = (
+        (in_html(shortened(text, 200)), *(html.chip(class_colour(x), x) for x in verdicts))
+        for text, *verdicts in record.changed
+    )
+    return tables.table(("Another sentence", "Before", "After"), rows)
+
+
+def _keep(model: TaughtModel) -> None:
+    with widgets.user_errors(stop=False):
+        model.keep()
+        model_choice.switch_to(model.name)
+
+
+def _delete_button(model: TaughtModel, start: str) -> None:
+    def delete() -> None:
+        model.delete()
+        if st.session_state.get("model") == model.name:
+            model_choice.switch_to(start)
+
+    own = model.folder.parent.name
+    with st.popover("Delete" if model.is_kept else "Discard", key=f"ask_{own}"):
+        st.write("Your corrections stay. A run of Reviews that it read can no longer be opened.")
+        st.button(f"Delete {in_markdown(model.name)}", f"delete_{own}", on_click=delete)
+
+
+def _compare(model: TaughtModel, record: Record) -> None:
+    """Show both models' trees: at first, of the sentence that was corrected last."""
+    described = [
+        *((t, "Not learned" if t in record.missed else "Corrected") for t in record.corrected),
+        *((text, f"Other, {before} → {after}") for text, before, after in record.changed),
+    ]
     names = {
-        f"{number}. {'Corrected' if c.was_corrected else 'Other'}, {c.kind}: "
-        f"{shortened(c.before.text, 90)}": c
-        for number, c in enumerate(changed, 1)
+        f"{number}. {kind}: {shortened(text, 90)}": text
+        for number, (text, kind) in enumerate(described, 1)
     }
-    listed, typed = st.columns(2)
+    own, (listed, typed) = model.folder.parent.name, st.columns(2)
     chosen = listed.selectbox(
-        "What changed", list(names), placeholder="Nothing", key="change", persist_state="session"
+        "What changed",
+        list(names),
+        on_change=lambda: st.session_state.update({f"tried_{own}": ""}),
+        **widgets.kept(f"change_{own}"),
     )
     text = typed.text_input(
-        "Or try a sentence of your own", max_chars=500, key="tried", persist_state="session"
+        "Or try a sentence of your own", max_chars=500, **widgets.kept(f"tried_{own}")
     )
-    if text.strip():
-        models = widgets.load_model(taught.start), _model_of(taught)
-        return Change(models[0].explain(text), models[1].explain(text), was_corrected=False)
-    return names.get(chosen or "")
+    text = text if text.strip() else names[chosen]
+    if not model_choice.is_offered(record.start):
+        st.write(f"The app no longer has {in_markdown(record.start)} to compare it with.")
+        return
+    old, new = widgets.load_model(record.start), model_choice.load_folder(model.folder)
+    side_by_side(old.explain(text), new.explain(text), ("Before", "After"), "taught")

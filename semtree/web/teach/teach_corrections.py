@@ -1,6 +1,7 @@
 """The Teach page's list of corrections, and the sentences that are worth correcting next."""
 
 import random
+from collections.abc import Iterable, Iterator
 
 import streamlit as st
 
@@ -9,6 +10,7 @@ from semtree.core.correction_files import MOST_BYTES, parse_corrections, written
 from semtree.reviews.library import Report
 from semtree.reviews.runs import background
 from semtree.training.teaching.choosing import Review, worth_correcting
+from semtree.training.teaching.lessons import check_correction
 from semtree.util.quoting import in_markdown, shortened
 from semtree.web import widgets
 from semtree.web.explain import workbench
@@ -34,12 +36,11 @@ def listing(model: "semtree.Model") -> None:
     if len(starts) > 1:
         pages = {f"{at + 1} to {min(at + _ROWS_A_PAGE, len(corrections))}": at for at in starts}
         first = pages[st.selectbox("Show, newest first", list(pages))]
-    for at, correction in enumerate(corrections[first : first + _ROWS_A_PAGE]):
+    for correction in corrections[first : first + _ROWS_A_PAGE]:
         with _row(correction.text, correction.describe(model.grammar)):
-            st.button(
-                "Remove", key=f"remove_{at}", on_click=kept_corrections.remove, args=(correction,)
-            )
-    _files()
+            key = f"remove_{correction.text}"  # a late second click cannot reach the next row
+            st.button("Remove", key, on_click=kept_corrections.remove, args=(correction,))
+    _files(model)
 
 
 def _row(sentence: str, note: str) -> "st.delta_generator.DeltaGenerator":
@@ -50,14 +51,29 @@ def _row(sentence: str, note: str) -> "st.delta_generator.DeltaGenerator":
     return row
 
 
-def _files() -> None:
+def _add(model: "semtree.Model", found: Iterable[semtree.Correction]) -> Iterator[str]:
+    """Join each correction with any that its text has. Yield a message for those left out."""
+    usable: dict[str, semtree.Correction] = {}
+    for correction in found:
+        earlier = usable.get(correction.text) or kept_corrections.of_text(correction.text)
+        joined = kept_corrections.merged(earlier, correction) if earlier else correction
+        try:
+            check_correction(model, joined)
+            usable[joined.text] = joined
+        except semtree.SemtreeError as error:
+            yield f"{correction.source}: {error.cause}"
+    kept_corrections.put(list(usable.values()))
+
+
+def _files(model: "semtree.Model") -> None:
     state = st.session_state
 
     def take_upload() -> None:
         if file := state.corrections_file:
             try:
                 found, skipped = parse_corrections(file.getvalue(), file.name)
-                kept_corrections.add(found)
+                kept_corrections.check_room(len({correction.text for correction in found}))
+                skipped = [*skipped, *_add(model, found)]
                 state.upload_faults = [f"Skipped {message}." for message in skipped]
             except semtree.SemtreeError as error:
                 state.upload_faults = [f"Nothing was added: {error.cause}."]

@@ -1,6 +1,6 @@
 """One visitor's corrections. They live in their session, and their browser keeps a copy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
@@ -15,20 +15,52 @@ def kept() -> list[Correction]:
     return st.session_state.setdefault("corrections", [])
 
 
+def check_room(count: int) -> None:
+    if count > max(MOST, len(kept())):
+        raise SemtreeError(
+            f"that makes {count:,} corrections, and the app keeps up to {MOST}; "
+            "semtree train --from takes more"
+        )
+
+
 def replace_all(corrections: Iterable[Correction]) -> None:
     """Of several corrections of one text, the last stays."""
     distinct = list({correction.text: correction for correction in corrections}.values())
-    if len(distinct) > max(MOST, len(kept())):
-        raise SemtreeError(
-            f"that makes {len(distinct):,} corrections, and the app keeps up to {MOST}; "
-            "semtree train --from takes more"
-        )
+    check_room(len(distinct))
     st.session_state.corrections = distinct
     STORED.save(written(distinct).decode())
 
 
-def add(corrections: Iterable[Correction]) -> None:
-    replace_all([*kept(), *corrections])
+def of_text(text: str) -> Correction | None:
+    return next((correction for correction in kept() if correction.text == text), None)
+
+
+def put(corrections: Sequence[Correction]) -> None:
+    """Add corrections as the newest, each in place of any that its text had."""
+    texts = {correction.text for correction in corrections}
+    replace_all([*(old for old in kept() if old.text not in texts), *corrections])
+
+
+def merged(old: Correction, new: Correction) -> Correction:
+    """Join two corrections of one text. Where they cannot both hold, the new one wins."""
+    spans = [(part.start, part.end) for part in (*new.pins, *new.brackets)]
+    pinned = {(pin.start, pin.end) for pin in new.pins}
+
+    def fits(start: int, end: int) -> bool:
+        return not any(a < start < b < end or start < a < end < b for a, b in spans)
+
+    pins = [
+        pin
+        for pin in old.pins
+        if pin in new.pins or (fits(pin.start, pin.end) and (pin.start, pin.end) not in pinned)
+    ]
+    brackets = [bracket for bracket in old.brackets if fits(*bracket)]
+    return Correction(
+        new.text,
+        tuple(dict.fromkeys([*pins, *new.pins])),
+        tuple(dict.fromkeys([*brackets, *new.brackets])),
+        new.verdict or old.verdict,
+    )
 
 
 def remove(correction: Correction) -> None:

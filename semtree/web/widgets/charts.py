@@ -14,7 +14,7 @@ _MARGINS = 32  # pixels beside a narrow page
 
 
 def plot(figure: "go.Figure", key: str, **options: Any) -> None:
-    """Show a figure that cannot be dragged or zoomed, so that a swipe scrolls the page."""
+    """Show a figure that cannot be zoomed by accident: it has no button to zoom back."""
     figure.update_layout(dragmode=False).update_xaxes(fixedrange=True).update_yaxes(fixedrange=True)
     st.plotly_chart(figure, config={"displayModeBar": False}, key=key, **options)
 

@@ -17,8 +17,15 @@ def show_html(
     key: str,
     on_select: Callable[[Span], None] | None = None,
     selected: Span | None = None,
+    *,
+    focus: str = "",
+    controls: str = "",
 ) -> None:
-    """Show markup from `semtree.render`. It is not sanitised here, so that SVG survives."""
+    """Show markup from `semtree.render`. It is not sanitised here, so that SVG survives.
+
+    Each new value of `focus` moves the keyboard's focus to the selected node. A click brings
+    the container whose key is `controls` into view.
+    """
 
     def clicked(place: list[int] | None) -> None:
         if on_select and place:
@@ -28,4 +35,5 @@ def show_html(
         "semtree_html", html='<div class="semtree"></div>', css=STYLE + _STYLE, js=_SCRIPT
     )
     data = {"markup": markup, "selected": selected, "selectable": bool(on_select)}
+    data |= {"focus": focus, "controls": controls and f".st-key-{controls}"}
     component(data=data, key=key, on_clicked_change=on_event(key, "clicked", clicked))

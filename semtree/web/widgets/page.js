@@ -20,16 +20,16 @@ function pushOnce(push) {
   };
 }
 
-// Plotly gives a click to the point that was last hovered over, and a finger does not hover.
-function hoverFirst({ pointerType, target, clientX, clientY }) {
-  if (pointerType === "mouse" || !target.closest?.(".js-plotly-plot")) return;
-  target.dispatchEvent(new MouseEvent("mousemove", { bubbles: true, clientX, clientY }));
+// Plotly would swallow a swipe, and give a tap to the point that was touched before. Without the
+// touch, the browser scrolls, or reports the tap as a mouse's move and click.
+function keepTouchFromCharts(event) {
+  if (event.target.closest?.(".js-plotly-plot")) event.stopPropagation();
 }
 
 export default () => {
   if (window.semtreePrepared) return;
   window.semtreePrepared = true;
   for (const type of ["click", "keydown"]) addEventListener(type, actOnce, true);
-  addEventListener("pointerdown", hoverFirst, true);
+  addEventListener("touchstart", keepTouchFromCharts, { capture: true, passive: true });
   history.pushState = pushOnce(history.pushState.bind(history));
 };

@@ -1,5 +1,6 @@
 """Choose one sentence of a text."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -22,18 +23,32 @@ def chosen_sentence(text: str, key: str) -> int | None:
     return at if own == text else None
 
 
-def choose_sentence(explanation: TextResult[Any], first: Span, key: str) -> int:
-    """Show a text of several sentences, and return the position of the one that is chosen."""
+def choose_sentence(
+    explanation: TextResult[Any],
+    first: Span,
+    key: str,
+    markup: Callable[[Any], str] = sentences_html,
+    on_click: Callable[[Span], None] = lambda _: None,
+) -> int:
+    """Show a text of several sentences, and return the position of the one that is chosen.
+
+    A click on any place in the text's `markup` chooses its sentence.
+    """
     state, spans = st.session_state, [(s.start, s.end) for s in explanation.sentences]
     at = chosen_sentence(explanation.text, key)
     if at is None or at >= len(spans):
         at = spans.index(first)
 
     def choose(span: Span) -> None:
-        open_sentence(explanation.text, key, spans.index(span) if span in spans else None)
+        around = (at for at, (start, end) in enumerate(spans) if start <= span[0] < end)
+        open_sentence(explanation.text, key, next(around, None))
+
+    def clicked(span: Span) -> None:
+        choose(span)
+        on_click(span)
 
     if len(spans) > 1:
-        show_html(sentences_html(explanation), f"{key}_text", choose, spans[at])
+        show_html(markup(explanation), f"{key}_text", clicked, spans[at])
         names = [
             f"{number}. {s.label.capitalize()}, weight {s.weight:.0%}: {shortened(s.tree.text, 90)}"
             for number, s in enumerate(explanation.sentences, 1)

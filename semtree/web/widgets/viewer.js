@@ -1,7 +1,11 @@
 // Shows markup from semtree.render. Trees pan and zoom, and what has a place reports clicks.
+// A tree is one stop of the Tab key, and the arrow keys move among its nodes.
 
 const PLACED = "[data-start]";
+const NODE = "g.node, .box"; // of a drawing, and of an outline
+const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity, End: Infinity };
 const placeOf = (element) => [Number(element.dataset.start), Number(element.dataset.end)];
+const isShown = (element) => element.getBoundingClientRect().width > 0;
 
 export default ({ data, parentElement, setTriggerValue }) => {
   const root = parentElement.querySelector(".semtree");
@@ -14,9 +18,9 @@ export default ({ data, parentElement, setTriggerValue }) => {
     const [from, to] = placeOf(element);
     const inside = element.matches(".word") ? from >= start && to <= end : from === start && to === end;
     element.classList.toggle("selected", inside);
-    if (data.selectable && !element.matches(".word")) {
-      element.setAttribute("tabindex", "0");
-      element.setAttribute("role", "button");
+    if (element.matches(NODE)) element.setAttribute("role", data.selectable ? "button" : "img");
+    else if (data.selectable && !element.matches(".word, .sentence")) {
+      Object.assign(element, { tabIndex: 0, role: "button" }); // words and sentences have a list instead
     }
   }
   root.classList.toggle("selectable", data.selectable);
@@ -24,11 +28,26 @@ export default ({ data, parentElement, setTriggerValue }) => {
     const element = event.target.closest(PLACED);
     if (!element || !data.selectable || element.closest(".dragged")) return;
     event.preventDefault();
+    if (event.detail > 1 || event.repeat) return;
     setTriggerValue("clicked", placeOf(element));
+    if (data.controls) document.querySelector(data.controls)?.scrollIntoView({ block: "nearest" });
   };
   root.onclick = select;
-  root.onkeydown = (event) => ["Enter", " "].includes(event.key) && select(event);
+  root.onkeydown = (event) => {
+    if (["Enter", " "].includes(event.key)) select(event);
+  };
+  if (data.focus && data.focus !== window.semtreeFocused) {
+    window.semtreeFocused = data.focus;
+    const nodes = inOrder(root.querySelectorAll(NODE)).filter(isShown);
+    const around = nodes.findLast((node) => placeOf(node)[0] <= start && placeOf(node)[1] >= end);
+    (around ?? nodes[0])?.focus();
+  }
 };
+
+// A phrase comes before its parts, and words come as they were written.
+function inOrder(nodes) {
+  return [...nodes].sort((a, b) => placeOf(a)[0] - placeOf(b)[0] || placeOf(b)[1] - placeOf(a)[1]);
+}
 
 function enliven(figure, root) {
   const frame = Object.assign(document.createElement("div"), { className: "viewer" });
@@ -41,12 +60,30 @@ function enliven(figure, root) {
   draggable(figure);
   for (const node of figure.querySelectorAll("g.node")) hoverable(node, frame, root);
   figure.querySelectorAll("title").forEach((title) => title.remove());
+  figure.tabIndex = -1;
+  for (const form of figure.children) walkable(form, inOrder(form.querySelectorAll(NODE)));
+}
+
+function walkable(form, nodes) {
+  const makeStop = (stop) => nodes.forEach((node) => (node.tabIndex = node === stop ? 0 : -1));
+  makeStop(nodes[0]);
+  for (const node of nodes) {
+    const lines = node.matches(".box") ? [node] : [...node.querySelectorAll("text")];
+    node.ariaLabel = lines.map((line) => line.textContent.trim()).join(" ");
+    node.addEventListener("focus", () => makeStop(node));
+  }
+  form.onkeydown = (event) => {
+    if (!(event.key in STEPS) || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    const at = nodes.indexOf(event.target) + STEPS[event.key];
+    nodes[Math.max(0, Math.min(at, nodes.length - 1))].focus();
+  };
 }
 
 function zoomable(figure, [out, closer, fit]) {
   const sheet = figure.firstElementChild;
   const box = sheet.querySelector("svg").viewBox.baseVal;
-  const resize = (width) => (sheet.style.cssText = `width:${width}px`);
+  const resize = (width) => Object.assign(sheet.style, { width: `${width}px`, minWidth: 0, maxWidth: "none" });
   const zoom = (factor, at) => {
     const view = figure.getBoundingClientRect();
     const before = sheet.getBoundingClientRect();
