@@ -79,8 +79,8 @@ def use_onnx(encoder: Any, *, int8: bool) -> None:
             encoder.layers[at] = Exported(layer, example, int8=int8)
         return
     example = {"ids": torch.full((2, 5), 9), "mask": torch.ones(2, 5, dtype=torch.long).tril(3)}
-    states = States(without_adapters(encoder.model), encoder.role_layer)
-    exported = Exported(states, example, int8=int8)
+    module = States(without_adapters(encoder.model), encoder.role_layer)
+    exported = Exported(module, example, int8=int8)
 
     def forward(input_ids: Tensor, attention_mask: Tensor, **_: object) -> SimpleNamespace:
         low, last = exported(input_ids, attention_mask).chunk(2, -1)
