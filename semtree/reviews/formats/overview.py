@@ -12,7 +12,7 @@ from semtree.reviews.report.value import ReportValue
 from semtree.util.quoting import in_html, shortened
 
 _COMPLAINTS, _OTHERS, _THEMES = 7, 3, 10  # on the first page
-_STRENGTHS = ((2.4, "severe"), (1.6, "strong"), (0, "mild"))
+_STRENGTHS = ((2.3, "strong"), (1.5, "moderate"), (0, "mild"))
 
 
 def overview_html(report: ReportValue, link: Link) -> str:
@@ -25,7 +25,7 @@ def overview_html(report: ReportValue, link: Link) -> str:
             report, report.praise[:_OTHERS], link, "No praise is repeated."
         ),
         "What they ask for": issues_list(
-            report, report.requests[:_OTHERS], link, "Nobody asks for a change."
+            report, report.requests[:_OTHERS], link, "No request for a particular change was found."
         ),
         "What changed": _changes(report, link),
         "The largest themes": charts.themes_chart(charted, link) + unplaced_html(report, link),

@@ -41,7 +41,7 @@ def build(file: ScoredFile, column: int, choices: Choices, given: Themes) -> Rep
     all_themes, unplaced = file.counts(column, given)
     shown, themes = [t for t in all_themes if not t.hidden], subjects(all_themes)
     issues = [issue for theme in themes for issue in theme.issues]
-    requests = [issue for t in (*shown, unplaced) if not t.rival for issue in t.requests]
+    requests = [issue for theme in (*themes, unplaced) for issue in theme.requests]
 
     rating = None if choices.rating is None else sheet.rating(choices.rating)
     by_side = _effects(scored, rating, {(t.name, s): t.rows[s] for t in themes for s in t.rows})

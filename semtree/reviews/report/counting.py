@@ -16,7 +16,7 @@ from semtree.reviews.scoring.scored import Positions, ScoredTexts, sampled
 from semtree.reviews.themes.codebook import Themes
 from semtree.reviews.themes.definitions import Definition
 from semtree.reviews.themes.discovery import completed
-from semtree.reviews.themes.issues import find_issues, names_for
+from semtree.reviews.themes.issues import bearing_out, find_issues, names_for
 from semtree.reviews.themes.placement import place
 from semtree.reviews.themes.quotes import Quote, plain, typical_quotes
 from semtree.reviews.themes.words import FUNCTION_WORDS
@@ -183,7 +183,7 @@ def _issues(
         candidates = names_for(scored, typical)
         name = next((x for x in candidates if x not in names), f"{candidates[0]} ({len(names)})")
         names.add(name)
-        quotes = typical_quotes(scored, typical, _QUOTES)
+        quotes = typical_quotes(scored, bearing_out(scored, typical, name), _QUOTES)
         rows = scored.rows_of(opinions)
         return Issue(name, theme, kind, opinions, rows, _strength(scored, opinions), quotes)
 

@@ -24,7 +24,7 @@ from semtree.reviews.themes.words import base_of, can_be_topic, is_function_word
 
 # The encoder's headings for opinions of the thing as a whole.
 _GENERAL = ("general", "recommendation", "loyalty", "return intent", "rivals", "comparison")
-_SAME_HEADING = 0.85  # a cosine
+_SAME_HEADING = 0.8  # a cosine
 _MOST_OPINIONS, _MOST_TEXTS = 3_000, 5_000  # in the samples that themes and names are found in
 _CUTS = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8)  # the first that gives enough themes is taken
 _OWN_TARGET_WEIGHT = 0.15  # what being general gains, in cosine, from a target such as "app"
@@ -81,10 +81,14 @@ def completed(columns: Sequence[ScoredTexts], given: Themes) -> Themes:
         name = _name(sample, members, names)
         while name.casefold() in {d.name.casefold() for d in themes}:
             name += " (other)"
-        found.setdefault(name, []).append(Meaning(name, _examples(sample, members)))
+        twin = next((other for other in found if _are_synonyms(name, other)), name)
+        meanings = [*found.pop(twin, ()), Meaning(name, _examples(sample, members))]
+        found[min(twin, name, key=lambda words: words.count(" "))] = meanings
     themes += [
-        Definition(name, fallback=bool(given), examples=first.examples, includes=tuple(others))
-        for name, (first, *others) in found.items()
+        Definition(name, fallback=bool(given), examples=own[0].examples)
+        if len(own) == 1
+        else Definition(name, fallback=bool(given), by_name=False, includes=tuple(own))
+        for name, own in found.items()
     ]
     return Themes(themes)
 
@@ -156,6 +160,15 @@ def _clusters(
         if len(subjects) >= enough:
             break
     return subjects[:_MOST_THEMES], of_the_whole
+
+
+def _are_synonyms(first: str, second: str) -> bool:
+    """Whether two names would read as one subject, as "Garage" and "Local garage" do."""
+    one, other = heading_vectors([first, second])
+    shorter, longer = sorted(
+        (set(map(base_of, words_in(name))) for name in (first, second)), key=len
+    )
+    return shorter <= longer or bool(one @ other >= _SAME_HEADING)
 
 
 def _target(passage: Example) -> tuple[str, ...]:

@@ -1,7 +1,6 @@
 """Inside a theme, group the opinions that make the same point, and name each group."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +13,12 @@ from semtree.reviews.themes.placement import nearest
 from semtree.reviews.themes.quotes import plain
 from semtree.reviews.themes.words import base_of, is_function_word, words_in
 
-SAME_POINT = 0.5  # the least average cosine between the opinions of an issue
+SAME_POINT = 0.55  # the least average cosine between the opinions of an issue
 _MOST_CLUSTERED, _MOST_ISSUES = 1_500, 30  # on one side of a theme
 _FEWEST_REVIEWS = 2
-_READ_FOR_A_NAME, _LONGEST_NAME, _WORD_COST = 60, 7, 0.04  # opinions; words; in shares of opinions
+_READ_FOR_A_NAME, _LONGEST_NAME = 60, 7  # opinions; words
+# What a name loses for each word, and for a colon, a figure or a word too many.
+_WORD_COST, _FLAW_COST = 0.05, 0.25
 
 
 class Cluster(NamedTuple):
@@ -58,20 +59,30 @@ def names_for(scored: ScoredTexts, typical: Positions) -> list[str]:
     """
     spread = typical[: max(_READ_FOR_A_NAME, len(typical) * 2 // 3)]
     opinions = list(scored.read(spread[:: -(-len(spread) // _READ_FOR_A_NAME)]))
-    phrases = [list(_phrases(text, opinion)) for text, opinion in opinions]
-    shared = Counter(word for own in phrases for word in _content_words(own))
-    repeats = Counter(phrase for own in phrases for phrase in own)
+    repeats = Counter(_phrase(text, opinion) for text, opinion in opinions)
+    shared = Counter(word for phrase in repeats.elements() for word in _content_words(phrase))
 
     def merit(phrase: str) -> float:
         length = len(phrase.split())
-        coverage = sum(shared[word] for word in _content_words([phrase])) + repeats[phrase] / 2
-        return coverage / len(opinions) - _WORD_COST * length - 0.3 * max(0, length - _LONGEST_NAME)
+        coverage = sum(shared[word] - 1 for word in _content_words(phrase)) + repeats[phrase] / 2
+        # A figure, as in "charged 55 euros", is true of one review only.
+        flaws = (
+            (": " in phrase) + 2 * any(map(str.isdigit, phrase)) + max(0, length - _LONGEST_NAME)
+        )
+        return coverage / len(opinions) - _WORD_COST * length - _FLAW_COST * flaws
 
     return sorted(repeats, key=merit, reverse=True)
 
 
-def _phrases(text: str, opinion: PlacedOpinion) -> Iterator[str]:
-    """Yield an opinion with its target: as they stand if they are near, or else with a colon."""
+def bearing_out(scored: ScoredTexts, typical: Positions, name: str) -> Positions:
+    """Return the most typical opinions, with those that have more of a name's words first."""
+    wanted, chosen = _content_words(name), typical[: min(_READ_FOR_A_NAME, 3 + len(typical) // 2)]
+    lacking = [len(wanted - _content_words(_phrase(*found))) for found in scored.read(chosen)]
+    return chosen[np.argsort(lacking, kind="stable")]
+
+
+def _phrase(text: str, opinion: PlacedOpinion) -> str:
+    """Return an opinion with its target: as they stand if they are near, or else with a colon."""
     words, target = opinion.words(text), opinion.target(text)
     if target and opinion.target_start is not None and opinion.target_end is not None:
         whole = text[
@@ -79,8 +90,8 @@ def _phrases(text: str, opinion: PlacedOpinion) -> Iterator[str]:
         ]
         is_near = len(whole.split()) <= len(words.split()) + len(target.split()) + 1
         words = whole if is_near else f"{target}: {words}"
-    yield " ".join(plain(words).lower().split()).strip(" .,;!")
+    return " ".join(plain(words).lower().split()).strip(" .,;!") or opinion.label
 
 
-def _content_words(phrases: Sequence[str]) -> set[str]:
-    return {base_of(w) for phrase in phrases for w in words_in(phrase) if not is_function_word(w)}
+def _content_words(phrase: str) -> set[str]:
+    return {base_of(word) for word in words_in(phrase) if not is_function_word(word)}

@@ -19,7 +19,7 @@ _COMPARED = regex.compile(
 _AFTER_THIS = regex.compile(r"\b(?:this|these) (\p{L}{2,})")
 _FEWEST_REVIEWS, _SMALLEST_SHARE = 3, 0.003
 _OWN_AFTER_THIS, _OWN_SHARE = 0.15, 0.05  # of the reviews with a word; of all reviews
-_CAPITALISED = 0.35  # of a name's uses inside a sentence; people are careless
+_CAPITALISED = 0.25  # of a name's uses inside a sentence; people are careless
 _IN_COMPARISONS = 0.12  # of the reviews that name a rival
 
 

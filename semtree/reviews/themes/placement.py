@@ -1,14 +1,14 @@
 """Place each opinion in a theme. Where one goes depends on no other opinion of the file."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
 from semtree.reviews.scoring.embedding import (
-    Embeddings,
     Vectors,
     embed,
     heading_vectors,
@@ -17,11 +17,11 @@ from semtree.reviews.scoring.embedding import (
 )
 from semtree.reviews.scoring.scored import Positions, ScoredTexts, in_chunks
 from semtree.reviews.themes.codebook import Themes
-from semtree.reviews.themes.definitions import Definition, Meaning
+from semtree.reviews.themes.definitions import Definition, Example, Meaning
 from semtree.reviews.themes.terms import TermKeys, matching_keys
 
 NOWHERE = -1
-FITS = 0.45  # the least cosine between an opinion and the meaning of its theme
+FITS = 0.5  # the least cosine between an opinion and the meaning of its theme
 LIKE_AN_EXAMPLE = (
     0.8  # the least cosine, as issues, between an opinion and an example that it follows
 )
@@ -46,50 +46,53 @@ def nearest(vectors: Vectors, centres: Vectors, least: float) -> NDArray[np.intp
     return np.where(cosines.max(axis=1) >= least, cosines.argmax(axis=1), NOWHERE)
 
 
-class _ByMeaning:
-    """Finds the position in a codebook of the theme that each embedding is nearest to."""
+class _Anchors(NamedTuple):
+    """Vectors that draw opinions, each with the position of its theme in a codebook."""
 
-    def __init__(self, themes: Themes) -> None:
-        self._steps = []  # each later one overrules the earlier ones, where it finds a theme
-        for fallback in (True, False):
-            pairs = [
-                (at, m) for at, d in enumerate(themes) if d.fallback == fallback for m in d.meanings
-            ]
-            self._steps.append(
-                ("theme", [at for at, _ in pairs], meaning_vectors([m for _, m in pairs]), FITS)
-            )
-        for field in ("examples", "moved"):
-            quoted = [(at, e) for at, d in enumerate(themes) for e in _followed(d, field)]
-            vectors = in_space(embed([example for _, example in quoted]), "issue")
-            self._steps.append(("issue", [at for at, _ in quoted], vectors, LIKE_AN_EXAMPLE))
-
-    def __call__(self, embeddings: Embeddings) -> NDArray[np.intp]:
-        spaces = {"theme": in_space(embeddings, "theme"), "issue": in_space(embeddings, "issue")}
-        found = np.full(len(embeddings), NOWHERE)
-        for space, owners, centres, least in self._steps:
-            best = nearest(spaces[space], centres, least)
-            found = np.where(best == NOWHERE, found, np.array([*owners, NOWHERE])[best])
-        return found
+    owners: list[int]
+    vectors: Vectors
 
 
-def _followed(theme: Definition, field: str) -> list:
-    if field == "moved":
-        return list(theme.moved)
-    return [] if theme.fallback else [e for meaning in theme.meanings for e in meaning.examples]
+def _meanings(themes: Themes, *, fallback: bool) -> _Anchors:
+    pairs = [(at, m) for at, d in enumerate(themes) if d.fallback == fallback for m in d.meanings]
+    return _Anchors([at for at, _ in pairs], meaning_vectors([meaning for _, meaning in pairs]))
+
+
+def _quoted(by_theme: Iterable[Iterable[Example]]) -> _Anchors:
+    pairs = [(at, example) for at, examples in enumerate(by_theme) for example in examples]
+    return _Anchors([at for at, _ in pairs], in_space(embed([e for _, e in pairs]), "issue"))
+
+
+def _by_meaning(scored: ScoredTexts, themes: Themes) -> NDArray[np.intp]:
+    """Return the position of each opinion's theme. Each step overrules those before it."""
+    fallbacks, meanings = _meanings(themes, fallback=True), _meanings(themes, fallback=False)
+    examples = _quoted(
+        [e for m in d.meanings if not d.fallback for e in m.examples] for d in themes
+    )
+    moved = _quoted(d.moved for d in themes)
+    found = np.full(len(scored.opinions), NOWHERE)
+    for chunk in in_chunks(np.arange(len(found))):
+        embeddings = scored.embeddings(chunk)
+        as_themes, as_issues = in_space(embeddings, "theme"), in_space(embeddings, "issue")
+        for vectors, anchors, least in (
+            (as_themes, fallbacks, FITS),
+            (as_themes, meanings, FITS),
+            (as_issues, examples, LIKE_AN_EXAMPLE),
+            (as_issues, moved, LIKE_AN_EXAMPLE),
+        ):
+            best = nearest(vectors, anchors.vectors, least)
+            found[chunk[best != NOWHERE]] = np.array(anchors.owners, np.intp)[best[best != NOWHERE]]
+    return found
 
 
 def place(scored: ScoredTexts, themes: Themes) -> dict[str, Positions]:
     """Return the opinions of each theme. Only terms and rivals can give an opinion two themes."""
-    by_meaning, definitions = _ByMeaning(themes), list(themes)
-    meant = np.full(len(scored.opinions), NOWHERE)
-    for chunk in in_chunks(np.arange(len(meant))):
-        meant[chunk] = by_meaning(scored.embeddings(chunk))
+    meant, definitions = _by_meaning(scored, themes), list(themes)
     if not themes.theme_of:
         return {d.name: np.flatnonzero(meant == at) for at, d in enumerate(definitions)}
     found: defaultdict[str, list[int]] = defaultdict(list)
-    for at, names in enumerate(
-        _with_terms(scored, themes, [[*definitions, None][at] for at in meant])
-    ):
+    by_meaning = [None if at == NOWHERE else definitions[at] for at in meant.tolist()]
+    for at, names in enumerate(_with_terms(scored, themes, by_meaning)):
         for name in names:
             found[name].append(at)
     return {d.name: np.array(found[d.name], np.intp) for d in definitions}
@@ -108,10 +111,14 @@ def _with_terms(
 
     for (text, opinion), theme in zip(scored.read(range(len(meant))), meant, strict=True):
         matched = [owners[key] for key in matching_keys(text, opinion, keys)] if owners else []
-        subjects = {d.name for d in matched if not d.general}
-        if not subjects and theme and not theme.general and not (matched and theme.fallback):
-            subjects = set() if rivals_in(opinion.target(text)) else {theme.name}
-        compared = rivals_in(opinion.target(text)) | rivals_in(opinion.words(text))
+        subjects, targeted = (
+            {d.name for d in matched if not d.general},
+            rivals_in(opinion.target(text)),
+        )
+        has_subject = theme and not theme.general and not (matched and theme.fallback)
+        if theme and has_subject and not (subjects or targeted):
+            subjects = {theme.name}
+        compared = targeted | rivals_in(opinion.words(text))
         general = {d.name for d in matched or filter(None, [theme])}
         yield subjects | compared or rivals_in(opinion.sentence(text)) or general
 
