@@ -50,7 +50,7 @@ def main() -> None:
     parser = timing.with_data(timing.arguments(__doc__, repeats=1))
     parser.add_argument("--model", default=store.DEFAULT_MODEL)
     args = parser.parse_args()
-    model, found = semtree.Model.load(args.model), {}
+    model, found = semtree.Model.load(args.model), dict[str, float]()
     for domain in DOMAINS:
         rows = Corpora(args.data).records(f"feedback/{domain}_dev", "text", "marks")
         found |= {f"{domain}_{name}": value for name, value in figures(rows, model).items()}

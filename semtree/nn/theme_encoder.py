@@ -15,6 +15,7 @@ import peft
 import safetensors.torch
 import torch
 from numpy.typing import NDArray
+from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
@@ -92,6 +93,10 @@ class ThemeEncoder(nn.Module):
             raise SemtreeError(f"{folder / ADAPTER} is not the adapter of a theme encoder")
         encoder.load_state_dict(weights, strict=False)
         encoder.eval().use_int8(training=False)
+        if not encoder._packed:
+            for layer in encoder.modules():
+                if isinstance(layer, LoraLayer):
+                    layer.merge()
         return encoder
 
     def save(self, folder: Path) -> None:

@@ -37,7 +37,7 @@ def agreement(scored: ScoredTexts, classes: Sequence[str | None]) -> Agreement |
         np.array([CLASSES.index(classes[row] or "") for row in rows]),
     )
     verdicts, two_way = records["verdict"], "neutral" not in classes
-    confusion = {
+    confusion: dict[str, dict[str, int]] = {
         CLASSES[at]: dict(
             zip(CLASSES, np.bincount(verdicts[rated == at], minlength=3).tolist(), strict=True)
         )

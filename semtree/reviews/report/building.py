@@ -48,7 +48,7 @@ def build(file: ScoredFile, column: int, choices: Choices, given: Themes) -> Rep
     effects = {name: effect for (name, side), effect in by_side.items() if side == "negative"}
 
     periods, groupings = sheet.periods_for(choices), {at: sheet.groups(at) for at in choices.by}
-    change, comparison = periods and latest_change(scored, themes, periods), None
+    change, comparison = latest_change(scored, themes, periods) if periods else None, None
     if choices.compare:
         compared_column, breakdown = sheet.breakdown_with(choices.compare, choices)
         parts: dict[str, Sequence[str]] = {name: [name] for name in choices.compare}

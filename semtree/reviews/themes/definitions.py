@@ -95,7 +95,7 @@ def from_json(text: str, source: str) -> list[Definition]:
 def _definition(entry: object, format: int | None) -> Definition:
     fields = dict(entry) if isinstance(entry, dict) else {"name": entry}
     fields = {name: value for name, value in fields.items() if value is not None}
-    if format == 1 or (format is None and "terms" in fields and "description" not in fields):
+    if format != FORMAT and "terms" in fields and not fields.keys() & {"description", "examples"}:
         kept = ("name", "terms", "hidden", "general")
         fields = {name: fields[name] for name in kept if name in fields} | {"by_name": False}
     if isinstance(examples := fields.get("examples"), list):

@@ -108,8 +108,8 @@ def with_edits(found: Themes, edits: Themes) -> Themes:
 def _general_theme(given: Themes) -> Definition:
     """It leaves "loyalty" and the like to a codebook that has such a theme."""
     own = meaning_vectors([meaning for d in given for meaning in d.meanings])
-    is_taken = (heading_vectors(_GENERAL) @ own.T >= _SAME_HEADING).any(axis=1)
-    meanings = [Meaning(name) for name, taken in zip(_GENERAL, is_taken, strict=True) if not taken]
+    nearest = (heading_vectors(_GENERAL) @ own.T).max(axis=1, initial=-1)
+    meanings = [Meaning(name) for at, name in enumerate(_GENERAL) if nearest[at] < _SAME_HEADING]
     name = "Overall"
     while name in given:
         name += " (other)"
@@ -205,7 +205,7 @@ def _examples(sample: _Sample, members: NDArray[np.intp]) -> tuple[Example, ...]
     """Choose short quotes one by one, so that their mean comes nearest to the cluster's."""
     centre = sample.vectors[members].mean(axis=0)
     short = [at for at in members if len(sample.passages[at].quote) <= _LONGEST_EXAMPLE]
-    waiting, total, chosen = short or list(members), np.zeros_like(centre), []
+    waiting, total, chosen = short or list(members), np.zeros_like(centre), list[Example]()
     while waiting and len(chosen) < _EXAMPLES:
         best = waiting.pop(int((unit(total + sample.vectors[waiting]) @ centre).argmax()))
         total += sample.vectors[best]
