@@ -84,7 +84,7 @@ def issues_list(
 ) -> str:
     items = (
         f"<li>{_name(issue, link)} <a {link(Selection.of(issue))}>{reviews(issue.reviews)} "
-        f"({share(issue.reviews, report.reviews)})</a>"
+        f"({share(issue.reviews, report.reviews)})</a> <small>{in_html(issue.theme)}</small>"
         f"{quote_html(report, issue.quotes[0], link(Selection.of(issue)), is_brief=True)}</li>"
         for issue in issues
     )

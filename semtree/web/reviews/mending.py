@@ -77,7 +77,9 @@ def word_form(run: Run, words: str, key: str) -> None:
         phrase = st.text_input(
             "Is a word misread? In every review, read", words, key=f"{key}_words_{words}"
         )
-        role = st.selectbox("As", roles, key=f"{key}_role", width=190)
+        role = st.selectbox(
+            "As", sorted(roles, key=lambda name: name != "neutral"), key=f"{key}_role", width=190
+        )
         pressed = st.form_submit_button("Mend it")
     if pressed:
         with widgets.user_errors(stop=False):
