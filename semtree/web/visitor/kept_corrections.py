@@ -43,8 +43,8 @@ def put(corrections: Sequence[Correction]) -> None:
 
 def merged(old: Correction, new: Correction) -> Correction:
     """Join two corrections of one text. Where they cannot both hold, the new one wins."""
-    spans = [(part.start, part.end) for part in (*new.pins, *new.brackets)]
     pinned = {(pin.start, pin.end) for pin in new.pins}
+    spans = [*pinned, *new.brackets]
 
     def fits(start: int, end: int) -> bool:
         return not any(a < start < b < end or start < a < end < b for a, b in spans)
