@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -65,7 +66,8 @@ def teach_network(
         _turn_dropout_off(network)
         return torch.stack([loss() for loss in losses]).sum()
 
-    with pretrained_encoder_frozen(network):
+    # Only the encoder can learn to see whether a new operator has something to act on.
+    with nullcontext() if new_words else pretrained_encoder_frozen(network):
         sentences = sentences_to_rehearse(model, lessons, new_words or {}, pace.seed)
         rehearsal = Rehearsal(network, sentences, min(count, _MOST_REHEARSED), pace.seed)
         steps: list[list[Loss]] = [[partial(rehearsal.loss, step)] for step in range(count)]

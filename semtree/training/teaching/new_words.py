@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import cycle, islice, pairwise, takewhile
 
 from semtree.core.explanation import SentenceExplanation
-from semtree.core.grammar import BinaryRule
+from semtree.core.grammar import BinaryRule, Polarity
 from semtree.models.semantic.edits import Pin
 from semtree.models.semantic.model import Model
 from semtree.training.data.examples import Sentence
 
+_REACH = 3  # words, within which an operator may find its operand
 _SHORT = 10  # words
 _MOST_TRIES = 2_000  # so that a rule which fits no sentence ends the search
 
@@ -45,14 +46,17 @@ class Host:
     def with_idle(self, word: str, role: str, rng: random.Random) -> Sentence | None:
         """Put an operator where it has nothing to act on, and every word keeps its label.
 
-        That is in a clause with no phrase that its rules take, or just before another opinion.
+        That is just before an opinion that its rules do not take, or out of reach of any that they
+        do. At the head of a clause, it reaches the whole clause.
         """
         classes, polarity = self._operand_classes(role), self._grammar.polarity
         places = [start for (start, _), x in self._opinions.items() if polarity(x) not in classes]
         anywhere = rng.randrange(len(self._forms))
         clause = self._clause(anywhere)
-        inside = (node for (i, j), node in self._nodes.items() if i in clause and j - 1 in clause)
-        places += [anywhere] * classes.isdisjoint(node.polarity for node in inside)
+        reach = len(clause) if anywhere == clause.start else _REACH
+        near = range(max(clause.start, anywhere - reach), min(clause.stop, anywhere + reach))
+        taken = (span for span, x in self._opinions.items() if polarity(x) in classes)
+        places += [anywhere] * all(end <= near.start or near.stop <= start for start, end in taken)
         if not classes or not places:
             return None
         at = rng.choice(places)
@@ -69,10 +73,10 @@ class Host:
         is_operator = role in self._grammar.operators
         return [r for r in self._grammar.binary if is_operator and role in (r.left, r.right)]
 
-    def _operand_classes(self, role: str) -> set[str]:
+    def _operand_classes(self, role: str) -> set[Polarity]:
         """Return which of "positive" and "negative" an operator acts on."""
         children = (x for rule in self._rules(role) for x in (rule.left, rule.right))
-        return set(map(self._grammar.polarity, children)) - {"neutral"}
+        return {own for own in map(self._grammar.polarity, children) if own != "neutral"}
 
     def _clause(self, at: int) -> range:
         """Return the positions around `at` that no comma or other mark parts from it."""
