@@ -166,7 +166,7 @@ def simulated_correction(reading: Reading) -> Correction | None:
 
 
 def _gains(before: list[Reading], after: list[Reading], issues: set[str]) -> dict[str, float]:
-    figures = {}
+    figures: dict[str, float] = {}
     for name, is_kin in (("same", True), ("other", False)):
         pairs = [
             (old, new)
