@@ -113,6 +113,7 @@ def test_headings_are_typed_or_pasted(text):
     [
         ("{", "not valid JSON"),
         ("[]", 'no list of "themes"'),
+        ('{"format": "2", "themes": []}', "write 2 there"),
         ('{"format": 3, "themes": []}', "upgrade"),
         ('{"themes": [{"name": "A", "terms": "a"}]}', 'theme 1: "terms"'),
         ('{"themes": [{"name": "A", "terms": [1]}]}', "valid string"),

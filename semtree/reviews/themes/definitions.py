@@ -77,7 +77,8 @@ def from_json(text: str, source: str) -> list[Definition]:
     except (ValueError, RecursionError) as error:
         raise SemtreeError(f"{source} is not valid JSON: {error}") from error
     if isinstance(found, dict) and found.get("format", 1) not in (1, FORMAT):
-        raise SemtreeError(f"{source} has the format {found['format']!r}; upgrade semtree")
+        cure = "upgrade semtree" if isinstance(found["format"], int) else f"write {FORMAT} there"
+        raise SemtreeError(f"{source} has the format {found['format']!r}; {cure}")
     entries = found.get("definitions", found.get("themes")) if isinstance(found, dict) else None
     if not isinstance(entries, list):
         raise SemtreeError(f'{source} has no list of "themes"')
