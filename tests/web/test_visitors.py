@@ -34,8 +34,10 @@ def test_no_result_is_crossed_and_each_model_is_loaded_once(browser, tmp_path):
         for n in range(20):
             lexicon = Lexicon({"blorpy": "PN"[n % 2]}).to_bytes("json").decode()
             pages.append(page := context.new_page())
-            stored = f"key === 'semtree.lexicon' ? {json.dumps(lexicon)} : null"
-            page.add_init_script(f"Storage.prototype.getItem = key => {stored}")
+            stored = f"key === 'semtree.lexicon' ? {json.dumps(lexicon)} : this[key] ?? null"
+            page.add_init_script(
+                f"Storage.prototype.getItem = function (key) {{ return {stored} }}"
+            )
             # Pairs of visitors share a text, and so the server's cached reading of it.
             query = {
                 "text": f"Item x{n // 2}x is blorpy.",
