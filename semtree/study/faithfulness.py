@@ -40,7 +40,7 @@ Ranker = Callable[[Model, Sequence[Words]], Iterable[Sequence[float] | NDArray]]
 def measure(
     recipe: FaithfulnessRecipe, corpora: Corpora, device: str, base: str | None
 ) -> tuple[Findings, float]:
-    """Return the findings, and the seconds of processor time spent on ranking."""
+    """Return the findings, and the seconds spent on ranking."""
     try:
         import shap  # noqa: F401 - fail before the slow work
     except ImportError as error:
@@ -54,9 +54,9 @@ def measure(
     falls, seconds = {}, {}
     for name, rank in RANKERS.items():
         list(rank(model, sentences[:2]))  # compile and warm up
-        start = time.process_time()
+        start = time.perf_counter()
         scores = list(rank(model, sentences))
-        seconds[name] = time.process_time() - start
+        seconds[name] = time.perf_counter() - start
         falls[name] = np.array([fall(model, *pair) for pair in zip(sentences, scores, strict=True)])
     methods = {}
     for name, own in falls.items():
