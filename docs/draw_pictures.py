@@ -33,6 +33,7 @@ def main() -> None:
         page.goto(url, timeout=0)
         expect(page.locator(".st-key-tree .tree svg")).to_be_visible(timeout=600_000)
         settle(page)
+        expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
         page.screenshot(path=PICTURES / "app.png")
 
 

@@ -67,11 +67,6 @@ def matching_keys(text: str, opinion: PlacedOpinion, keys: TermKeys) -> tuple[st
     return tuple(sorted(near, key=keys.general.__contains__)[:1])
 
 
-def keys_in(text: str) -> set[str]:
-    """Return the key of every term that a text could be said to hold."""
-    return {phrase.key for phrase in _phrases_in(words_in(text))}
-
-
 _words = lru_cache(maxsize=20_000)(words_in)
 
 
