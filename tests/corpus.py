@@ -3,8 +3,8 @@
 import json
 from itertools import product
 
-from semtree.corpora.opinions import TRAINING_FILES
-from semtree.training.data.unlabelled import DOMAINS
+from semtree.corpora.marks import TRAINING_FILES
+from semtree.training.data.teacher import DOMAINS
 
 ADJECTIVES = {"good": 3, "lovely": 4, "funny": 3, "bad": 1, "awful": 0, "dull": 1}
 NOUNS = ("film", "plot", "cast", "score")
@@ -21,6 +21,14 @@ def _marked(row):
     opinion, target = [text.index("very"), len(text) - 1], [4, text.index(" was")]
     marks = [{"label": row["label"], "opinion": opinion, "target": target}]
     return json.dumps({"text": text, "opinions": marks})
+
+
+def _feedback(row):
+    text = row["text"].partition(". ")[2]
+    start, score = text.index("was ") + 4, 2 if row["label"] == "positive" else -2
+    mark = {"span": [start, len(text) - 1], "target": [4, text.index(" was")], "score": score}
+    mark |= {"kind": "opinion", "operators": [[start, start + 3]] * ("not" in text)}
+    return json.dumps({"text": text, "verdict": score, "marks": [mark]})
 
 
 def write_corpus(folder):
@@ -51,6 +59,8 @@ def write_corpus(folder):
     for name in TRAINING_FILES:
         for split in ("train", "dev"):
             write(f"opinions/{name}_{split}.jsonl", marked)
+    write("feedback/films_train.jsonl", [_feedback(row) for row in map(json.loads, rows)])
+    write("feedback/films_dev.jsonl", [json.dumps({"text": "N/A", "verdict": 0, "marks": []})])
     for name in ("tweets_train", "tweets_dev", "restaurants", "tackstrom"):
         write(f"sentences/{name}.jsonl", rows)
     sides = {w: "positive" if label > 2 else "negative" for w, label in ADJECTIVES.items()}

@@ -8,3 +8,4 @@ FROZEN = Path(__file__).parent / "data" / "frozen"  # a model with the extended 
 SENTIMENT, EXTENDED, GLUE = map(read_grammar, ("sentiment", "extended", "glue"))
 INDEX, ROLES, polarity = EXTENDED.index, EXTENDED.roles, EXTENDED.polarity
 WIDE = read_grammar("wide")
+FEEDBACK = read_grammar("feedback")

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -19,7 +19,7 @@ def evaluate(
         Argument(
             metavar="[SUITE]...",
             help="Suites to add to sst, skeleton, composition, entries and domains: "
-            "opinions, everyday or free_text.",
+            "feedback, opinions, everyday or free_text.",
         ),
     ] = None,
     only: Annotated[bool, Option("--only", help="Run only the suites that are named.")] = False,
@@ -30,22 +30,13 @@ def evaluate(
     no_int8: options.NoInt8 = False,
 ) -> None:
     """Measure a model's verdicts and trees."""
-    from semtree import store
     from semtree.corpora.reading import Corpora
     from semtree.evaluation import everyday_suites
     from semtree.evaluation.suites import suites_for
 
-    loaded: Any
-    if store.is_tagger(store.locate(model)):
-        from semtree.evaluation import tagger_suites  # imports transformers, which is slow
-        from semtree.models.tagger import Tagger
-
-        loaded = Tagger.load(model, device, base, int8=not no_int8)
-        usual = suites = tagger_suites.SUITES
-    else:
-        loaded = semtree.load(model, device, base=base, int8=not no_int8)
-        usual = suites_for(loaded)
-        suites = usual | (everyday_suites.SUITES if isinstance(loaded, semtree.Model) else {})
+    loaded = semtree.load(model, device, base=base, int8=not no_int8)
+    usual = suites_for(loaded)
+    suites = usual | (everyday_suites.SUITES if isinstance(loaded, semtree.Model) else {})
     figures = {}
     if unknown := set(named or ()) - set(suites):
         raise SemtreeError(

@@ -207,7 +207,7 @@ def _train_recipe(
 ) -> None:
     from semtree import store
     from semtree.study.experiments import recipe_of
-    from semtree.training.recipe import ParserRecipe, SyntaxRecipe, TaggerRecipe, read_recipe
+    from semtree.training.recipe import ParserRecipe, SyntaxRecipe, read_recipe
 
     recipe = recipe_of(name) or read_recipe(name)
     recipe = recipe.model_copy(update={"epochs": epochs or recipe.epochs})
@@ -220,10 +220,6 @@ def _train_recipe(
         manifest: store.Header = parsing.train_parser(recipe, data, output, device)
     elif isinstance(recipe, SyntaxRecipe):
         manifest = syntax.train_syntax(recipe, data, output, device)
-    elif isinstance(recipe, TaggerRecipe):
-        from semtree.training.run.tagger import train_tagger  # imports transformers, which is slow
-
-        manifest = train_tagger(recipe, data, output, device, base)
     else:
         manifest = semantic.train(recipe, data, output, device, base)
     best = max(manifest.training["dev_accuracy"])

@@ -56,11 +56,6 @@ class NetworkSettings(Settings):
         return self.word_prior or self.encoder.kind == "bilstm"
 
 
-class TaggerSettings(Settings):
-    encoder: TransformerSettings
-    dropout: Share = 0.1
-
-
 class ParserSettings(Settings):
     hidden: PositiveInt = 200  # per direction
     layers: PositiveInt = 2

@@ -3,24 +3,25 @@
 from collections.abc import Callable
 from typing import Any
 
-from semtree.corpora.opinions import SCORED_FILES
+from semtree.corpora.marks import SCORED_FILES, feedback_rows
 from semtree.corpora.reading import Corpora
 from semtree.evaluation import metrics
 from semtree.evaluation.metrics import percent
-from semtree.evaluation.voices import is_explicit, voice_figures
+from semtree.evaluation.opinions import feedback_figures, is_explicit, memd_figures
 from semtree.models.semantic.model import Model
 
 _TWEETS = 3_000  # the first so many are scored
 
 
-def scored_opinions(corpora: Corpora, split: str) -> list[dict[str, Any]]:
-    files = (corpora.records(f"opinions/{x}_{split}", "text", "opinions") for x in SCORED_FILES)
-    return [row for file in files for row in file if is_explicit(row)]
+def feedback(model: Model, corpora: Corpora, _split: str) -> dict[str, float]:
+    rows = feedback_rows(corpora, "dev")
+    return feedback_figures(rows, model.explain_many([row["text"] for row in rows]))
 
 
 def opinions(model: Model, corpora: Corpora, split: str) -> dict[str, float]:
-    rows = scored_opinions(corpora, split)
-    return voice_figures(rows, model.explain_many([row["text"] for row in rows]))
+    files = (corpora.records(f"opinions/{x}_{split}", "text", "opinions") for x in SCORED_FILES)
+    rows = [row for file in files for row in file if is_explicit(row)]
+    return memd_figures(rows, model.explain_many([row["text"] for row in rows]))
 
 
 def everyday(model: Model, corpora: Corpora, _split: str) -> dict[str, float]:
@@ -49,5 +50,5 @@ def free_text(model: metrics.GivesVerdicts, corpora: Corpora, split: str) -> dic
 
 
 SUITES: dict[str, Callable[[Any, Corpora, str], dict[str, float]]] = {
-    suite.__name__: suite for suite in (opinions, everyday, free_text)
+    suite.__name__: suite for suite in (feedback, opinions, everyday, free_text)
 }

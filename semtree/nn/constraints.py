@@ -105,6 +105,9 @@ class Constraints:
         what follows may do that only where it closes its clause, as in "It works, though."
         """
         inner = pad_rows([list(map(self._inside_clause, s, (*s[1:], ""))) for s in sentences], 0)
+        for row, start, end, label in self._listed_phrases(sentences):
+            if self._grammar.labels[label].widest:
+                inner[row, start + 1 : end] = 0  # its later words join the first
         as_right_child = allow(~(inner.bool()[..., None] & self._forward_only))
         return torch.stack([torch.zeros_like(as_right_child), as_right_child], 2)
 

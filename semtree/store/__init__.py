@@ -9,7 +9,6 @@ from semtree.store.folders import (
     description,
     fingerprint,
     is_syntax,
-    is_tagger,
     locate,
     offered,
     read_manifest,
@@ -22,7 +21,6 @@ from semtree.store.manifests import (
     Manifest,
     ParserManifest,
     SyntaxManifest,
-    TaggerManifest,
 )
 
 __all__ = [
@@ -37,11 +35,9 @@ __all__ = [
     "Manifest",
     "ParserManifest",
     "SyntaxManifest",
-    "TaggerManifest",
     "description",
     "fingerprint",
     "is_syntax",
-    "is_tagger",
     "locate",
     "offered",
     "read_manifest",

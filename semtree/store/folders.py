@@ -67,10 +67,6 @@ def is_syntax(folder: Path) -> bool:
     return _content(folder).get("kind") == "syntax"
 
 
-def is_tagger(folder: Path) -> bool:
-    return _content(folder).get("kind") == "tagger"
-
-
 def description(folder: Path) -> str:
     return str(_content(folder).get("description", ""))
 

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, PlainSerializer
 
 from semtree.core.grammar import Grammar
 from semtree.core.grammar_files import from_definition, to_definition
-from semtree.core.settings import NetworkSettings, ParserSettings, Settings, TaggerSettings
+from semtree.core.settings import NetworkSettings, ParserSettings, Settings
 from semtree.core.syntax_settings import SyntaxSettings
 
 FORMAT = 2
@@ -47,12 +47,6 @@ class ParserManifest(Header):
     network: ParserSettings
     tags: tuple[str, ...]
     labels: tuple[str, ...]  # a chain of labels over one span is joined by spaces
-
-
-class TaggerManifest(Header):
-    kind: str = "tagger"
-    network: TaggerSettings
-    base: BaseIdentity | None = None
 
 
 class SyntaxManifest(Header):

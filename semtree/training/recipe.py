@@ -18,7 +18,6 @@ from semtree.core.settings import (
     ParserSettings,
     Settings,
     Share,
-    TaggerSettings,
     first_problem,
 )
 from semtree.core.syntax_settings import SyntaxSettings
@@ -36,12 +35,9 @@ SourceName = Literal[
     "amazon",
     "amazon_titles",
     "imdb",
-    "facts",
-    "distilled",
     "composed",
+    "feedback",
     "opinions",
-    "complaints",
-    "shifters",
     "idioms",
     "tweets",
     "balanced_tweets",
@@ -50,19 +46,6 @@ SourceName = Literal[
     "cebab",
     "ratings",
     "taught",
-    "taught_operators",
-    "tagged",
-]
-TaggerSource = Literal[
-    "sst2",
-    "opinions",
-    "complaints",
-    "tweets",
-    "balanced_tweets",
-    "hard_sentences",
-    "review_sentences",
-    "cebab",
-    "ratings",
 ]
 _DATASET = rf"^(sst2-[sp]|mr-\d|amazon-({'|'.join(AMAZON_DOMAINS)}))$"
 
@@ -80,6 +63,7 @@ class Losses(Settings):
     trees: NonNegativeFloat = 0.0
     pinned_roles: NonNegativeFloat = 0.0
     targets: NonNegativeFloat = 0.0
+    strength: NonNegativeFloat = 0.0
 
 
 class Schedule(Settings):
@@ -112,31 +96,17 @@ class SyntaxRecipe(Schedule):
     phrase_share: PositiveFloat = 0.25  # of SST's phrases, in an epoch of a sequential model
 
 
-class TaggerRecipe(Schedule):
-    kind: Literal["tagger"]
-    network: TaggerSettings
-    sources: dict[TaggerSource, PositiveFloat] = Field(min_length=1)  # passes an epoch
-    longest_document: PositiveInt = 200
-    int8: bool = False
-
-
 class Recipe(Schedule):
     network: NetworkSettings = NetworkSettings()
     start_from: str | None = None  # a model whose weights are copied wherever they fit
-    teacher: str = "bert"  # the model that labels the sources "distilled" and "taught"
-    teacher_sentences: PositiveInt = 16_000
-    teacher_reviews: NonNegativeInt = 0  # further sentences, from product reviews
-    operator_sentences: PositiveInt = 16_000  # of the source "taught_operators"
-    tagger: str = "runs/tagger"  # the folder of the model that labels the source "tagged"
-    tagger_sentences: PositiveInt = 16_000
+    teacher: str = "roberta"  # the model that marks the source "taught"
+    teacher_texts: PositiveInt = 16_000
     weighed_reviews: NonNegativeInt = 0  # to which the weighing of sentences is fitted at the end
     lexicon: Literal["paper", "guided"] = "paper"
     binarise: bool = True  # learn left-binarised parses, or else any tree that does not cross one
-    parse_all: bool = False  # sentences without a parse get the shipped parser's
     sst_development: PositiveInt | None = None  # how many of SST's sentences to judge on
-    opinion_word_cost: NonNegativeFloat = 0.0  # is taken off their rules' scores after training
+    opinion_word_cost: float = 0.0  # is taken off their rules' scores after training
     neutral_share: Share = 0.15  # of texts, assumed in calibration: real text has more than corpora
-    muting: bool = False  # also learn the neutral phrases that hold a polar word
     operator_pins: bool = True  # the guidance loss wants operators to act where labels show it
     losses: Losses = Losses()
     # These weights decay exponentially, from their value in `losses` to this one.
@@ -156,7 +126,7 @@ def _resolve_grammar(network: object, folder: Path) -> None:
         network["grammar"] = str(folder / network["grammar"])
 
 
-def read_recipe(source: str | Path) -> Recipe | ParserRecipe | SyntaxRecipe | TaggerRecipe:
+def read_recipe(source: str | Path) -> Recipe | ParserRecipe | SyntaxRecipe:
     """Read a TOML file, or the shipped recipe of that name."""
     shipped = {path.stem: path for path in sorted(paths.RECIPES.glob("*.toml"))}
     path = shipped.get(str(source), Path(source))
@@ -167,8 +137,6 @@ def read_recipe(source: str | Path) -> Recipe | ParserRecipe | SyntaxRecipe | Ta
         _resolve_grammar(content.get("network"), path.parent)
         if content.get("kind") == "syntax":
             return SyntaxRecipe.model_validate(content)
-        if content.get("kind") == "tagger":
-            return TaggerRecipe.model_validate(content)
         return (ParserRecipe if "kind" in content else Recipe).model_validate(content)
     except ValidationError as error:
         raise SemtreeError(f"{path}: {first_problem(error)}") from error

@@ -13,11 +13,9 @@ from semtree.models.semantic.edits import with_entries, with_pins
 from semtree.nn.constraints import Constraints
 from semtree.text.segment import forms
 from semtree.training.data.composed import Composer
-from semtree.training.data.distillation import distil
 from semtree.training.data.examples import Example, Sentence
 from semtree.training.data.operators import with_operator_pins
 from semtree.training.data.treebank import align, detokenise, phrase_examples, sst_examples
-from semtree.training.data.unlabelled import Teacher
 from tests.grammars import EXTENDED
 
 
@@ -87,14 +85,6 @@ def test_a_polar_phrase_becomes_an_example_of_its_own():
     phrases = {(0, 7): 0, (3, 6): 2, (5, 6): 2, (0, 3): 1}
     (example,) = phrase_examples([Example((Sentence(tuple("abcdefg"), phrases=phrases),), 0)])
     assert example == Example((Sentence(tuple("def"), phrases={(0, 3): 2, (2, 3): 2}),), 2)
-
-
-def test_a_teachers_labels_are_kept_for_a_resumed_run(model, tmp_path, monkeypatch):
-    teacher, sentences = Teacher("bilstm", "cpu", None, tmp_path), [Sentence(("not", "bad"))]
-    (example,) = distil(teacher, sentences)
-    assert example.shares == pytest.approx(tuple(model.explain("not bad").probabilities.values()))
-    monkeypatch.delattr("semtree.models.semantic.model.Model.load")
-    assert distil(teacher, sentences) == [example]
 
 
 def test_bracketed_words_are_unescaped():

@@ -1,62 +1,66 @@
 """From marked opinions to what is known of a tree, and training on it."""
 
 import json
+import re
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
+import tomli_w
 import torch
 
 import semtree
 from semtree import SemtreeError
 from semtree.chart import TreeDistribution
 from semtree.core.settings import NetworkSettings
-from semtree.corpora.opinions import Mark, MarkedSentence, marked_sentences
+from semtree.corpora import marks
+from semtree.corpora.marks import Mark, MarkedText
 from semtree.corpora.reading import Corpora
 from semtree.models.semantic.edits import with_entries
 from semtree.nn.network import Network, load_network
-from semtree.training.data import teacher_trees
 from semtree.training.data.composed import Composer
-from semtree.training.data.everyday_sources import RATED
-from semtree.training.data.examples import Example, Sentence, sentences_of
-from semtree.training.data.marks import Annotator
-from semtree.training.data.opinion_words import OpinionWords
-from semtree.training.data.unlabelled import Teacher, unlabelled_sentences
+from semtree.training.data.examples import Example, sentences_of
+from semtree.training.data.labelled_sources import RATED
+from semtree.training.data.marked import MarkReader
+from semtree.training.data.teacher import Teacher, taught_examples, unlabelled_texts
 from semtree.training.objectives.tree_losses import tree_terms
 from semtree.training.recipe import Recipe
 from semtree.training.run import semantic
 from semtree.training.run.development import Development
 from semtree.training.run.weighing import fit_weighing, rated_reviews
-from tests.grammars import EXTENDED, FROZEN, WIDE
+from tests.grammars import FEEDBACK, FROZEN, WIDE
 from tests.trees import assert_well_formed
 
-POLAR = dict.fromkeys(("clean", "nice", "pretty"), "positive")
-POLAR |= dict.fromkeys(("dirty", "leak", "terribly"), "negative")
-WORDS = OpinionWords(
-    POLAR, likely=frozenset({"nice"}), certain=frozenset({"nice"}), plain=frozenset({"room"})
-)
+ROLES = dict.fromkeys(("clean", "pretty", "best"), "P") | dict.fromkeys(("dirty", "leak"), "N")
 SMALL = {"kind": "bilstm", "hidden": 16, "spelling": 4}
 
 
-def annotated(text, *marks):
-    """Each mark is a polarity and its words."""
-    forms = tuple(text.split())
+def annotated(written, *known, verdict=None, complete=True):
+    """Marks stand in «», and their operators in []. Each has a kind and a score in `known`."""
+    text = re.sub(r"[«»\[\]]", "", written)
 
-    def place(words):
-        start = text[: text.index(words)].count(" ")
-        return start, start + len(words.split())
+    def place(match):
+        start = len(re.sub(r"[«»\[\]]", "", written[: match.start()]))
+        return start, start + len(re.sub(r"[«»\[\]]", "", match[0]))
 
-    own = tuple(Mark(polarity, words and place(words), None) for polarity, words in marks)
-    return Annotator(WIDE, WORDS).example(MarkedSentence(forms, own, alone=True))
+    operators = [place(match) for match in re.finditer(r"\[.*?\]", written)]
+    own = []
+    for match, (kind, score) in zip(re.finditer("«.*?»", written), known, strict=True):
+        start, end = place(match)
+        inside = tuple(x for x in operators if start <= x[0] < end) if complete else None
+        own.append(Mark((start, end), marks.class_of(score), kind, inside, None, abs(score)))
+    return MarkReader(FEEDBACK, ROLES).example(MarkedText(text, verdict, tuple(own), complete))
 
 
 def known_labels(example):
     (sentence,) = example.sentences
-    leaves = (pin for pin in sentence.pins if pin.end == pin.start + 1 and "O" not in pin.labels)
-    return " ".join(f"{sentence.forms[pin.start]}/{pin.labels[0]}" for pin in leaves)
+    leaves = (pin for pin in sentence.pins if pin.end == pin.start + 1 and pin.labels[0] != "O")
+    return " ".join(f"{sentence.forms[pin.start]}/{pin.labels[0]}" for pin in sorted(leaves))
 
 
 def tree_losses(examples):
-    network = Network(NetworkSettings(closed_classes=True, encoder=SMALL), WIDE).eval()
+    network = Network(NetworkSettings(closed_classes=True, encoder=SMALL), FEEDBACK).eval()
     sentences = [example.sentences[0] for example in examples]
     with torch.no_grad():
         potentials = network([sentence.forms for sentence in sentences]).potentials
@@ -65,81 +69,93 @@ def tree_losses(examples):
 
 
 @pytest.mark.parametrize(
-    ("text", "polarity", "words", "labels"),
+    ("text", "kind", "score", "labels"),
     [
-        ("it is not very clean", "negative", "clean", "not/D very/M clean/P"),
-        ("it is pretty dirty", "negative", "pretty dirty", "pretty/M dirty/N"),
-        ("it is terribly clean", "positive", "clean", "terribly/M clean/P"),
-        ("there is no lift", "negative", "no lift", "no/D lift/A"),
-        ("there was no queue", "positive", "no queue", "no/D queue/N"),
-        ("the bed is too soft", "negative", "soft", "too/T soft/A"),
-        ("it is not too soft", "positive", "not too soft", "not/D too/T soft/A"),
-        ("it is not long enough", "negative", "not long", "not/D long/A enough/E"),
-        ("i wish it were clean", "negative", "clean", "wish/W clean/P"),
-        ("it could be longer", "negative", "could be longer", "could/I be/A longer/A"),
-        ("they fixed the leak", "positive", "fixed the leak", "fixed/S leak/N"),
-        ("it used to be clean", "negative", "clean", "used/C clean/P"),
-        ("it is far from clean", "negative", "far from clean", "far/D clean/P"),
-        ("it is not only clean", "positive", "clean", "clean/P"),
-        ("the knob came off", "negative", "off", "came/B off/B"),
-        ("it does the job", "positive", "does the job", "does/G the/G job/G"),
+        ("it is «[not] very clean»", "opinion", -2, "not/D very/M clean/P"),
+        ("it is «pretty dirty»", "opinion", -2, "pretty/M dirty/N"),
+        ("it is «a bit dirty»", "opinion", -1, "a/M bit/M dirty/N"),
+        ("the bed is «[too] soft»", "opinion", -2, "too/T soft/A"),
+        ("it is «[not] too soft»", "opinion", 1, "not/D too/T soft/A"),
+        ("it is «[not] long enough»", "opinion", -1, "not/D long/A enough/E"),
+        ("it «[used to] be clean»", "opinion", -2, "used/C to/C clean/P"),
+        ("«[Lidl] is cheaper»", "opinion", -1, "lidl/C cheaper/P"),
+        ("it «does the job right»", "opinion", 1, "job/G right/G"),
+        ("there is «[no] lift»", "event", -2, "no/D lift/A"),
+        ("there was «[no] queue»", "event", 1, "no/D queue/U"),
+        ("they «[fixed] the leak»", "event", 1, "fixed/S leak/U"),
+        ("they «charged me twice»", "event", -2, "charged/U me/U twice/U"),
+        ("I «[wish] it were clean»", "request", -1, "wish/W it/A were/A clean/A"),
+        ("«add dark mode»", "request", -1, "add/R dark/R mode/R"),
+        ("«Is it dirty? [Not at all]».", "opinion", 2, "dirty/N not/K at/K all/K"),
+        ("«I thought it was clean. [It wasn't]».", "opinion", -2, "clean/P it/K was/K n't/K"),
+        ("«Is it clean? Yes».", "opinion", 2, "clean/P yes/Y"),
+        ("«[People say] it is dirty»", "aside", -2, "people/H say/H dirty/N"),
+        ("«[I was afraid] it was dirty»", "aside", -2, "afraid/F dirty/N"),
+        ("«[If] it is dirty», call", "aside", -2, "if/I dirty/N"),
+        ("«[Is] it clean»?", "aside", 2, "clean/P ?/Q"),
+        ("I went to «Best Buy»", "aside", 3, "best/P buy/L"),
+        ("My kitchen is «dirty»", "aside", -2, "kitchen/J dirty/N"),
     ],
 )
-def test_a_mark_is_explained_by_its_construction(text, polarity, words, labels):
-    example = annotated(text, (polarity, words))
+def test_a_mark_gives_its_words_roles_and_has_a_tree(text, kind, score, labels):
+    verdict = "neutral" if kind == "aside" else marks.class_of(score)
+    example = annotated(text, (kind, score), verdict=verdict)
     assert known_labels(example) == labels
     assert tree_losses([example]).isfinite().all()
 
 
-def test_but_settles_marks_that_disagree():
-    marks = ("positive", "clean"), ("negative", "dirty")
-    example = annotated("clean beds but dirty floors", *marks)
-    assert (example.label, known_labels(example)) == (0, "clean/P but/+ dirty/N")
-    assert annotated("clean beds , dirty floors", *marks).label is None
+def test_no_tree_of_another_verdict_agrees_with_a_mark():
+    event = annotated("they «charged me twice»", ("event", -2), verdict="positive")
+    unreal = annotated("it «[could] be clean»", ("opinion", -1), verdict="neutral")
+    assert not tree_losses([event, unreal]).isfinite().any()
 
 
-def test_an_unmarked_polar_word_stays_unknown_and_a_topic_word_is_never_polar():
-    pins = annotated("nice beds , clean floors", ("positive", "clean")).sentences[0].pins
-    assert {pin.start: pin.labels for pin in pins if pin.start < 2} == {1: ("O",)}
-    (pin,) = annotated("the room flooded", ("negative", None)).sentences[0].pins
-    assert pin.start == 1
-    assert "B" in pin.labels
-    assert not {"P", "N"} & set(pin.labels)
+def test_degree_words_are_taken_out_of_the_strength_that_a_word_learns():
+    (opinion,) = annotated("«a bit dirty»", ("opinion", -1)).sentences[0].opinions
+    assert (opinion.words, opinion.strength) == ((2,), pytest.approx(1 / 0.6))
 
 
-def test_a_sure_word_is_not_hidden_where_only_a_polar_verdict_is_known():
-    sentence = Sentence(("nice", "room"))
-    complaint, fact = (
-        Annotator(WIDE, WORDS).with_plain_words(Example((sentence,), x)) for x in (0, 1)
+def test_but_settles_marks_that_disagree_unless_the_verdict_says_otherwise():
+    given = "«clean» beds but «dirty» floors", ("opinion", 2), ("opinion", -2)
+    assert known_labels(annotated(*given)) == "clean/P but/+ dirty/N"
+    assert known_labels(annotated(*given, verdict="positive")) == "clean/P dirty/N"
+
+
+def test_unmarked_words_are_neutral_only_where_marks_are_complete():
+    whole, partial = (
+        annotated("nice beds, «clean» floors", ("opinion", 2), complete=x) for x in (True, False)
     )
-    assert (known_labels(complaint), known_labels(fact)) == ("nice/P", "")
+    assert [len(e.sentences[0].pins) for e in (whole, partial)] == [5, 1]
+    negated = annotated("not very «clean»", ("opinion", -2), complete=False)
+    assert not negated.sentences[0].pins
 
 
-def test_marks_need_the_wide_grammar():
-    with pytest.raises(SemtreeError, match="need the wide grammar"):
-        Annotator(EXTENDED, WORDS)
+def test_marks_need_the_feedback_grammar():
+    with pytest.raises(SemtreeError, match="need the feedback grammar"):
+        MarkReader(WIDE, ROLES)
 
 
-def test_split_contractions_are_rejoined_and_marks_follow(tmp_path):
+def test_split_contractions_are_rejoined_and_marks_follow(tmp_path, monkeypatch):
     text = "Well , it isn ' t clean ( at all ) ."
     mark = {"label": "negative", "opinion": [18, 23], "target": [7, 9]}
     (tmp_path / "opinions").mkdir()
-    (tmp_path / "opinions" / "x.jsonl").write_text(json.dumps({"text": text, "opinions": [mark]}))
-    (found,) = marked_sentences(Corpora(tmp_path), "x")
-    assert " ".join(found.forms) == "well , it is n't clean ( at all ) ."
-    assert found.marks == (Mark("negative", (5, 6), (2, 3)),)
+    (tmp_path / "opinions/x_train.jsonl").write_text(json.dumps({"text": text, "opinions": [mark]}))
+    monkeypatch.setattr(marks, "TRAINING_FILES", ["x"])
+    (found,) = marks.opinions(Corpora(tmp_path))
+    assert found.text == "Well, it isn't clean (at all)."
+    assert [found.text[slice(*x)] for x in found.marks[0][::4]] == ["clean", "it"]
 
 
-def test_composed_sentences_have_trees_and_show_every_role():
-    composer = Composer.from_templates(WIDE, seed=3)
-    examples = [composer.example() for _ in range(1_500)]
-    assert tree_losses(examples[:400]).isfinite().float().mean() >= 0.99
+def test_composed_sentences_have_trees():
+    composer = Composer.from_templates(FEEDBACK, seed=3)
+    examples = [composer.example() for _ in range(600)]
+    assert tree_losses(examples).isfinite().float().mean() >= 0.99
     shown = {pin.labels[0] for example in examples for pin in example.sentences[0].pins}
-    assert shown >= set(WIDE.roles)
+    assert shown >= set("DISMTCHFQLKY")
 
 
-def wide_recipe(**changes):
-    network = {"grammar": "wide", "closed_classes": True, "discourse": True, "head_width": 16}
+def toy_recipe(**changes):
+    network = {"grammar": "feedback", "closed_classes": True, "discourse": True, "head_width": 16}
     settings = {
         "name": "toy",
         "lexicon": "guided",
@@ -147,8 +163,8 @@ def wide_recipe(**changes):
         "batch_size": 16,
         "learning_rate": 0.01,
         "head_learning_rate": 0.01,
-        "network": network | {"target_width": 8, "encoder": SMALL},
-        "losses": {"trees": 1, "pinned_roles": 1, "targets": 1},
+        "network": network | {"target_width": 8, "strength": True, "encoder": SMALL},
+        "losses": {"trees": 1, "pinned_roles": 1, "targets": 1, "strength": 1},
     }
     return Recipe.model_validate(settings | changes)
 
@@ -176,38 +192,55 @@ def test_rated_reviews_are_middling_and_leave_lounges_out(tmp_path):
         lines = [json.dumps(row | {"text": f"{text}{at}"}) for at, row in enumerate(rows)]
         (path := tmp_path / f"{name}.jsonl").parent.mkdir(exist_ok=True)
         path.write_text("\n".join(lines))
-    found = rated_reviews(Corpora(tmp_path), 99)
+    found = rated_reviews(Corpora(tmp_path), 99, set())
     assert {(e.sentences[-1].forms[-1], e.label) for e in found} == {("1", 0), ("2", 2)}
     for path in tmp_path.glob("*/*.jsonl"):
         path.write_text(json.dumps({"text": "Too short.", "stars": 2}))
     with pytest.raises(SemtreeError, match="no rated reviews"):
-        rated_reviews(Corpora(tmp_path), 99)
+        rated_reviews(Corpora(tmp_path), 99, set())
 
 
 def test_a_cost_falls_on_opinion_words_alone():
-    network = Network(NetworkSettings(grammar="wide", encoder=SMALL), WIDE)
+    network = Network(NetworkSettings(encoder=SMALL), FEEDBACK)
     before = network.unary.tolist()
     semantic.charge_opinion_words(network, 1.0)
-    pairs = zip(WIDE.unary, before, network.unary.tolist(), strict=True)
-    assert {rule.parent for rule, old, new in pairs if new < old} == set("PNAGB")
+    pairs = zip(FEEDBACK.unary, before, network.unary.tolist(), strict=True)
+    assert {rule.parent for rule, old, new in pairs if new < old} == set("PNAGBVURZ")
 
 
 @pytest.mark.slow
 def test_marks_teach_opinions_and_targets_and_a_teacher_passes_them_on(
     toy_corpus, tmp_path, monkeypatch
 ):
-    sources = {"opinions": 1, "complaints": 1, "tweets": 0.2, "ratings": 0.1, "composed": 0.002}
-    semantic.train(wide_recipe(sources=sources | {"sst": 0.2}), toy_corpus, tmp_path / "teacher")
-    taught = wide_recipe(
-        teacher=str(tmp_path / "teacher"), sources={"taught": 5, "taught_operators": 1}
-    )
+    sources = {"feedback": 3, "opinions": 0.2, "tweets": 0.2, "ratings": 0.1, "composed": 0.002}
+    semantic.train(toy_recipe(sources=sources | {"sst": 0.2}), toy_corpus, tmp_path / "teacher")
+    taught = toy_recipe(teacher=str(tmp_path / "teacher"), sources={"taught": 6})
     semantic.train(taught, toy_corpus, tmp_path / "student")
     for name in ("teacher", "student"):
         found = semtree.load(tmp_path / name).explain("The plot was not very good.")
         assert_well_formed(found)
         pairs = [(o.label, o.text, o.target.text) for o in found.opinions]
         assert pairs == [("negative", "not very good", "plot")]
-    monkeypatch.delattr(teacher_trees, "load_network")  # the labels were saved
+    monkeypatch.delattr("semtree.models.semantic.model.Model.load")  # the marks were saved
     teacher = Teacher(taught.teacher, "cpu", None, tmp_path / "student")
-    sentences = unlabelled_sentences(Corpora(toy_corpus), 16_000)
-    assert len(teacher_trees.taught_examples(teacher, sentences, WIDE)) == 49
+    texts = unlabelled_texts(Corpora(toy_corpus), 16_000, set())
+    assert len(taught_examples(teacher, texts, FEEDBACK)) == len(texts) > 40
+
+
+def test_the_teacher_never_sees_a_development_text(toy_corpus):
+    held_back = {"The plot was not very good."}
+    for own, seen in ((set(), True), (held_back, False)):
+        texts = unlabelled_texts(Corpora(toy_corpus), 16_000, own)
+        assert any("plot was not very good" in text for text in texts) == seen
+
+
+@pytest.mark.slow
+def test_two_processes_share_a_run(toy_corpus, tmp_path):
+    recipe = toy_recipe(sources={"feedback": 3}).model_dump(exclude_none=True)
+    (tmp_path / "toy.toml").write_text(tomli_w.dumps(recipe))
+    launch = "-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"
+    train = "train", tmp_path / "toy.toml", "--data", toy_corpus, "-o", tmp_path / "shared"
+    subprocess.run([sys.executable, *launch, "-m", "semtree", *train], check=True)
+    model = semtree.load(tmp_path / "shared")
+    texts = "The plot was very good.", "The plot was not very good."
+    assert [verdict.label for verdict in model.predict_many(texts)] == ["positive", "negative"]

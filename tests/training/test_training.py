@@ -91,10 +91,9 @@ def test_the_best_epoch_on_the_development_set_is_kept(toy_corpus, tmp_path, mon
 
 @pytest.mark.slow
 def test_the_guided_recipe_runs_through_the_same_loop(toy_corpus, tmp_path):
-    sources = {"sst": 1, "amazon": 1, "pros_cons": 1, "facts": 1, "composed": 0.02}
-    sources |= {"distilled": 1}
+    sources = {"sst": 1, "amazon": 1, "pros_cons": 1, "composed": 0.02}
     stored = json.loads((FROZEN / store.SETTINGS).read_text())
-    changes = {"sources": sources, "epochs": 4, "teacher": str(FROZEN)}
+    changes = {"sources": sources, "epochs": 4}
     recipe = Recipe(name="toy", network=stored["network"], **stored["training"]["recipe"] | changes)
     semantic.train(recipe, toy_corpus, tmp_path)
     explanation = semtree.load(tmp_path).explain("The cast is not dull. A plot.")

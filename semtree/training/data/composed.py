@@ -4,7 +4,7 @@ import random
 import string
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from typing import Any, Self
@@ -14,9 +14,9 @@ from semtree.core.matches import Match
 from semtree.core.parse import Span
 from semtree.core.phrases import ListedPhrases
 from semtree.models.semantic.edits import Pin
-from semtree.training.data.constructions import Constructions
-from semtree.training.data.examples import Example, Sentence
-from semtree.training.data.marks import is_wide, joined_words
+from semtree.training.data.examples import Example, Sentence, run_pins
+from semtree.training.data.mark_roles import RoleFinder
+from semtree.training.data.marked import takes_marks
 
 _NEUTRAL_SHARE = 0.14
 _EDITED_SHARE = 0.25  # of sentences, in which a lexicon entry gives a word an unusual role
@@ -27,9 +27,11 @@ Phrases = Mapping[str, Sequence[tuple[str, ...]]]  # by polarity, P or N
 
 
 @cache
-def _templates(*, wide: bool) -> dict[str, Any]:
-    file = files("semtree.training.data") / ("templates_wide.toml" if wide else "templates.toml")
-    return (_templates(wide=False) if wide else {}) | tomllib.loads(file.read_text("utf-8"))
+def _templates(*, feedback: bool) -> dict[str, Any]:
+    file = files("semtree.training.data") / (
+        "templates_feedback.toml" if feedback else "templates.toml"
+    )
+    return (_templates(feedback=False) if feedback else {}) | tomllib.loads(file.read_text("utf-8"))
 
 
 @dataclass
@@ -39,11 +41,14 @@ class _Draft:
     forms: list[str] = field(default_factory=list)
     labels: dict[Span, str] = field(default_factory=dict)
     matches: list[Match] = field(default_factory=list)
+    runs: list[tuple[Span, str]] = field(default_factory=list)  # of words that are not neutral
 
     def add(self, form: str, label: str) -> None:
         self.forms.append(form)
         if label != "?":
             self.labels[len(self.forms) - 1, len(self.forms)] = label
+        if label in ("P", "N"):
+            self.runs.append(((len(self.forms) - 1, len(self.forms)), label))
 
     def add_entry(self, form: str, role: str) -> None:
         self.add(form, role)
@@ -63,7 +68,7 @@ class _Draft:
 class Composer:
     def __init__(self, grammar: Grammar, adjectives: Phrases, clauses: Phrases, seed: int) -> None:
         self.grammar, self.adjectives, self.clauses = grammar, adjectives, clauses
-        self._wide, self._phrases = is_wide(grammar), ListedPhrases(grammar)
+        self._feedback, self._phrases = takes_marks(grammar), ListedPhrases(grammar)
         self.rng = random.Random(seed)
 
     @classmethod
@@ -78,32 +83,37 @@ class Composer:
         draft = _Draft(self.grammar, wants_entry=self.rng.random() < _EDITED_SHARE)
         label = "O" if self.rng.random() < _NEUTRAL_SHARE else self.rng.choice("PN")
         self._fill("neutral" if label == "O" else "polar", label, draft)
-        sentence = self._annotated(draft) if self._wide else draft.sentence()
+        sentence = self._annotated(draft) if self._feedback else draft.sentence()
         return Example((sentence,), CLASSES.index(self.grammar.polarity(label)))
 
     def _annotated(self, draft: _Draft) -> Sentence:
-        """Add what the wide grammar's lists tell: degree words, and operators of several words."""
-        reader = Constructions(draft.forms, self.grammar, self._phrases, {})
-        words = {i: x for (i, j), x in draft.labels.items() if j == i + 1 and x != "O"}
-        for start, end, role in reader.phrases.values():
-            if role in map(words.get, range(start, end)):
-                words = {at: x for at, x in words.items() if not start <= at < end} | {start: role}
-        words = reader.with_degree(words)
-        for i, j in list(draft.labels):
-            if j == i + 1:
-                draft.labels[i, j] = words.get(i, "O")
-        sentence, joined = draft.sentence(), tuple(joined_words(reader, words))
-        # A template's node may cut through an operator of several words, as in "(N if only …".
+        """Add the degree words, and join each operator or expression of several words."""
+        finder = RoleFinder(draft.forms, self.grammar, self._phrases, {})
+        runs = list(draft.runs)
+        for (start, _), role in draft.runs:
+            first = start
+            while first and draft.labels.get((first - 1, first)) == "O":
+                first -= 1
+            if role in "PN":
+                runs += finder.degree_words(start, first).runs
+        own = {pin[:2]: pin for run in runs for pin in run_pins(*run, self.grammar)}
+        joined = [span for span in own if span[1] > span[0] + 1]
+        # A template's node may cut through one of them, as in "very (P good )".
         kept = (
-            p for p in sentence.pins if not any(j.start < p.start < j.end < p.end for j in joined)
+            pin
+            for pin in draft.sentence().pins
+            if pin[:2] not in own and not any(i < pin.start < j < pin.end for i, j in joined)
         )
-        return replace(sentence, pins=(*kept, *joined), phrases={}, annotated=True)
+        pins = (*kept, *own.values())
+        return Sentence(tuple(draft.forms), pins=pins, matches=tuple(draft.matches), annotated=True)
 
     def _fill(self, name: str, x: str, draft: _Draft) -> None:
         rng = self.rng
         if name == "clause":
             for form in rng.choice(self.clauses[x]):
                 draft.add(form, "?")
+        elif name == "nonsense":
+            draft.add(self._nonsense(), "O")
         elif name == "muted":
             draft.add_entry(self._unusual_word(rng.choice("PN")), "O")
         elif name == "adjective" and draft.wants_entry and rng.random() < 0.6:
@@ -111,12 +121,12 @@ class Composer:
         elif name == "adjective" and rng.random() < _LEXICON_SHARE:
             draft.add(rng.choice(self.adjectives[x])[0], x)
         else:
-            choices = _templates(wide=self._wide)[name]
+            choices = _templates(feedback=self._feedback)[name]
             self._expand(rng.choice(choices[x] if isinstance(choices, dict) else choices), x, draft)
 
     def _expand(self, template: str, x: str, draft: _Draft) -> None:
         def resolve(label: str) -> str:
-            return {"X": x, "Y": _OPPOSITE[x]}.get(label, label)
+            return {"X": x, "Y": _OPPOSITE[x], "yes": "Y"}.get(label, label)
 
         opened: list[tuple[int, str]] = []
         for token in template.split():
@@ -138,11 +148,23 @@ class Composer:
         if label in self.grammar.operators and draft.wants_entry and self.rng.random() < 0.1:
             draft.add_entry(self._nonsense(), label)
             return
+        if self._feedback and words and label not in ("P", "N", "O", "?"):
+            self._add_run(words, label, draft)
+            return
         listed = self.grammar.listed_roles if label in self.grammar.operators else {}
         able = [at for at, word in enumerate(words) if label in listed.get(word, ())]
         carrier = able[0] if able else 0
         for at, word in enumerate(words):
-            draft.add(word, label if at == carrier or label in ("?", *self.grammar.parts) else "O")
+            draft.add(word, label if at == carrier or label == "?" else "O")
+
+    def _add_run(self, words: list[str], label: str, draft: _Draft) -> None:
+        own: Sequence[int] = range(len(words))
+        if label not in ("K", "Y", "L", *self.grammar.parts):
+            finder = RoleFinder(words, self.grammar, self._phrases, {})
+            own = finder.operator_words(range(len(words)), label)
+        draft.runs.append(((len(draft.forms) + own[0], len(draft.forms) + own[-1] + 1), label))
+        for at, word in enumerate(words):
+            draft.add(word, label if at in own else "O")
 
     def _unusual_word(self, x: str) -> str:
         """Return nonsense, or an adjective that the model takes to have polarity `x`."""

@@ -1,23 +1,44 @@
 """Training examples: sentences, with whatever is known about their trees."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from semtree.core.grammar import Grammar
 from semtree.core.matches import Match
 from semtree.core.parse import Span
 from semtree.models.semantic.edits import Pin, crossing
 from semtree.text import segment
 
 
-class OpinionTarget(NamedTuple):
-    """The positions of an opinion's words, and of its target's. It may have no target."""
+class KnownOpinion(NamedTuple):
+    """The positions of an opinion's words without its operators, and what is known of it."""
 
     words: tuple[int, ...]
-    target: tuple[int, ...]
+    target: tuple[int, ...] | None  # empty if it has none
+    strength: float | None = None  # before its operators scale it
+
+
+class Group(NamedTuple):
+    """An opinion or an aside with its operators, and the class that they make together."""
+
+    start: int
+    end: int
+    polarity: str | None = None
+
+
+@cache
+def run_pins(words: Span, role: str, grammar: Grammar) -> tuple[Pin, ...]:
+    """Return the pins for words that all have one role, and join before they meet any other."""
+    start, end = words
+    if end == start + 1:
+        alone = (r.parent for r in grammar.unary if r.role == role and role in grammar.parts)
+        return (Pin(start, end, tuple(dict.fromkeys((role, *alone)))),)
+    made = {r.parent for r in grammar.binary if r.left == r.right == role} - {role}
+    return Pin(start, end, tuple(made) or (role,)), *(Pin(i, i + 1, (role,)) for i in range(*words))
 
 
 @dataclass(frozen=True)
@@ -28,8 +49,8 @@ class Sentence:
     pins: tuple[Pin, ...] = ()  # nodes that its tree should have
     matches: tuple[Match, ...] = ()  # lexicon entries to apply before the chart
     annotated: bool = False  # the pins are learned by the `trees` loss, and not as guidance
-    groups: tuple[Span, ...] = ()  # the opinions in order, each with its operators
-    targets: tuple[OpinionTarget, ...] = ()
+    groups: tuple[Group, ...] = ()  # in order
+    opinions: tuple[KnownOpinion, ...] = ()
 
     @cached_property
     def crossing(self) -> NDArray[np.bool_]:

@@ -19,6 +19,7 @@ from semtree.training.data.examples import Example, Sentence
 from semtree.training.objectives.tree_losses import (
     Terms,
     pinned_role_terms,
+    strength_terms,
     target_terms,
     tree_terms,
 )
@@ -27,6 +28,7 @@ from semtree.training.recipe import Recipe
 _CROSSING_COST = 1.5  # in the guidance loss, for a node that crosses the parse
 _DISAGREEMENT_COSTS = (3.0, 1.5, 3.0)  # and for one that is not of its phrase's class, by class
 _POLAR_WEIGHT = 2.0  # polar words and phrases are the rarer ones, and the ones that matter
+_MOST_GPU_CELLS = 800_000  # sentences × words²
 
 
 class Objective:
@@ -50,7 +52,7 @@ class Objective:
         sentences = [sentence for example in examples for sentence in example.sentences]
         labels = [e.label if len(e.sentences) == 1 else None for e in examples for _ in e.sentences]
         terms: defaultdict[str, list[Terms]] = defaultdict(list)
-        batches = by_length([len(sentence.forms) for sentence in sentences])
+        batches = _batches([len(sentence.forms) for sentence in sentences], network)
         scores, summaries = [], []
         for rows in batches:
             batch = [sentences[row] for row in rows]
@@ -76,6 +78,8 @@ class Objective:
                 terms["pinned_roles"].append(pinned_role_terms(reading.potentials, batch))
             if self.weights.targets and reading.targets is not None:
                 terms["targets"].append(target_terms(reading.targets, batch))
+            if self.weights.strength and reading.strengths is not None:
+                terms["strength"].append(strength_terms(reading.strengths, batch))
             if self.weights.bypass:
                 terms["bypass"].append(_bypass(reading.potentials))
         order = torch.tensor([row for rows in batches for row in rows]).argsort()
@@ -97,9 +101,18 @@ class Objective:
         """Equation 15: a word in the lexicon has its listed role."""
         wanted = pad_rows([[self.roles.get(form, -1) for form in s.forms] for s in batch], -1)
         for row, sentence in enumerate(batch if self.weights.pinned_roles else ()):
-            parts = set(potentials.grammar.parts)
-            wanted[row, [p.start for p in sentence.pins if p.labels and parts >= {*p.labels}]] = -1
+            neutral = potentials.grammar.neutral
+            words = (pin for pin in sentence.pins if pin.end == pin.start + 1)
+            wanted[row, [pin.start for pin in words if neutral not in pin.labels[:1]]] = -1
         return cross_entropy(potentials.word, wanted.to(potentials.word.device))
+
+
+def _batches(lengths: Sequence[int], network: Network) -> list[list[int]]:
+    """On a GPU, padding costs less than starting another batch."""
+    on_gpu = network.binary.device.type == "cuda"
+    if on_gpu and len(lengths) * max(lengths) ** 2 <= _MOST_GPU_CELLS:
+        return [list(range(len(lengths)))]
+    return by_length(lengths)
 
 
 def weighted_mean(parts: Sequence[Terms]) -> Tensor:

@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from semtree import store
 from semtree.nn.weights import StoredModule
+from semtree.training import processes
 from semtree.training.recipe import Schedule
 from semtree.training.run.checkpoint import Checkpoint
 from semtree.training.run.schedule import rate_factor
@@ -72,7 +73,13 @@ def fit(
         for epoch in epochs
         for at, batch in enumerate(epoch)
     ]
-    bar = tqdm(steps[progress.step :], schedule.name, len(steps), initial=progress.step)
+    bar = tqdm(
+        steps[progress.step :],
+        schedule.name,
+        len(steps),
+        initial=progress.step,
+        disable=not processes.is_first(),
+    )
     trained = [weight for rate in task.rates for weight in rate.params]
     small = sum(weight.numel() for weight in trained) < _MANY_WEIGHTS
     interval = CHECKPOINT_SECONDS if small else _RARE_CHECKPOINT_SECONDS
@@ -84,7 +91,8 @@ def fit(
             group["lr"] = group["peak"] * factor
         optimizer.zero_grad()
         task.before_step(progress.step / len(steps))
-        task.loss(batch).backward()
+        task.loss(processes.own_share(batch)).backward()
+        processes.average_gradients(trained)
         if not nn.utils.clip_grad_norm_(trained, 1.0).isfinite():
             raise SemtreeError("training diverged; lower the learning rates")
         optimizer.step()
@@ -101,7 +109,8 @@ def fit(
         if (checked and small) or time.monotonic() - saved > interval:
             progress.seconds += time.monotonic() - saved
             saved = time.monotonic()
-            run.save()
+            if processes.is_first():
+                run.save()
     network.eval().load_state_dict(run.best, strict=False)
     return {
         "recipe": schedule.model_dump(mode="json", exclude={"name", "description", "network"}),

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from semtree.training.data.examples import Example, Variants
 from semtree.training.data.sources import per_epoch
-from semtree.training.recipe import Recipe, SourceName, TaggerRecipe
+from semtree.training.recipe import Recipe, SourceName
 
 _POOL = 6  # batches' worth of examples that are sorted by length together
 
@@ -16,9 +16,7 @@ Batch = list[Example]
 T = TypeVar("T")
 
 
-def plan(
-    sources: Mapping[SourceName, Sequence[Variants]], recipe: Recipe | TaggerRecipe
-) -> list[list[Batch]]:
+def plan(sources: Mapping[SourceName, Sequence[Variants]], recipe: Recipe) -> list[list[Batch]]:
     """Return the batches of each epoch."""
     rng = random.Random(recipe.seed)
     streams = {name: _endless(items, rng) for name, items in sources.items()}

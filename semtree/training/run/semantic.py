@@ -2,14 +2,13 @@
 
 import random
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from semtree import store
-from semtree.core.grammar import Grammar
+from semtree.core.grammar import WORD, Grammar
 from semtree.core.grammar_files import read_grammar, shipped_grammar
 from semtree.core.settings import NetworkSettings
 from semtree.corpora.reading import Corpora
@@ -17,10 +16,11 @@ from semtree.nn.devices import choose_device
 from semtree.nn.network import Network, stored_weights
 from semtree.nn.vectors import shared_vectors
 from semtree.nn.weights import copy_fitting, save_network
+from semtree.training import processes
 from semtree.training.data import datasets
 from semtree.training.data.examples import Example
-from semtree.training.data.sources import load_sources
-from semtree.training.data.unlabelled import Teacher
+from semtree.training.data.sources import held_back_texts, load_sources
+from semtree.training.data.teacher import Teacher
 from semtree.training.data.word_roles import guided_roles, paper_roles
 from semtree.training.objectives.losses import Objective
 from semtree.training.recipe import Recipe
@@ -48,8 +48,9 @@ def train(
         grammar=network.grammar,
         training=record,
     )
-    save_network(output, network, manifest)
-    loop.finish(output)
+    if processes.is_first():
+        save_network(output, network, manifest)
+        loop.finish(output)
     return manifest
 
 
@@ -93,12 +94,11 @@ def fit_network(
         _copy_weights(store.locate(recipe.start_from), network)
     if recipe.int8:
         network.encoder.use_int8(training=True)
-    parsed = partial(datasets.with_skeletons, device=device, binarise=recipe.binarise)
     objective = Objective(recipe, grammar, roles)
     task: loop.Task[Example] = loop.Task(
         network,
         rates(network, recipe),
-        loss=lambda batch: objective(network, parsed(batch) if recipe.parse_all else batch),
+        loss=lambda batch: objective(network, batch),
         judge=lambda: Development(network, development).accuracy(),
         before_step=objective.decay,
         watch=(lambda: Development(network, watched).accuracy()) if watched else None,
@@ -106,7 +106,9 @@ def fit_network(
     record = loop.fit(task, recipe, epochs, output)
     charge_opinion_words(network, recipe.opinion_word_cost)
     if recipe.weighed_reviews:
-        fit_weighing(network, rated_reviews(corpora, recipe.weighed_reviews))
+        fit_weighing(
+            network, rated_reviews(corpora, recipe.weighed_reviews, held_back_texts(corpora))
+        )
     Development(network, development).calibrate(recipe.neutral_share)
     return network, record
 
@@ -116,7 +118,9 @@ def charge_opinion_words(network: Network, cost: float) -> None:
     """Lower the score of each polar word and part of an expression: fewer are then found."""
     grammar = network.grammar
     for at, rule in enumerate(grammar.unary):
-        if rule.parent in grammar.parts or grammar.polarity(rule.parent) != "neutral":
+        if rule.kind == WORD and (
+            rule.parent in grammar.parts or grammar.polarity(rule.parent) != "neutral"
+        ):
             network.unary[at] -= cost
 
 
@@ -142,7 +146,8 @@ def _copy_weights(folder: Path, network: Network) -> None:
 
 def rates(network: Network, recipe: Recipe) -> list[loop.Rate]:
     encoder = [weight for weight in network.encoder.parameters() if weight.requires_grad]
-    heads = [w for head in (network.heads, network.targets) if head for w in head.parameters()]
+    own = network.heads, network.targets, network.strengths
+    heads = [w for head in filter(None, own) for w in head.parameters()]
     scalars = [network.binary, network.unary, *network.pooling.parameters()]
     return [
         loop.Rate(encoder, recipe.learning_rate, recipe.weight_decay),

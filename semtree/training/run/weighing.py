@@ -12,9 +12,9 @@ from torch import Tensor
 from semtree.core.grammar import CLASSES
 from semtree.corpora.reading import Corpora
 from semtree.nn.network import Network
-from semtree.training.data.everyday_sources import RATED, stars_of
 from semtree.training.data.examples import Example, sentences_of
-from semtree.training.data.unlabelled import in_mixed_order
+from semtree.training.data.labelled_sources import RATED, stars_of
+from semtree.training.data.teacher import in_mixed_order
 from semtree.training.objectives.losses import verdict_terms, weighted_mean
 from semtree.training.run.development import Development
 from semtree.util.errors import SemtreeError
@@ -24,7 +24,7 @@ _WORDS = range(25, 220)
 _PULL = 1e-2  # on the squared distance of the weights from where training left them
 
 
-def rated_reviews(corpora: Corpora, count: int) -> list[Example]:
+def rated_reviews(corpora: Corpora, count: int, held_back: set[str]) -> list[Example]:
     """Return reviews of several sentences, from each domain and each side in turn.
 
     Where there are stars, those of two and four are taken, since they mix praise and blame.
@@ -34,7 +34,7 @@ def rated_reviews(corpora: Corpora, count: int) -> list[Example]:
         stars = 2 if label == "negative" else 4
         rows = corpora.records(file, "text")
         texts = {row["text"] for row in rows if row.get("label") == label or stars_of(row) == stars}
-        for text in in_mixed_order(texts):
+        for text in in_mixed_order(text for text in texts if text.strip() not in held_back):
             if len(text.split()) in _WORDS and any(map(str.isalpha, text)):
                 example = Example(sentences_of(text), CLASSES.index(label), maybe_neutral=True)
                 yield from [example] * (len(example.sentences) > 1)

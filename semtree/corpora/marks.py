@@ -1,0 +1,112 @@
+"""Corpora in which the words of each opinion are marked, read into one form."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from semtree.core.grammar import CLASSES, OpinionKind
+from semtree.corpora.reading import Corpora
+
+Characters = tuple[int, int]  # the first, and the one after the last
+
+# These have development and test parts too.
+SCORED_FILES = tuple(
+    f"memd_{name}" for name in ("books", "clothing", "hotel", "laptop", "restaurant")
+)
+# oats_coursera is kept out, so that one domain stays unseen.
+TRAINING_FILES = (
+    *SCORED_FILES,
+    *("oats_amazon_ff", "oats_hotels", "aste_14lap", "aste_14res"),
+    *(f"dmaste_{name}" for name in ("beauty", "electronics", "fashion", "home")),
+)
+# The spaces that these corpora put inside contractions and around punctuation.
+_ADDED_SPACE = re.compile(
+    r" (?=n't\b|['’] ?(?:t|s|re|ve|ll|d|m)\b|[,;:!?)%]|\.(?!\w))|(?<=[($]) "
+    r"|(?<=\w ['’]) (?=(?:t|s|re|ve|ll|d|m)\b)",
+    re.IGNORECASE,
+)
+_AGREED = 0.7  # the share of an idiom's raters who must give it one polarity
+
+
+class Mark(NamedTuple):
+    span: Characters
+    polarity: str
+    kind: OpinionKind | Literal["aside"] = "opinion"
+    # The words in the span that reverse it, or make it a request or an aside. None if not known.
+    operators: tuple[Characters, ...] | None = ()
+    target: Characters | None = None
+    strength: float | None = None  # 1 to 3
+
+
+class MarkedText(NamedTuple):
+    text: str
+    verdict: str | None
+    marks: tuple[Mark, ...]
+    complete: bool = True  # what is not marked carries no sentiment
+
+
+def class_of(score: float) -> str:
+    return CLASSES[(score >= 0) + (score > 0)]
+
+
+def feedback_rows(corpora: Corpora, split: str) -> list[dict[str, Any]]:
+    """Read every file of `feedback/` of the split "train" or "dev"."""
+    names = sorted(path.stem for path in (corpora.folder / "feedback").glob(f"*_{split}.jsonl"))
+    files = (f"feedback/{name}" for name in names or [f"*_{split}"])
+    return [row for file in files for row in corpora.records(file, "text", "verdict", "marks")]
+
+
+def feedback_marks(row: dict[str, Any]) -> tuple[Mark, ...]:
+    return tuple(
+        Mark(
+            (mark["span"][0], mark["span"][1]),
+            class_of(mark["score"]),
+            mark["kind"],
+            tuple(map(tuple, mark["operators"])),
+            mark["target"] and tuple(mark["target"]),
+            abs(mark["score"]),
+        )
+        for mark in row["marks"]
+    )
+
+
+def feedback(corpora: Corpora) -> Iterator[MarkedText]:
+    for row in feedback_rows(corpora, "train"):
+        marks = feedback_marks(row)
+        # An evenly mixed text has the verdict 0 too, which the neutral verdict does not mean.
+        mixed = not row["verdict"] and any(mark.kind != "aside" for mark in marks)
+        yield MarkedText(row["text"], None if mixed else class_of(row["verdict"]), marks)
+
+
+def opinions(corpora: Corpora) -> Iterator[MarkedText]:
+    """People's marks. They leave opinions out, and do not say which words are operators."""
+    for name in TRAINING_FILES:
+        for row in corpora.records(f"opinions/{name}_train", "text", "opinions"):
+            removed = [space.start() for space in _ADDED_SPACE.finditer(row["text"])]
+            polar = [o for o in row["opinions"] if o["label"] in ("negative", "positive")]
+            marks = tuple(
+                Mark(span, o["label"], operators=None, target=_moved(o["target"], removed))
+                for o in polar
+                if (span := _moved(o["opinion"], removed))
+            )
+            labels = {opinion["label"] for opinion in polar}
+            verdict = labels.pop() if len(labels) == 1 else None
+            if polar:
+                yield MarkedText(_ADDED_SPACE.sub("", row["text"]), verdict, marks, complete=False)
+
+
+def _moved(span: list[int] | None, removed: list[int]) -> Characters | None:
+    if not span:
+        return None
+    return span[0] - bisect_left(removed, span[0]), span[1] - bisect_left(removed, span[1])
+
+
+def idioms(corpora: Corpora) -> Iterator[MarkedText]:
+    """Idioms on whose polarity the crowd agrees, each as one opinion."""
+    heading, *rows = corpora.read("lexicons/idioms/slide.tsv", lambda line: line.split("\t"))
+    for row in (dict(zip(heading, row, strict=False)) for row in rows):
+        for polarity, column in (("positive", "%Pos"), ("negative", "%Neg")):
+            if float(row[column]) >= _AGREED:
+                text = row["Idiom"]
+                yield MarkedText(text, polarity, (Mark((0, len(text)), polarity),))

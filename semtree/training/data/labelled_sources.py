@@ -1,0 +1,91 @@
+"""Sources of texts that have only a verdict: labelled sentences, and rated reviews."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from semtree.core.grammar import CLASSES
+from semtree.corpora.domains import AMAZON_DOMAINS
+from semtree.corpora.reading import Corpora
+from semtree.training.data.examples import Example, sentences_of
+from semtree.util.errors import SemtreeError
+
+_AMAZON = tuple(f"amazon/{domain}" for domain in AMAZON_DOMAINS)
+_FILES = {
+    "dynasent": ("extra/dynasent_r1_dev",),
+    "semeval": ("extra/semeval_restaurants", "extra/semeval_laptops"),
+    "pros_cons": ("extra/pros_cons",),
+    "amazon": _AMAZON,
+    "amazon_titles": _AMAZON,
+    "imdb": ("extra/imdb_counterfactual_train",),
+    "tweets": ("sentences/tweets_train",),
+    "balanced_tweets": ("sentences/tweets_train",),
+    "hard_sentences": ("sentences/dynasent_r1_test", "extra/dynasent_r1_dev"),
+    "review_sentences": ("sentences/restaurants", "sentences/tackstrom"),
+    "cebab": ("sentences/cebab",),
+}
+RATED = ("clothing", "airlines", "social_app", "android_apps")
+_MOST_OF_A_RATING = 1_200  # reviews of one domain, so that no rating or domain swamps the rest
+
+
+def labelled_examples(
+    name: str, corpora: Corpora, roles: Mapping[str, str], longest: int, held_back: set[str]
+) -> list[Example]:
+    """`longest` counts words, and no example is one of the texts that are `held_back`."""
+    labels = dict(_rated(corpora, longest) if name == "ratings" else _labelled(name, corpora))
+    texts = [x for x in labels if 0 < len(x.split()) <= longest and x.strip() not in held_back]
+    if name == "balanced_tweets":
+        texts = _balanced(texts, labels)
+    examples = []
+    for text in texts:
+        with suppress(SemtreeError):  # only markup
+            label = CLASSES.index(labels[text])
+            examples.append(Example(sentences_of(text), label, maybe_neutral=name == "ratings"))
+    return list(_fragments(examples, roles)) if name in ("pros_cons", "amazon_titles") else examples
+
+
+def _labelled(name: str, corpora: Corpora) -> Iterator[tuple[str, str]]:
+    field = "title" if name == "amazon_titles" else "text"
+    for file in _FILES[name]:
+        for row in corpora.rows(file):
+            # Three stars mostly mean mixed, which the neutral verdict does not.
+            if row["label"] in CLASSES and row.get("stars") != 3:
+                yield row.get(field) or "", row["label"]
+
+
+def _rated(corpora: Corpora, longest: int) -> Iterator[tuple[str, str]]:
+    for domain in RATED:
+        taken: dict[object, int] = {}
+        for row in corpora.records(f"text/{domain}", "text"):
+            stars = stars_of(row)
+            room = taken.get(stars, 0) < _MOST_OF_A_RATING
+            if stars and stars != 3 and room and 4 <= len(row["text"].split()) <= longest:
+                taken[stars] = taken.get(stars, 0) + 1
+                yield row["text"], "positive" if stars > 3 else "negative"
+
+
+def stars_of(row: dict[str, Any]) -> int | None:
+    if row.get("part") == "lounge":  # most of these are out of five, whatever the field's name
+        return None
+    if row.get("rating_of_10"):
+        return (int(row["rating_of_10"]) + 1) // 2
+    return row.get("stars") or {"negative": 1, "positive": 5}.get(row.get("label", ""))
+
+
+def _balanced(texts: Iterable[str], labels: Mapping[str, str]) -> list[str]:
+    """Return as many texts of each class as the rarest has, from all parts of the source."""
+    by_class: dict[str, list[str]] = {}
+    for text in texts:
+        by_class.setdefault(labels[text], []).append(text)
+    count = min(map(len, by_class.values()))
+    return [own[at * len(own) // count] for own in by_class.values() for at in range(count)]
+
+
+def _fragments(examples: Iterable[Example], roles: Mapping[str, str]) -> Iterator[Example]:
+    """A listed pro such as "battery life" takes its label from its heading, not its words."""
+    for example in examples:
+        if {roles.get(form) for s in example.sentences for form in s.forms} & {"P", "N", "D"}:
+            yield example
+        elif example.words >= 4:
+            yield replace(example, maybe_neutral=True)
