@@ -219,7 +219,7 @@ def _whole_words(leaves: Sequence[Node], span: OpinionSpan) -> Span:
         end += 1
     before = leaves[start - 1] if start else None
     if before and before.end == leaves[start].start and before.text.isalpha():
-        start -= leaves[start].is_operator
+        start -= leaves[start].is_operator or leaves[start].label in span.node.grammar.parts
     return start, end
 
 

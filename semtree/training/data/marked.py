@@ -12,6 +12,7 @@ from semtree.training.data.examples import Example, Group, KnownOpinion, Sentenc
 from semtree.training.data.mark_roles import NoTree, RoleFinder, Roles
 from semtree.util.errors import SemtreeError
 
+_PARTICLES = ("out", "off", "up", "down", "away", "over", "back")  # polar only with their verb
 _REACH = 4  # words before a mark of people's in which they may have left out its operator
 
 
@@ -27,7 +28,8 @@ class MarkReader:
         if not takes_marks(grammar):
             raise SemtreeError(f"marked texts need the feedback grammar, not {grammar.name}")
         self._grammar, self._phrases = grammar, ListedPhrases(grammar)
-        self._lexicon = {w: grammar.polarity(role) for w, role in roles.items() if role in "PN"}
+        polar = (word for word, role in roles.items() if role in "PN" and word not in _PARTICLES)
+        self._lexicon = {word: grammar.polarity(roles[word]) for word in polar}
 
     def example(self, marked: MarkedText) -> Example | None:
         try:
