@@ -15,7 +15,7 @@ def explanation_of(tree, grammar=EXTENDED):
         start = sum(len(word) + 1 for word in words)
         if isinstance(item[1], str):
             words.append(item[0])
-            rule = "word" if len(item) == 2 else "cancelled"
+            rule = grammar.kind_of(item[-1], item[1])
             place = start, start + len(item[0]), item[0]
             return Node(item[1], rule, *place, 1.0, role=item[-1], grammar=grammar)
         left, right = build(item[1]), build(item[2])
@@ -44,7 +44,7 @@ def assert_well_formed(explanation):
                 assert node.rule == node.grammar.kind_of(left.label, right.label, node.label)
                 assert node.start == left.start < left.end <= right.start < right.end == node.end
             else:
-                assert node.label == (node.role if node.rule == "word" else node.grammar.neutral)
+                assert node.rule == node.grammar.kind_of(node.role, node.label)
 
 
 def leaf_labels(explanation):

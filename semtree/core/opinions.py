@@ -15,6 +15,7 @@ from semtree.core.tree import Node
 
 STRONGEST = 3.0
 PLAIN_STRENGTH = 2.0  # of any polar word, in a model that has no head for strength
+_GROWTH = 0.15  # a text's strength grows with this power of its number of opinions
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,12 @@ class OpinionSpan(NamedTuple):
     kind: OpinionKind = "opinion"
     scalings: tuple[Scaling, ...] = ()
 
+    def own_words(self, leaves: Sequence[Node]) -> list[int]:
+        """Return the positions of its polar words or parts, without its operators."""
+        every, neutral = range(self.start, self.end), self.node.grammar.neutral
+        own = [at for at in every if leaves[at].label != neutral and not leaves[at].is_operator]
+        return own or list(every)
+
     def reaching(self, operator: Span) -> "OpinionSpan":
         return self._replace(start=min(self.start, operator[0]), end=max(self.end, operator[1]))
 
@@ -107,7 +114,7 @@ def read_opinions(
         place = _characters(tree, leaves, *_whole_words(leaves, span))
         base = PLAIN_STRENGTH
         if word_strengths is not None:
-            base = round(fmean(word_strengths[at] for at in _own_words(leaves, span)), 2)
+            base = round(fmean(word_strengths[at] for at in span.own_words(leaves)), 2)
         targets = [Target(*_characters(tree, leaves, *own)) for own in find_targets(leaves, span)]
         opinions += [
             Opinion(*place, span.node.polarity, span.node, target, span.kind, base, span.scalings)
@@ -134,8 +141,8 @@ def read_asides(tree: Node) -> tuple[Aside, ...]:
 def overall_strength(label: str, opinions: Iterable[Opinion]) -> float:
     """Return the strength of a text with this verdict, from −3 to 3.
 
-    It lies midway between the mean and the greatest strength of the opinions that share the
-    verdict, and shrinks by the share of all strength that speaks against it.
+    It starts midway between the mean and the greatest strength of the opinions that share the
+    verdict. It grows slowly with their number, and shrinks with the strength of the others.
     """
     if label == "neutral":
         return 0.0
@@ -144,7 +151,8 @@ def overall_strength(label: str, opinions: Iterable[Opinion]) -> float:
     agreeing = [size for size in sizes if size > 0] or [1.0]
     against = -sum(size for size in sizes if size < 0)
     share = sum(agreeing) / (sum(agreeing) + against)
-    return round(sign * share * (fmean(agreeing) + max(agreeing)) / 2, 2)
+    size = (fmean(agreeing) + max(agreeing)) / 2 * len(agreeing) ** _GROWTH * math.sqrt(share)
+    return round(sign * min(size, STRONGEST), 2)
 
 
 def _spans(
@@ -196,13 +204,6 @@ def _acted_on(span: OpinionSpan, node: Node, operator: Node, words: Span) -> Opi
         kind=grammar.kinds[node.rule].opinion or span.kind,
         scalings=span.scalings + scaling,
     )
-
-
-def _own_words(leaves: Sequence[Node], span: OpinionSpan) -> Sequence[int]:
-    """Return the positions of an opinion's polar words or parts, without its operators."""
-    every, neutral = range(span.start, span.end), span.node.grammar.neutral
-    own = [at for at in every if leaves[at].label != neutral and not leaves[at].is_operator]
-    return own or every
 
 
 def _characters(tree: Node, leaves: Sequence[Node], start: int, end: int) -> tuple[int, int, str]:

@@ -9,17 +9,20 @@ from semtree.core.opinions import OpinionSpan
 from semtree.core.parse import Span
 from semtree.core.tree import Node
 
-_LEAST_ODDS = 0.0  # the log-odds from which a word belongs to a target
+_LEAST_ODDS = -1.0  # the log-odds from which a word may belong to a target
 
 
 def targets_by_head(odds: NDArray, leaves: Sequence[Node], span: OpinionSpan) -> Iterator[Span]:
-    """`odds` is [opinion word, target word]."""
-    neutral = span.node.grammar.neutral
-    own = range(span.start, span.end)
-    telling = [at for at in own if leaves[at].label != neutral] or list(own)
-    chosen = (odds[telling, : len(leaves)].mean(0) > _LEAST_ODDS).tolist()
-    for at, leaf in enumerate(leaves):
-        chosen[at] &= leaf.polarity == "neutral" or at not in own
-    for inside, run in groupby(range(len(leaves)), chosen.__getitem__):
-        if inside and (places := list(run)):
+    """Yield the likeliest run of words, and any other that is likelier than not.
+
+    `odds` is [opinion word, target word].
+    """
+    own = odds[span.own_words(leaves), : len(leaves)].mean(0).tolist()
+    for at in range(span.start, span.end):
+        if leaves[at].polarity != "neutral" or leaves[at].is_operator:
+            own[at] = _LEAST_ODDS
+    needed = min(max(own), 0.0)
+    for inside, run in groupby(range(len(leaves)), lambda at: own[at] > _LEAST_ODDS):
+        places = list(run)
+        if inside and max(own[at] for at in places) >= needed:
             yield places[0], places[-1] + 1
