@@ -41,6 +41,7 @@ class NetworkSettings(Settings):
     head_width: Count = 0  # 0 gives the paper's linear heads over span means
     word_prior: bool = False  # add what the word vectors say of a word's polarity to its roles
     target_width: Count = 0  # of the head that finds an opinion's target; 0 for none
+    least_target_odds: float = 0.0  # the log-odds above which a word may belong to a target
     strength: bool = False  # a head gives each polar word and each part a strength
     mask_identity: bool = False  # the encoder cannot tell names, faiths, origins or sexes apart
     discourse: bool = False  # weigh a review's sentences by their place, and by contrast

@@ -26,9 +26,9 @@ def load_bundled(folder: Path) -> tuple[Any, Any]:
         if not name.endswith(_SCALES)
     }
     config = transformers.BertConfig.from_pretrained(folder)
-    model = transformers.BertModel.from_pretrained(
-        None, config=config, state_dict=weights, add_pooling_layer=False
-    )
+    with torch.random.fork_rng(devices=[]):
+        model = transformers.BertModel(config, add_pooling_layer=False).eval()
+    model.load_state_dict(weights, assign=True)
     return transformers.AutoTokenizer.from_pretrained(folder), model
 
 

@@ -112,7 +112,7 @@ def test_no_tree_of_another_verdict_agrees_with_a_mark():
 
 def test_degree_words_are_taken_out_of_the_strength_that_a_word_learns():
     (opinion,) = annotated("«a bit dirty»", ("opinion", -1)).sentences[0].opinions
-    assert (opinion.words, opinion.strength) == ((2,), pytest.approx(1 / 0.6))
+    assert opinion.strength == pytest.approx(1 / 0.6)
 
 
 def test_but_settles_marks_that_disagree_unless_the_verdict_says_otherwise():

@@ -112,7 +112,7 @@ def predict(
             own[rows], summaries[rows] = pooling.sentences(trees.class_scores), summary
             if with_trees:
                 _add_trees(trees, own[rows], batch)
-                _add_opinions(targets, strengths, batch)
+                _add_opinions(targets, strengths, batch, network.settings.least_target_odds)
         sizes = torch.tensor([len(d.sentences) for d in documents], device=own.device)
         pooled, weights = pooling(own, summaries, sizes)
     results = zip(passages, _verdicts(own), weights.tolist(), strict=True)
@@ -137,7 +137,7 @@ def _add_trees(trees: TreeDistribution, verdicts: Tensor, batch: Sequence[Passag
 
 
 def _add_opinions(
-    targets: Tensor | None, strengths: Tensor | None, batch: Sequence[Passage]
+    targets: Tensor | None, strengths: Tensor | None, batch: Sequence[Passage], least_odds: float
 ) -> None:
     """Without either head, the tree alone gives the opinions when they are asked for."""
     if targets is None and strengths is None:
@@ -146,7 +146,11 @@ def _add_opinions(
     sizes = [None] * len(batch) if strengths is None else strengths.tolist()
     for row, passage in enumerate(batch):
         if passage.tree:
-            find = targets_by_rule if odds is None else partial(targets_by_head, odds[row])
+            find = (
+                targets_by_rule
+                if odds is None
+                else partial(targets_by_head, odds[row], least=least_odds)
+            )
             passage.opinions = read_opinions(passage.tree, find, sizes[row])
 
 

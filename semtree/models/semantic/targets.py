@@ -9,20 +9,22 @@ from semtree.core.opinions import OpinionSpan
 from semtree.core.parse import Span
 from semtree.core.tree import Node
 
-_LEAST_ODDS = -1.0  # the log-odds from which a word may belong to a target
 
-
-def targets_by_head(odds: NDArray, leaves: Sequence[Node], span: OpinionSpan) -> Iterator[Span]:
+def targets_by_head(
+    odds: NDArray, leaves: Sequence[Node], span: OpinionSpan, least: float = 0.0
+) -> Iterator[Span]:
     """Yield the likeliest run of words, and any other that is likelier than not.
 
-    `odds` is [opinion word, target word].
+    `odds` is [opinion word, target word]. A word of a target has log-odds above `least`.
     """
-    own = odds[span.own_words(leaves), : len(leaves)].mean(0).tolist()
-    for at in range(span.start, span.end):
-        if leaves[at].polarity != "neutral" or leaves[at].is_operator:
-            own[at] = _LEAST_ODDS
+    words, neutral = range(span.start, span.end), span.node.grammar.neutral
+    telling = [at for at in words if leaves[at].label != neutral] or list(words)
+    own = odds[telling, : len(leaves)].mean(0).tolist()
+    for at in words:
+        if leaves[at].polarity != "neutral":
+            own[at] = least
     needed = min(max(own), 0.0)
-    for inside, run in groupby(range(len(leaves)), lambda at: own[at] > _LEAST_ODDS):
+    for inside, run in groupby(range(len(leaves)), lambda at: own[at] > least):
         places = list(run)
         if inside and max(own[at] for at in places) >= needed:
             yield places[0], places[-1] + 1

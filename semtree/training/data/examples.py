@@ -15,7 +15,7 @@ from semtree.text import segment
 
 
 class KnownOpinion(NamedTuple):
-    """The positions of an opinion's words without its operators, and what is known of it."""
+    """The positions of an opinion's words that are not neutral, and what is known of it."""
 
     words: tuple[int, ...]
     target: tuple[int, ...] | None  # empty if it has none

@@ -118,8 +118,7 @@ class MarkReader:
         mark: Mark,
         target: range,
     ) -> None:
-        runs = (span for span, role in roles.runs if role not in self._grammar.operators)
-        words = tuple(at for span in runs for at in range(*span))
+        words = tuple(at for span, _ in roles.runs for at in range(*span))
         earlier = opinions[words].target or () if words in opinions else ()
         opinions[words] = KnownOpinion(
             words,

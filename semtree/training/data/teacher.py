@@ -107,8 +107,7 @@ def _sentence_marks(sentence: SentenceExplanation, words: Sequence[Word]) -> dic
 
     opinions: dict[tuple[int, ...], tuple[list[int], float]] = {}
     for o in sentence.opinions:
-        plain = tree.grammar.neutral, *tree.grammar.operators
-        own = tuple(at for at in inside(o.start, o.end) if leaves[at].label not in plain)
+        own = tuple(at for at in inside(o.start, o.end) if leaves[at].label != tree.grammar.neutral)
         target = opinions.setdefault(own, ([], o.base_strength))[0]
         target += inside(o.target.start, o.target.end) if o.target else ()
     groups: list[list[int]] = []
