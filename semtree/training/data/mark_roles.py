@@ -103,8 +103,8 @@ class RoleFinder:
             role = next((x for x in "HFI" if self._listed(cues[0], x)), None)
             role = role or ("H" if self._content(cues[0]) else "F")
             sides = range(cues[0].stop, words.stop), range(words.start, cues[0].start)
-            view = max(sides, key=lambda x: (bool(self._polar(x, polarity)), len(self._content(x))))
-            return _run(self.operator_words(cues[0], role), role) + self._view(view, polarity)
+            said = max(sides, key=lambda x: (bool(self._polar(x, polarity)), len(self._content(x))))
+            return _run(self.operator_words(cues[0], role), role) + self._view(said, polarity)
         if is_name:
             at = (self._polar(words, polarity) or words)[0]
             rest = range(at + 1, words.stop) or range(words.start, at)
