@@ -8,7 +8,7 @@ import typer
 
 from semtree.tables import reading
 
-DEFAULT_MODEL = "bilstm"  # as in semtree.store, whose import would slow --help down
+DEFAULT_MODEL = "mini"  # as in semtree.store, whose import would slow --help down
 
 
 def choice(name: str, values: Sequence[str], help: str) -> Any:

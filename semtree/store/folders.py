@@ -19,7 +19,7 @@ from semtree.util.files import read_bytes
 SETTINGS = "settings.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"
-DEFAULT_MODEL = "bilstm"
+DEFAULT_MODEL = "mini"
 MODELS_VARIABLE = "SEMTREE_MODELS"
 
 

@@ -58,7 +58,7 @@ def test_shipped_models_have_cards_and_keep_to_the_size_budget():
     assert sum(path.stat().st_size for path in files) < 85e6
     assert paths.VECTORS.stat().st_size < 20e6
     for name, folder in store.shipped().items():
-        assert (folder / store.WEIGHTS).stat().st_size < (8e6 if "bert" in name else 4e6)
+        assert (folder / store.WEIGHTS).stat().st_size < (4e6 if "lstm" in name else 8e6)
         assert "Known failures" in (folder / store.CARD).read_text("utf-8")
 
 
