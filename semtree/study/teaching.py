@@ -20,8 +20,10 @@ from semtree.core.explanation import Explanation
 from semtree.core.opinions import Opinion
 from semtree.core.parse import Span
 from semtree.core.whatif import PinLabel
+from semtree.corpora import marks as corpus_marks
 from semtree.corpora.reading import Corpora
 from semtree.evaluation.metrics import percent
+from semtree.evaluation.opinions import says
 from semtree.lexicon import Lexicon
 from semtree.models.classifier import Entries
 from semtree.models.semantic.model import Model
@@ -38,6 +40,9 @@ class Mark(NamedTuple):
     label: str
     issue: str = ""
 
+    def is_said_by(self, opinion: Opinion) -> bool:
+        return says(opinion, corpus_marks.Mark(self.span, self.label))
+
 
 class Reading(NamedTuple):
     """A sentence's marks, and a model's explanation of it."""
@@ -48,21 +53,12 @@ class Reading(NamedTuple):
     @property
     def missed(self) -> list[Mark]:
         opinions = self.explanation.opinions
-        return [mark for mark in self.marks if not any(_says(own, mark) for own in opinions)]
+        return [mark for mark in self.marks if not any(mark.is_said_by(own) for own in opinions)]
 
     @property
     def stray(self) -> set[Span]:
         opinions = self.explanation.opinions
-        return {(o.start, o.end) for o in opinions if not any(_says(o, m) for m in self.marks)}
-
-
-def _says(opinion: Opinion, mark: Mark) -> bool:
-    start, end = mark.span
-    shared = min(opinion.end, end) - max(opinion.start, start)
-    covered = max(opinion.end, end) - min(opinion.start, start)
-    return opinion.label == mark.label and (
-        2 * shared >= opinion.end - opinion.start or 3 * shared >= covered
-    )
+        return {(o.start, o.end) for o in opinions if not any(m.is_said_by(o) for m in self.marks)}
 
 
 def opinion_f1(readings: Sequence[Reading]) -> float:

@@ -12,11 +12,13 @@ import pytest
 
 import semtree
 from semtree import store
+from semtree.corpora.reading import Corpora
+from semtree.evaluation.everyday_suites import feedback
 from semtree.store.bases import base_of
 
 COMPOSITION = Path(__file__).parents[1] / "data" / "composition.jsonl"
 # In percent: three-way accuracy on the composition set, and two-way on SST-2's development set.
-FLOORS = {store.DEFAULT_MODEL: (87, 82), "bilstm": (87, 82), "roberta": (92, 89)}
+FLOORS = {store.DEFAULT_MODEL: (90, 84), "bilstm": (87, 82), "roberta": (92, 89)}
 NAMES = [pytest.param(name, marks=[pytest.mark.slow] * (name == "roberta")) for name in FLOORS]
 
 
@@ -43,3 +45,10 @@ def test_sentences_of_film_reviews(name, corpora_folder):
     verdicts = load(name).predict_many([list(semtree.Parse.from_brackets(p).words) for p in parses])
     right = [(v.score > 0) == (label == "P") for v, label in zip(verdicts, labels, strict=True)]
     assert 100 * fmean(right) >= FLOORS[name][1]
+
+
+@pytest.mark.slow
+def test_the_default_model_finds_the_complaints_in_real_reviews(corpora_folder):
+    figures = feedback(load(store.DEFAULT_MODEL), Corpora(corpora_folder), "dev")
+    assert figures["opinion_f1"] >= 79
+    assert figures["complaint_recall"] >= 75

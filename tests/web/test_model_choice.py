@@ -38,27 +38,11 @@ def download(cache):
         (repository / name).write_text(content)
 
 
-def test_the_app_opens_on_roberta_once_its_base_is_downloaded(cache, roberta, monkeypatch):
-    assert model_choice.opening_model() == store.DEFAULT_MODEL
+def test_the_app_opens_on_the_default_model_unless_another_is_named(cache, roberta, monkeypatch):
     download(cache)
-    assert model_choice.opening_model() == "roberta"
+    assert model_choice.opening_model() == store.DEFAULT_MODEL
     monkeypatch.setenv(model_choice.OPENING_VARIABLE, "bilstm")
     assert model_choice.opening_model() == "bilstm"
-
-
-def test_it_does_not_if_roberta_is_not_shipped(cache, roberta):
-    download(cache)
-    (roberta / store.SETTINGS).unlink()
-    assert model_choice.opening_model() == store.DEFAULT_MODEL
-
-
-@pytest.mark.parametrize(
-    ("family", "opens_on"), [("roberta", "roberta"), ("bert", store.DEFAULT_MODEL)]
-)
-def test_a_base_in_a_folder_counts(cache, roberta, tmp_path, monkeypatch, family, opens_on):
-    (tmp_path / "config.json").write_text(json.dumps({"model_type": family}))
-    monkeypatch.setenv("SEMTREE_BASE", str(tmp_path))
-    assert model_choice.opening_model() == opens_on
 
 
 def test_a_model_names_its_download_until_the_next_visit_after_it(cache, roberta, monkeypatch):

@@ -18,6 +18,7 @@ from semtree.store import fingerprint, locate
 from semtree.text import Word, segment
 from semtree.training import processes
 from semtree.training.data.examples import Example, Group, KnownOpinion, Sentence, run_pins
+from semtree.training.data.marked import takes_marks
 from semtree.util.errors import SemtreeError
 from semtree.util.files import write_atomically
 
@@ -85,8 +86,11 @@ def taught_examples(teacher: Teacher, texts: Sequence[str], grammar: Grammar) ->
 
 def _loaded(teacher: Teacher, grammar: Grammar) -> Model:
     model = Model.load(teacher.model, teacher.device, teacher.base)
-    if not set(model.grammar.labels) <= set(grammar.labels):
-        raise SemtreeError(f"the teacher {teacher.model} has labels that {grammar.name} lacks")
+    if not takes_marks(model.grammar) or not set(model.grammar.rules) <= set(grammar.rules):
+        raise SemtreeError(
+            f"the teacher {teacher.model} has the grammar {model.grammar.name}; a teacher needs "
+            f"the feedback grammar, and no rule that {grammar.name} lacks"
+        )
     return model
 
 

@@ -12,9 +12,9 @@ from semtree.util.quoting import in_html
 
 _PURPOSES = {  # in the order of the table
     "mini": "Reviews and feedback of any kind, offline",
-    "roberta": "Reviews and feedback, when the best reading is worth a download and a wait",
-    "bilstm": "Large files, when speed matters most",
-    "bert": "Comparing encoders: BERT under the same recipe",
+    "roberta": "The best verdicts on single sentences; it misses most events, and all requests",
+    "bilstm": "Verdicts on large files, when speed matters most",
+    "bert": "Film reviews, with a smaller grammar",
     "bilstm-paper": "Studying the method as it was published",
     "bert-paper": "Studying the published method, with BERT",
     "bilstm-glue": "Seeing trees whose rules mean nothing, from the glue grammar",

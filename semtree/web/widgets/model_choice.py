@@ -15,7 +15,6 @@ from semtree.web.visitor import model_shelf
 from semtree.web.visitor.tab_memory import remembered
 
 OPENING_VARIABLE = "SEMTREE_APP_MODEL"
-_BEST = "roberta"
 _MOST_LOADED = 12  # models in memory, of all visitors
 _base_of = cache(bases.base_of)
 
@@ -25,12 +24,9 @@ class DownloadError(semtree.SemtreeError):
 
 
 def opening_model() -> str:
-    """The best shipped model if it needs no download, unless SEMTREE_APP_MODEL names another."""
-    folders = store.offered()
-    if (named := os.environ.get(OPENING_VARIABLE, "")) in folders:
-        return named
-    base = bases.base_of(folders[_BEST]) if _BEST in folders else None
-    return _BEST if base and base.is_on_machine() else store.DEFAULT_MODEL
+    """The default model, unless SEMTREE_APP_MODEL names another."""
+    named = os.environ.get(OPENING_VARIABLE, "")
+    return named if named in store.offered() else store.DEFAULT_MODEL
 
 
 def offered() -> dict[str, Path]:

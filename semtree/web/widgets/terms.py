@@ -11,9 +11,8 @@ _TERMS = {  # a pattern that finds the term, and its explanation
     "MR": "**MR** is another corpus of film reviews, tested in ten folds.",
     "(?i:tree F1)": "**Tree F1** is how far a tree's phrases match those of a syntactic parse, "
     "from 0 to 100. It does not say whether their labels are right.",
-    "(?i:voice F1)": "**Voice F1** is how well the polar words match the opinions that people "
-    "marked, and **pair F1** how well an opinion and its target both do.",
-    "Clean trees": "**Clean trees** find every opinion that people marked, and no other.",
+    "(?i:pair F1)": "**Pair F1** is how well opinions and their targets match those that people "
+    "marked.",
     "wide grammar": "The **wide grammar** adds rules for everyday text, such as absence, wishes "
     "and excess. The Grammar page lists them.",
     "RNTN|TG-RNN": "An **RNN** here is a recursive network, which builds a phrase's vector from "
