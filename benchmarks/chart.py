@@ -9,7 +9,7 @@ from torch import Tensor
 
 from semtree import Grammar, read_grammar
 from semtree.chart import Potentials, TreeDistribution
-from semtree.nn.devices import choose_device
+from semtree.nn.runtime.devices import choose_device
 
 BATCH = 32
 

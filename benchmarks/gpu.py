@@ -10,7 +10,7 @@ from torch import Tensor
 
 from semtree.chart import Potentials, TreeDistribution, numba_backend, torch_backend
 from semtree.chart.problem import Backend
-from semtree.core.grammar_files import read_grammar
+from semtree.core.grammar.files import read_grammar
 
 _NEVER = -1e9  # a forbidden rule's score in the dense chart, whose gradient -inf would spoil
 

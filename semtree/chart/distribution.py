@@ -15,7 +15,7 @@ from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise, logsumexp
 from semtree.chart.potentials import Derivation, Potentials
 from semtree.chart.problem import Backend, Inside, Problem, RuleTable
 from semtree.chart.ranking import Ranking
-from semtree.core.grammar import CLASSES, Grammar
+from semtree.core.grammar.definition import CLASSES, Grammar
 from semtree.core.parse import Span
 
 _MAY_COMPILE = ContextVar("may_compile", default=True)

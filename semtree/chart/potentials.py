@@ -6,7 +6,7 @@ from typing import Self
 import torch
 from torch import Tensor
 
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.core.parse import Span
 
 PARTS = ("word", "unary", "node", "side", "binary")

@@ -10,8 +10,8 @@ from semtree.cli.files import announced, layout_of, opened_table
 from semtree.cli.messages import warn
 from semtree.core.correction_files import holds_corrections, read_corrections
 from semtree.core.corrections import Correction
-from semtree.core.grammar import Grammar
-from semtree.core.grammar_changes import changes, unreachable
+from semtree.core.grammar.changes import changes, unreachable
+from semtree.core.grammar.definition import Grammar
 from semtree.tables.table import Table, as_text
 from semtree.util.errors import SemtreeError
 from semtree.util.quoting import shortened

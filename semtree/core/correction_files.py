@@ -10,9 +10,9 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from semtree.core.corrections import Bracket, Correction
-from semtree.core.grammar import CLASSES
+from semtree.core.grammar.definition import CLASSES
+from semtree.core.results.whatif import PinLabel
 from semtree.core.settings import first_problem
-from semtree.core.whatif import PinLabel
 from semtree.util.errors import SemtreeError
 from semtree.util.files import decode_text, read_bytes, write_atomically
 from semtree.util.overwriting import check_output

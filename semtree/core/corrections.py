@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from semtree.core.explanation import Explanation
-from semtree.core.grammar import CLASSES, Grammar
-from semtree.core.grammar_files import vocabulary
-from semtree.core.whatif import PinLabel
+from semtree.core.grammar.definition import CLASSES, Grammar
+from semtree.core.grammar.files import vocabulary
+from semtree.core.results.explanation import Explanation
+from semtree.core.results.whatif import PinLabel
 from semtree.util.errors import SemtreeError
 from semtree.util.limits import checked_text
 from semtree.util.quoting import shortened

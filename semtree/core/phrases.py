@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.core.matches import Match
 
 

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-from semtree.core.grammar import CLASSES, OpinionKind
+from semtree.core.grammar.definition import CLASSES, OpinionKind
 from semtree.corpora.reading import Corpora
 
 Characters = tuple[int, int]  # the first, and the one after the last

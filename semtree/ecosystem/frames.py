@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from semtree.core.explanation import Explanation
-from semtree.core.grammar import CLASSES
-from semtree.core.verdicts import TextResult, Verdict
+from semtree.core.grammar.definition import CLASSES
+from semtree.core.results.explanation import Explanation
+from semtree.core.results.verdicts import TextResult, Verdict
 from semtree.render import reason
 from semtree.util.errors import SemtreeError
 

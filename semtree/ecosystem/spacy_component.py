@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch
 
 from semtree import store
-from semtree.core.explanation import Explanation
+from semtree.core.results.explanation import Explanation
 from semtree.lexicon import Lexicon
 from semtree.util.files import read_bytes, write_atomically
 from semtree.util.limits import checked_text

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Protocol
 
-from semtree.core.comparison import span_f1
-from semtree.core.explanation import Verdict
 from semtree.core.parse import Parse, Span
+from semtree.core.results.comparison import span_f1
+from semtree.core.results.explanation import Verdict
 
 
 class GivesVerdicts(Protocol):

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from scipy.stats import spearmanr
 
-from semtree.core.explanation import Explanation
-from semtree.core.opinions import Opinion
+from semtree.core.results.explanation import Explanation
+from semtree.core.results.opinions import Opinion
 from semtree.corpora.marks import Characters, Mark, class_of, feedback_marks
 from semtree.evaluation.metrics import percent
 

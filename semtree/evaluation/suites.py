@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any
 
-from semtree.core.comparison import right_branching
-from semtree.core.explanation import Explanation, Node, Verdict
-from semtree.core.grammar import CLASSES, LABELS
-from semtree.core.syntax_explanation import FIVE_CLASSES, likeliest
+from semtree.core.grammar.definition import CLASSES, LABELS
+from semtree.core.results.comparison import right_branching
+from semtree.core.results.explanation import Explanation, Node, Verdict
+from semtree.core.results.syntax_explanation import FIVE_CLASSES, likeliest
 from semtree.corpora.reading import Corpora, sst_class
 from semtree.evaluation import metrics
 from semtree.evaluation.metrics import GivesVerdicts, percent

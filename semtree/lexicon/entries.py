@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.lexicon import files as lexicon_files
 from semtree.lexicon.phrases import GivenEntry, checked, key_of, match_key
 from semtree.lexicon.roles import known_roles

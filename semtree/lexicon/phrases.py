@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.lexicon.roles import known_roles, role_of
 from semtree.util.errors import SemtreeError
 from semtree.util.quoting import shortened

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from semtree.core.grammar import Grammar
-from semtree.core.grammar_files import vocabulary
+from semtree.core.grammar.definition import Grammar
+from semtree.core.grammar.files import vocabulary
 
 _SCORE = re.compile(r"([+\-\u2212]?)(\d+(?:[.,]\d+)?|[.,]\d+)(?:e[+-]?\d+)?")
 _DASHES = str.maketrans("\u2212\u2013", "--")

@@ -7,7 +7,7 @@ from typing import Generic, Literal, TypeVar, overload
 
 from tqdm.auto import tqdm
 
-from semtree.core.explanation import Verdict
+from semtree.core.results.explanation import Verdict
 from semtree.lexicon import Lexicon
 from semtree.text import Document, Input, segment
 from semtree.util.errors import SemtreeError

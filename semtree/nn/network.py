@@ -9,16 +9,16 @@ from torch import Tensor, nn
 
 from semtree import store
 from semtree.chart import Potentials
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.core.settings import BiLSTMSettings, NetworkSettings
-from semtree.nn.bilstm import BiLSTMEncoder
-from semtree.nn.constraints import Constraints
 from semtree.nn.dropout import Dropout
-from semtree.nn.encoding import Encoder, Encoding, Sentences
-from semtree.nn.heads import DeepHeads, LinearHeads, Scores, StrengthHead
-from semtree.nn.pooling import DiscoursePooling, Pooling
-from semtree.nn.prior import WordPrior
-from semtree.nn.targets import TargetHead
+from semtree.nn.encoders.bilstm import BiLSTMEncoder
+from semtree.nn.encoders.encoding import Encoder, Encoding, Sentences
+from semtree.nn.heads.constraints import Constraints
+from semtree.nn.heads.labels import DeepHeads, LinearHeads, Scores, StrengthHead
+from semtree.nn.heads.pooling import DiscoursePooling, Pooling
+from semtree.nn.heads.prior import WordPrior
+from semtree.nn.heads.targets import TargetHead
 from semtree.nn.weights import Rows, StoredModule, Weights, by_rows, load_weights, read_weights
 from semtree.store import format1
 from semtree.text.identity import masked
@@ -53,7 +53,7 @@ class Network(StoredModule):
         if isinstance(settings.encoder, BiLSTMSettings):
             self.encoder: Encoder = BiLSTMEncoder(settings.encoder, settings.dropout)
         else:
-            from semtree.nn.transformer import TransformerEncoder  # slow to import
+            from semtree.nn.encoders.transformer import TransformerEncoder  # slow to import
 
             self.encoder = TransformerEncoder(settings.encoder, base, expected_base)
         sizes = (

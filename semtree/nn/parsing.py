@@ -10,10 +10,10 @@ from torch.nn.functional import gelu, pad
 
 from semtree.chart import SpanDistribution
 from semtree.core.settings import ParserSettings
-from semtree.nn.bilstm import BiLSTMLayer, mirrored
 from semtree.nn.dropout import Dropout
-from semtree.nn.encoding import Sentences, pad_rows
-from semtree.nn.vectors import UNKNOWN, shared_vectors
+from semtree.nn.encoders.bilstm import BiLSTMLayer, mirrored
+from semtree.nn.encoders.encoding import Sentences, pad_rows
+from semtree.nn.encoders.vectors import UNKNOWN, shared_vectors
 from semtree.nn.weights import StoredModule
 
 _SPELLINGS = 12_000  # rows of the table that words and their affixes are hashed into

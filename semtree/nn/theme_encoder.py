@@ -19,13 +19,13 @@ from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from semtree.nn.batching import by_length
-from semtree.nn.encoding import pad_rows
-from semtree.nn.inference import inference
-from semtree.nn.packed import PackedBert, can_pack
-from semtree.nn.pretrained import load_base
-from semtree.nn.threads import map_batches
-from semtree.nn.transformer import merge_lora
+from semtree.nn.encoders.encoding import pad_rows
+from semtree.nn.encoders.packed import PackedBert, can_pack
+from semtree.nn.encoders.pretrained import load_base
+from semtree.nn.encoders.transformer import merge_lora
+from semtree.nn.runtime.batching import by_length
+from semtree.nn.runtime.inference import inference
+from semtree.nn.runtime.threads import map_batches
 from semtree.store.bases import BUNDLED_BASE
 from semtree.util.errors import SemtreeError
 

@@ -13,7 +13,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from semtree.nn.vectors import shared_vectors
+from semtree.nn.encoders.vectors import shared_vectors
 from semtree.store import FORMAT, SETTINGS, WEIGHTS, Header
 from semtree.util.errors import SemtreeError
 from semtree.util.files import write_atomically

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from semtree.core.explanation import Explanation, Node
-from semtree.core.grammar import CANCELLED
+from semtree.core.grammar.definition import CANCELLED
 from semtree.core.parse import Parse, Span
-from semtree.core.syntax_explanation import FIVE_CLASSES
-from semtree.core.whatif import PinLabel
+from semtree.core.results.explanation import Explanation, Node
+from semtree.core.results.syntax_explanation import FIVE_CLASSES
+from semtree.core.results.whatif import PinLabel
 from semtree.render.folding import fold, is_flattened
 from semtree.render.palette import LINE, Colour, class_colour, label_colour
 from semtree.util.errors import SemtreeError

@@ -1,8 +1,8 @@
 """Trees in the Penn Treebank's bracketed form."""
 
-from semtree.core.explanation import Explanation, Node
-from semtree.core.grammar import CANCELLED
+from semtree.core.grammar.definition import CANCELLED
 from semtree.core.parse import bracket_word
+from semtree.core.results.explanation import Explanation, Node
 from semtree.util.quoting import printable
 
 

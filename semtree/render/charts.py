@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import plotly.graph_objects as go
 
-from semtree.core.account import BYPASS, Account, Contribution
-from semtree.core.explanation import Verdict
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
+from semtree.core.results.account import BYPASS, Account, Contribution
+from semtree.core.results.explanation import Verdict
 from semtree.render.palette import INK, LINE, PURPLES, class_colour
 from semtree.util.quoting import in_plotly, shortened
 

@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import replace
 from itertools import groupby
 
-from semtree.core.explanation import Node
+from semtree.core.results.explanation import Node
 
 
 def fold(node: Node, kept: Container[tuple[int, int]] = ()) -> Node:

@@ -6,9 +6,9 @@ drawing marks what differs from it.
 
 import json
 
-from semtree.core.explanation import Explanation
-from semtree.core.syntax_explanation import SyntaxExplanation
-from semtree.core.whatif import SwitchOff
+from semtree.core.results.explanation import Explanation
+from semtree.core.results.syntax_explanation import SyntaxExplanation
+from semtree.core.results.whatif import SwitchOff
 from semtree.render import brackets, html, syntax, terminal
 from semtree.render.boxes import all_marks, tree_boxes
 from semtree.render.dot import boxes_dot

@@ -5,9 +5,9 @@ from importlib.resources import files
 from itertools import zip_longest
 from typing import Any
 
-from semtree.core.explanation import Explanation, Node, SentenceExplanation
-from semtree.core.grammar import CANCELLED, WORD, Grammar
-from semtree.core.verdicts import TextResult, Verdict
+from semtree.core.grammar.definition import CANCELLED, WORD, Grammar
+from semtree.core.results.explanation import Explanation, Node, SentenceExplanation
+from semtree.core.results.verdicts import TextResult, Verdict
 from semtree.render.boxes import Marks, all_marks, leaf_note, tree_boxes
 from semtree.render.figures import figure
 from semtree.render.marked_text import marked_text_html, signed

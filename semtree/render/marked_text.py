@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from semtree.core.explanation import Explanation, Node, SentenceExplanation
-from semtree.core.opinions import Opinion
+from semtree.core.results.explanation import Explanation, Node, SentenceExplanation
+from semtree.core.results.opinions import Opinion
 from semtree.render.palette import class_colour, css_colours
 from semtree.render.reasoning import compromise, deciding_step
 from semtree.util.quoting import in_html, shortened

@@ -6,7 +6,7 @@ never the only cue: each shape also names its label.
 
 from typing import NamedTuple
 
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 
 INK = "#1a1d21"
 FAINT_INK = "#454b54"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from semtree.core.explanation import Explanation, Node, SentenceExplanation
-from semtree.core.grammar import CANCELLED, OPPOSITE, WORD
-from semtree.core.grammar_faults import PLACEHOLDER
-from semtree.core.opinions import STRONGEST, Opinion
+from semtree.core.grammar.definition import CANCELLED, OPPOSITE, WORD
+from semtree.core.grammar.faults import PLACEHOLDER
+from semtree.core.results.explanation import Explanation, Node, SentenceExplanation
+from semtree.core.results.opinions import STRONGEST, Opinion
 from semtree.util.quoting import shortened
 
 _LEANING = 0.15  # the probability of a polarity from which a neutral verdict mentions it

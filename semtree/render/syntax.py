@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from semtree.core.parse import bracket_word
-from semtree.core.syntax_explanation import (
+from semtree.core.results.syntax_explanation import (
     FIVE_CLASSES,
     Classes,
     SyntaxExplanation,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import plotly.graph_objects as go
 
-from semtree.core.syntax_explanation import FIVE_CLASSES, Classes, SyntaxNode
+from semtree.core.results.syntax_explanation import FIVE_CLASSES, Classes, SyntaxNode
 from semtree.render.charts import ticks
 from semtree.render.palette import INK, PURPLES
 from semtree.util.quoting import shortened

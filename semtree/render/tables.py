@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from semtree.core.comparison import Comparison, baseline_f1
-from semtree.core.explanation import Explanation, Node
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.core.parse import Parse
+from semtree.core.results.comparison import Comparison, baseline_f1
+from semtree.core.results.explanation import Explanation, Node
 from semtree.render.boxes import parse_boxes
 from semtree.render.figures import figure
 from semtree.render.html import chip, tree_html, verdict_chip, warnings_html, words_html

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from semtree.core.explanation import Explanation, Node, SentenceExplanation
+from semtree.core.results.explanation import Explanation, Node, SentenceExplanation
 from semtree.render.boxes import leaf_note
 from semtree.render.folding import fold
 from semtree.render.reasoning import compromise, doubt, opinion_lines, reasoning

@@ -6,8 +6,8 @@ The orders below are facts about stored files, so they never change with the shi
 from itertools import product
 from typing import Any, NamedTuple
 
-from semtree.core.grammar import ARROW, LABELS
-from semtree.core.grammar_files import shipped_grammar, to_definition
+from semtree.core.grammar.definition import ARROW, LABELS
+from semtree.core.grammar.files import shipped_grammar, to_definition
 
 _ROLES = LABELS[:7]
 # X is P and then N, Y is its opposite, and each rule is followed by the one with swapped children.

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, PlainSerializer
 
-from semtree.core.grammar import Grammar
-from semtree.core.grammar_files import from_definition, to_definition
+from semtree.core.grammar.definition import Grammar
+from semtree.core.grammar.files import from_definition, to_definition
 from semtree.core.settings import NetworkSettings, ParserSettings, Settings
 from semtree.core.syntax_settings import SyntaxSettings
 

@@ -22,7 +22,7 @@ from semtree.corpora.reading import Corpora
 from semtree.models.semantic.model import Model
 from semtree.models.semantic.prediction import encode
 from semtree.models.semantic.word_effects import odds_if_neutral
-from semtree.nn.inference import inference
+from semtree.nn.runtime.inference import inference
 from semtree.study.evidence import sign_flip_test
 from semtree.study.results import Findings
 from semtree.study.runs import FaithfulnessRecipe

@@ -10,13 +10,13 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.core.settings import NetworkSettings
 from semtree.corpora.reading import Corpora
 from semtree.models.syntax.parser import shared_parser
-from semtree.nn.encoding import Sentences, pad_rows
+from semtree.nn.encoders.encoding import Sentences, pad_rows
+from semtree.nn.encoders.vectors import UNKNOWN, shared_vectors
 from semtree.nn.network import Network
-from semtree.nn.vectors import UNKNOWN, shared_vectors
 from semtree.training.data.treebank import given_forms
 from semtree.util.errors import SemtreeError
 

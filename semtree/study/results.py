@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import PositiveInt, ValidationError, model_validator
 
-from semtree.core.explanation import Node
-from semtree.core.grammar_files import vocabulary
+from semtree.core.grammar.files import vocabulary
+from semtree.core.results.explanation import Node
 from semtree.core.settings import Settings, first_problem
 from semtree.util.errors import SemtreeError
 from semtree.util.files import read_bytes, write_atomically

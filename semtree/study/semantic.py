@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean, stdev
 
-from semtree.core.comparison import span_f1
 from semtree.core.parse import Parse
+from semtree.core.results.comparison import span_f1
 from semtree.corpora.reading import Corpora
 from semtree.evaluation import suites
 from semtree.evaluation.metrics import percent

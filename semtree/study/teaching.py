@@ -16,10 +16,10 @@ from typing import Any, NamedTuple
 
 from semtree import store
 from semtree.core.corrections import Correction
-from semtree.core.explanation import Explanation
-from semtree.core.opinions import Opinion
 from semtree.core.parse import Span
-from semtree.core.whatif import PinLabel
+from semtree.core.results.explanation import Explanation
+from semtree.core.results.opinions import Opinion
+from semtree.core.results.whatif import PinLabel
 from semtree.corpora import marks as corpus_marks
 from semtree.corpora.reading import Corpora
 from semtree.evaluation.metrics import percent

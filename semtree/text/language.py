@@ -7,7 +7,7 @@ from itertools import islice
 import regex
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from semtree.core.explanation import NOT_ENGLISH
+from semtree.core.results.explanation import NOT_ENGLISH
 from semtree.text.clean import LINK
 from semtree.text.segment import Document
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import parse_qs, urlencode
 
-from semtree.core.whatif import Edit, PinLabel, SwitchOff
+from semtree.core.results.whatif import Edit, PinLabel, SwitchOff
 from semtree.lexicon import Lexicon
 from semtree.util.errors import SemtreeError
 

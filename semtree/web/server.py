@@ -29,7 +29,7 @@ def serve(
 ) -> None:
     """Check what the app is to be given, and run it until it is interrupted."""
     if device != "auto":
-        from semtree.nn import devices
+        from semtree.nn.runtime import devices
 
         os.environ[devices.DEVICE_VARIABLE] = str(devices.choose_device(device))
     if models:

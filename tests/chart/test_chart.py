@@ -23,7 +23,7 @@ from semtree.chart import (
 from semtree.chart.distribution import backend_for
 from semtree.chart.logspace import allow
 from semtree.chart.potentials import PARTS
-from semtree.core.grammar import CLASSES, LABELS
+from semtree.core.grammar.definition import CLASSES, LABELS
 from semtree.models.semantic.edits import Pin, with_pins
 from semtree.util import paths
 from tests.enumeration import Enumeration, bracketings, log_total, random_potentials

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from semtree.core.grammar import LABELS
+from semtree.core.grammar.definition import LABELS
 from tests.grammars import EXTENDED, GLUE, SENTIMENT
 
 

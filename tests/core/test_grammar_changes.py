@@ -1,8 +1,8 @@
 import pytest
 
 from semtree import read_grammar
-from semtree.core.grammar_changes import changes, unreachable
-from semtree.core.grammar_files import SHIPPED, parse_grammar, to_toml
+from semtree.core.grammar.changes import changes, unreachable
+from semtree.core.grammar.files import SHIPPED, parse_grammar, to_toml
 from semtree.util import paths
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from semtree import SemtreeError, read_grammar
-from semtree.core import grammar_faults
-from semtree.core.grammar_files import (
+from semtree.core.grammar import faults as grammar_faults
+from semtree.core.grammar.files import (
     SHIPPED,
     from_definition,
     from_reference,

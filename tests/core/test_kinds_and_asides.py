@@ -3,7 +3,7 @@
 import pytest
 
 from semtree import Explanation
-from semtree.core.opinions import overall_strength
+from semtree.core.results.opinions import overall_strength
 from semtree.render.reasoning import opinion_lines, reasoning
 from tests.grammars import FEEDBACK
 from tests.trees import explanation_of

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from semtree import PinLabel, render
-from semtree.core.opinions import read_opinions
+from semtree.core.results.opinions import read_opinions
 from semtree.models.semantic.targets import targets_by_head
 from tests.grammars import WIDE
 from tests.trees import explanation_of

@@ -5,7 +5,7 @@ import pytest
 
 import semtree
 from semtree import Explanation, PinLabel, SemtreeError, SwitchOff, SyntaxExplanation, render
-from semtree.core.opinions import Target
+from semtree.core.results.opinions import Target
 from tests.released.frozen import DATA, differences, expected
 
 TEXT = "The cast is good, but the film is not funny. 😀 \ud83d A dull plot."

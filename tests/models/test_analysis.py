@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import semtree
 from semtree import PinLabel, SemtreeError, SwitchOff
 from semtree.chart import TreeDistribution
-from semtree.core.grammar import CLASSES, LABELS
+from semtree.core.grammar.definition import CLASSES, LABELS
 from semtree.nn.network import Network
 from semtree.render import charts
 from tests.enumeration import Enumeration, log_total, random_potentials

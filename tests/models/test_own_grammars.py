@@ -9,7 +9,7 @@ import pytest
 import semtree
 from semtree import PinLabel, SemtreeError, SwitchOff, render
 from semtree.cli import main
-from semtree.core.grammar_files import from_reference
+from semtree.core.grammar.files import from_reference
 from tests.trees import assert_well_formed, leaf_labels
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("toy_nltk")]

@@ -4,7 +4,7 @@ import torch
 import semtree
 from semtree import Parse, SemtreeError
 from semtree.chart import SpanDistribution
-from semtree.core.comparison import baseline_f1
+from semtree.core.results.comparison import baseline_f1
 from semtree.corpora.reading import Corpora, letters
 from semtree.evaluation.metrics import parse_scores
 from semtree.training.recipe import ParserRecipe

@@ -5,7 +5,7 @@ import torch
 
 import semtree
 from semtree import store
-from semtree.nn import devices
+from semtree.nn.runtime import devices
 from semtree.training.data.examples import Example, sentences_of
 from semtree.training.recipe import ParserRecipe, Recipe, read_recipe
 from semtree.training.run import loop, prior, semantic

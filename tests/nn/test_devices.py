@@ -8,7 +8,7 @@ import torch
 
 from semtree import SemtreeError
 from semtree.cli import main
-from semtree.nn import devices
+from semtree.nn.runtime import devices
 from semtree.util import paths
 from semtree.util.warning import SemtreeWarning
 

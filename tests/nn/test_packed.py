@@ -5,7 +5,8 @@ import torch
 import transformers
 
 from semtree.core.settings import TransformerSettings
-from semtree.nn import int8, int16, pretrained, transformer
+from semtree.nn.encoders import pretrained, transformer
+from semtree.nn.runtime import int8, int16
 
 SENTENCES = [["not", "good"], ["good"], ["good", "not", "good", "good"], ["good", "not"]]
 MAPS = pytest.mark.parametrize("kind", [int8.Int8Map, int16.Int16Map])

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import torch
 
-from semtree.nn.threads import map_batches
+from semtree.nn.runtime.threads import map_batches
 
 
 @pytest.fixture(autouse=True)

@@ -6,9 +6,9 @@ import torch
 from semtree import PinLabel, render
 from semtree.core.settings import NetworkSettings
 from semtree.models.semantic.model import Model
-from semtree.nn.constraints import Constraints
+from semtree.nn.heads.constraints import Constraints
+from semtree.nn.heads.pooling import DiscoursePooling
 from semtree.nn.network import Network
-from semtree.nn.pooling import DiscoursePooling
 from tests.grammars import WIDE
 from tests.trees import assert_well_formed, leaf_labels
 

@@ -17,7 +17,7 @@ from streamlit.testing.v1 import AppTest
 import semtree
 from semtree import render
 from semtree.cli import main
-from semtree.core.grammar_files import to_definition
+from semtree.core.grammar.files import to_definition
 from semtree.reviews.runs.stored import Shelf
 from semtree.web.links import Link
 from tests.released import models

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from html import unescape
 
-from semtree.core.opinions import Opinion, Target
+from semtree.core.results.opinions import Opinion, Target
 from semtree.render.marked_text import marked_text_html
 from tests.trees import explanation_of, tags_in
 

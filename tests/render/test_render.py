@@ -9,7 +9,7 @@ import nltk
 import pytest
 
 from semtree import PinLabel, SemtreeError, SwitchOff, render
-from semtree.core.grammar_files import vocabulary
+from semtree.core.grammar.files import vocabulary
 from semtree.render import html, palette
 from semtree.render.folding import fold
 from semtree.util.paths import ROOT

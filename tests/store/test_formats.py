@@ -8,7 +8,7 @@ import pytest
 
 import semtree
 from semtree import SemtreeError, store
-from semtree.core.grammar_files import to_definition
+from semtree.core.grammar.files import to_definition
 from semtree.nn.network import load_network
 from semtree.nn.weights import save_network
 from tests.grammars import FROZEN

@@ -9,7 +9,7 @@ import torch
 
 import semtree
 from semtree import SemtreeError, store
-from semtree.nn.vectors import UNKNOWN, shared_vectors
+from semtree.nn.encoders.vectors import UNKNOWN, shared_vectors
 from semtree.util import paths
 from semtree.util.files import write_atomically
 

@@ -10,7 +10,7 @@ from semtree.chart import Potentials, TreeDistribution
 from semtree.core.parse import Parse
 from semtree.corpora.reading import Corpora
 from semtree.models.semantic.edits import with_entries, with_pins
-from semtree.nn.constraints import Constraints
+from semtree.nn.heads.constraints import Constraints
 from semtree.text.segment import forms
 from semtree.training.data.composed import Composer
 from semtree.training.data.examples import Example, Sentence

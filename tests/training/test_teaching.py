@@ -5,7 +5,7 @@ import pytest
 import semtree
 from semtree import Correction, PinLabel, SemtreeError, store
 from semtree.cli import main
-from semtree.core.grammar_files import to_toml
+from semtree.core.grammar.files import to_toml
 from semtree.nn.network import load_network
 from semtree.training.teaching import adapting
 from semtree.training.teaching import corrections as teaching

@@ -12,11 +12,11 @@ from collections.abc import Iterator
 import torch
 
 from semtree.chart import Potentials, TreeDistribution
-from semtree.core.account import Account, Contribution
-from semtree.core.explanation import Explanation, Verdict
-from semtree.core.grammar import CANCELLED, CLASSES, WORD
+from semtree.core.grammar.definition import CANCELLED, CLASSES, WORD
+from semtree.core.results.account import Account, Contribution
+from semtree.core.results.explanation import Explanation, Verdict
 from semtree.models.semantic.decoding import Passage
-from semtree.nn.pooling import FLOOR
+from semtree.nn.heads.pooling import FLOOR
 
 
 def sentence_account(trees: TreeDistribution, passage: Passage, verdict: Verdict) -> Account | None:

@@ -13,10 +13,10 @@ from torch import Tensor
 
 from semtree.chart import TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE, logsumexp
-from semtree.core.account import Account
-from semtree.core.explanation import Explanation, Node, Verdict
-from semtree.core.grammar import CLASSES, LABELS
-from semtree.core.whatif import Edit, PinLabel, SwitchOff
+from semtree.core.grammar.definition import CLASSES, LABELS
+from semtree.core.results.account import Account
+from semtree.core.results.explanation import Explanation, Node, Verdict
+from semtree.core.results.whatif import Edit, PinLabel, SwitchOff
 from semtree.lexicon import Lexicon
 from semtree.models.classifier import Entries
 from semtree.models.semantic.accounting import document_account, sentence_account
@@ -25,8 +25,8 @@ from semtree.models.semantic.edits import with_changes
 from semtree.models.semantic.prediction import Encoded, Prediction, checked_lexicon, predict
 from semtree.models.semantic.smallest_flip import fewest_edits, smallest_flip
 from semtree.models.semantic.word_effects import odds_if_neutral
-from semtree.nn.inference import inference
 from semtree.nn.network import Network
+from semtree.nn.runtime.inference import inference
 from semtree.text import Document
 from semtree.util.errors import SemtreeError
 

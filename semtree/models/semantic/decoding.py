@@ -9,12 +9,12 @@ from torch import Tensor
 
 from semtree.chart import Derivation, TreeDistribution
 from semtree.chart.logspace import allow
-from semtree.core.explanation import Node
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.core.matches import Match
-from semtree.core.opinions import Opinion
 from semtree.core.parse import Span
-from semtree.core.whatif import Edit, SwitchOff
+from semtree.core.results.explanation import Node
+from semtree.core.results.opinions import Opinion
+from semtree.core.results.whatif import Edit, SwitchOff
 from semtree.models.semantic.edits import Change, Pin
 from semtree.text import Word
 

@@ -13,7 +13,7 @@ from torch import Tensor
 
 from semtree.chart import Potentials
 from semtree.chart.logspace import IMPOSSIBLE, allow
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.core.matches import Match
 
 _EVEN_ODDS = math.log(0.5)

@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from semtree import store
-from semtree.core.explanation import Explanation, Verdict
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
+from semtree.core.results.explanation import Explanation, Verdict
 from semtree.lexicon import Lexicon
 from semtree.models.classifier import Classifier, Entries
 from semtree.models.semantic.analysis import Analysis
 from semtree.models.semantic.prediction import checked_lexicon, encode, predict
 from semtree.models.semantic.word_search import Belief, look_up
-from semtree.nn.devices import choose_device
 from semtree.nn.network import Network, load_network
+from semtree.nn.runtime.devices import choose_device
 from semtree.text import Document, Input, segment
 
 

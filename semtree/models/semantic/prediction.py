@@ -9,22 +9,22 @@ import torch
 from torch import Tensor
 
 from semtree.chart import Potentials, TreeDistribution
-from semtree.core.explanation import Explanation, SentenceExplanation, Verdict
-from semtree.core.grammar import CLASSES, Grammar
+from semtree.core.grammar.definition import CLASSES, Grammar
 from semtree.core.matches import Match
-from semtree.core.opinions import read_opinions
-from semtree.core.target_rules import targets_by_rule
-from semtree.core.whatif import Edit
+from semtree.core.results.explanation import Explanation, SentenceExplanation, Verdict
+from semtree.core.results.opinions import read_opinions
+from semtree.core.results.target_rules import targets_by_rule
+from semtree.core.results.whatif import Edit
 from semtree.lexicon import Lexicon
 from semtree.models.classifier import Entries
 from semtree.models.semantic.conflicts import fewest_overruled
 from semtree.models.semantic.decoding import Passage, decode
 from semtree.models.semantic.edits import Change, with_changes
 from semtree.models.semantic.targets import targets_by_head
-from semtree.nn.batching import by_length
-from semtree.nn.inference import inference
 from semtree.nn.network import Network
-from semtree.nn.threads import map_batches
+from semtree.nn.runtime.batching import by_length
+from semtree.nn.runtime.inference import inference
+from semtree.nn.runtime.threads import map_batches
 from semtree.text import Document
 from semtree.text.language import warnings_for
 from semtree.util.errors import SemtreeError

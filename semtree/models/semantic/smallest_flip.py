@@ -7,8 +7,8 @@ from torch import Tensor
 
 from semtree.chart import TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE, logsumexp
-from semtree.core.grammar import CLASSES
-from semtree.core.whatif import Edit, PinLabel, SwitchOff
+from semtree.core.grammar.definition import CLASSES
+from semtree.core.results.whatif import Edit, PinLabel, SwitchOff
 from semtree.models.semantic.decoding import Passage
 from semtree.models.semantic.edits import Pin, with_changes
 

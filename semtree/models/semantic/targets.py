@@ -5,9 +5,9 @@ from itertools import groupby
 
 from numpy.typing import NDArray
 
-from semtree.core.opinions import OpinionSpan
 from semtree.core.parse import Span
-from semtree.core.tree import Node
+from semtree.core.results.opinions import OpinionSpan
+from semtree.core.results.tree import Node
 
 
 def targets_by_head(

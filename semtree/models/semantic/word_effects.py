@@ -13,7 +13,7 @@ from torch.nn.functional import one_hot
 
 from semtree.chart import Potentials, TreeDistribution
 from semtree.chart.logspace import allow, logsumexp
-from semtree.core.grammar import CLASSES
+from semtree.core.grammar.definition import CLASSES
 
 _BARELY = -100.0  # the score of O for a word whose entry forbids it
 

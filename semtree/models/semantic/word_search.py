@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from semtree.core.grammar_files import shipped_grammar
+from semtree.core.grammar.files import shipped_grammar
 from semtree.models.semantic.prediction import encode
+from semtree.nn.encoders.vectors import shared_vectors
 from semtree.nn.network import Network
-from semtree.nn.vectors import shared_vectors
 from semtree.text import segment
 from semtree.text.segment import forms
 

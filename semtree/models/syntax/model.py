@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from semtree import store
-from semtree.core.syntax_explanation import (
+from semtree.core.results.syntax_explanation import (
     Classes,
     SyntaxExplanation,
     SyntaxNode,
@@ -21,9 +21,9 @@ from semtree.models.classifier import Classifier, Entries
 from semtree.models.syntax.networks import SequentialNetwork, SyntaxNetwork, TreeNetwork, build
 from semtree.models.syntax.parser import Parser, shared_parser
 from semtree.models.syntax.trees import TaggedTree
-from semtree.nn.batching import by_length
-from semtree.nn.devices import choose_device
-from semtree.nn.inference import inference
+from semtree.nn.runtime.batching import by_length
+from semtree.nn.runtime.devices import choose_device
+from semtree.nn.runtime.inference import inference
 from semtree.nn.weights import load_weights
 from semtree.text import Document, Word
 from semtree.text.language import warnings_for

@@ -16,10 +16,10 @@ from semtree.models.syntax import levels
 from semtree.models.syntax.cells import Cell, RecursiveCell, TreeLSTMCell
 from semtree.models.syntax.regularisers import Regularisers
 from semtree.models.syntax.trees import TaggedTree
-from semtree.nn.bilstm import mirrored
 from semtree.nn.dropout import Dropout
-from semtree.nn.encoding import Sentences
-from semtree.nn.vectors import UNKNOWN, shared_vectors
+from semtree.nn.encoders.bilstm import mirrored
+from semtree.nn.encoders.encoding import Sentences
+from semtree.nn.encoders.vectors import UNKNOWN, shared_vectors
 from semtree.nn.weights import StoredModule
 
 _COMMON = 30_000  # rows of the vector table that get learned values too

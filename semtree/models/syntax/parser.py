@@ -11,10 +11,10 @@ import torch
 from semtree import store
 from semtree.chart import SpanDistribution
 from semtree.core.parse import Parse, Span
-from semtree.nn.batching import by_length
-from semtree.nn.devices import choose_device
-from semtree.nn.inference import inference
 from semtree.nn.parsing import ParserNetwork
+from semtree.nn.runtime.batching import by_length
+from semtree.nn.runtime.devices import choose_device
+from semtree.nn.runtime.inference import inference
 from semtree.nn.weights import load_weights
 from semtree.text import Input, segment
 from semtree.util import paths

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding, one_hot, pad
 
 from semtree.core.syntax_settings import REGULARISERS, SequentialSettings
-from semtree.nn.encoding import Sentences, pad_rows
+from semtree.nn.encoders.encoding import Sentences, pad_rows
 
 # A model's matrices are in the order of these lists.
 _NEGATORS = "not n't no never nothing none neither nor without hardly barely scarcely"

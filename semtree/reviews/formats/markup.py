@@ -6,7 +6,7 @@ A `Link` gives an element the attributes that make it lead to its reviews.
 from collections.abc import Callable, Iterable
 from importlib.resources import files
 
-from semtree.core.grammar import CLASSES
+from semtree.core.grammar.definition import CLASSES
 from semtree.render.tables import table
 from semtree.reviews.report.agreement import Agreement
 from semtree.reviews.report.building import left_out_notes

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semtree.core.grammar import CLASSES
+from semtree.core.grammar.definition import CLASSES
 from semtree.reviews.scoring.results import Result
 from semtree.reviews.scoring.scored import Positions, ScoredTexts
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from semtree.core.grammar import CLASSES
+from semtree.core.grammar.definition import CLASSES
 from semtree.reviews.report import findings
 from semtree.reviews.report.agreement import agreement
 from semtree.reviews.report.breakdowns import Breakdown

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.reviews.scoring.scored import ScoredTexts
 
 ALL = "All reviews"

@@ -4,7 +4,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from semtree.core.explanation import NOT_ENGLISH, Explanation
+from semtree.core.results.explanation import NOT_ENGLISH, Explanation
 from semtree.render.formats import AnyExplanation, reason
 from semtree.render.reasoning import deciding_rules
 from semtree.reviews.scoring.embedding import Span, embed

@@ -11,7 +11,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from semtree.core.grammar import CLASSES
+from semtree.core.grammar.definition import CLASSES
 from semtree.reviews.scoring.boilerplate import Boilerplate, edge_labels
 from semtree.reviews.scoring.embedding import Embeddings
 from semtree.reviews.scoring.results import OK, PlacedOpinion, Result, with_embeddings

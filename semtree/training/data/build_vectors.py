@@ -11,7 +11,7 @@ import wordfreq
 from torch import Tensor
 from tqdm import tqdm
 
-from semtree.nn.vectors import WordVectors
+from semtree.nn.encoders.vectors import WordVectors
 
 WORDS = 115_000
 STRETCH = 2  # dimensions to a byte

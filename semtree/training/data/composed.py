@@ -9,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Self
 
-from semtree.core.grammar import CLASSES, Grammar
+from semtree.core.grammar.definition import CLASSES, Grammar
 from semtree.core.matches import Match
 from semtree.core.parse import Span
 from semtree.core.phrases import ListedPhrases

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from semtree.core.grammar import CLASSES
+from semtree.core.grammar.definition import CLASSES
 from semtree.core.parse import Parse
 from semtree.corpora.domains import AMAZON_DOMAINS
 from semtree.corpora.reading import MR_FOLDS, Corpora, LabelledParse

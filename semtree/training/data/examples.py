@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.core.matches import Match
 from semtree.core.parse import Span
 from semtree.models.semantic.edits import Pin, crossing

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from semtree.core.grammar import CLASSES
+from semtree.core.grammar.definition import CLASSES
 from semtree.corpora.domains import AMAZON_DOMAINS
 from semtree.corpora.reading import Corpora
 from semtree.training.data.examples import Example, sentences_of

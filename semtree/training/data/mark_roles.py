@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from math import prod
 
-from semtree.core.grammar import OPPOSITE, Grammar
+from semtree.core.grammar.definition import OPPOSITE, Grammar
 from semtree.core.parse import Span
 from semtree.core.phrases import ListedPhrases
 from semtree.models.semantic.edits import Pin

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from semtree.core.grammar import CLASSES, Grammar
+from semtree.core.grammar.definition import CLASSES, Grammar
 from semtree.core.phrases import ListedPhrases
 from semtree.corpora.marks import Characters, Mark, MarkedText
 from semtree.models.semantic.edits import Pin

@@ -4,11 +4,11 @@ import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from semtree.core.grammar import CLASSES, Grammar
-from semtree.core.grammar_files import shipped_grammar
+from semtree.core.grammar.definition import CLASSES, Grammar
+from semtree.core.grammar.files import shipped_grammar
 from semtree.corpora import marks
 from semtree.corpora.reading import Corpora
-from semtree.nn.vectors import shared_vectors
+from semtree.nn.encoders.vectors import shared_vectors
 from semtree.training.data.composed import Composer, Phrases
 from semtree.training.data.examples import Example, Variants
 from semtree.training.data.labelled_sources import labelled_examples

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from semtree.core.explanation import Explanation, Node, SentenceExplanation
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
+from semtree.core.results.explanation import Explanation, Node, SentenceExplanation
 from semtree.corpora.reading import Corpora
 from semtree.models.semantic.model import Model
 from semtree.store import fingerprint, locate

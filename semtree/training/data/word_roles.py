@@ -6,8 +6,8 @@ from statistics import mean
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from semtree.core.grammar import Grammar
-from semtree.core.grammar_files import shipped_grammar
+from semtree.core.grammar.definition import Grammar
+from semtree.core.grammar.files import shipped_grammar
 from semtree.corpora.reading import Corpora, sst_class
 from semtree.util.errors import SemtreeError
 

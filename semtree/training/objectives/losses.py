@@ -10,11 +10,11 @@ from torch import Tensor
 
 from semtree.chart import Potentials, SpanDistribution, TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise
-from semtree.core.grammar import CLASSES, Grammar
+from semtree.core.grammar.definition import CLASSES, Grammar
 from semtree.models.semantic.edits import with_entries, with_pins
-from semtree.nn.batching import by_length
-from semtree.nn.encoding import pad_rows
+from semtree.nn.encoders.encoding import pad_rows
 from semtree.nn.network import Network, Reading
+from semtree.nn.runtime.batching import by_length
 from semtree.training.data.examples import Example, Sentence
 from semtree.training.objectives.tree_losses import (
     Terms,

@@ -12,8 +12,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 
 from semtree.chart import Potentials, TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE, allow, logsumexp
-from semtree.core.grammar import CANCELLED, CLASSES, Grammar
-from semtree.core.opinions import STRONGEST
+from semtree.core.grammar.definition import CANCELLED, CLASSES, Grammar
+from semtree.core.results.opinions import STRONGEST
 from semtree.models.semantic.edits import crossing
 from semtree.training.data.examples import Sentence
 

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from semtree.chart import TreeDistribution
-from semtree.nn.batching import by_length
 from semtree.nn.network import Network
+from semtree.nn.runtime.batching import by_length
 from semtree.training.data.examples import Example
 from semtree.training.objectives.losses import verdict_terms, weighted_mean
 

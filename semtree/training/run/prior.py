@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import torch
 from torch.nn.functional import cross_entropy, dropout
 
-from semtree.core.grammar import Grammar
-from semtree.nn.prior import WordPrior
+from semtree.core.grammar.definition import Grammar
+from semtree.nn.heads.prior import WordPrior
 
 _STEPS = 1_500
 _BATCH = 256

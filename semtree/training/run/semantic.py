@@ -8,13 +8,13 @@ from typing import Any
 import torch
 
 from semtree import store
-from semtree.core.grammar import WORD, Grammar
-from semtree.core.grammar_files import read_grammar, shipped_grammar
+from semtree.core.grammar.definition import WORD, Grammar
+from semtree.core.grammar.files import read_grammar, shipped_grammar
 from semtree.core.settings import NetworkSettings
 from semtree.corpora.reading import Corpora
-from semtree.nn.devices import choose_device
+from semtree.nn.encoders.vectors import shared_vectors
 from semtree.nn.network import Network, stored_weights
-from semtree.nn.vectors import shared_vectors
+from semtree.nn.runtime.devices import choose_device
 from semtree.nn.weights import copy_fitting, save_network
 from semtree.training import processes
 from semtree.training.data import datasets

@@ -9,7 +9,7 @@ from itertools import chain, islice, zip_longest
 import torch
 from torch import Tensor
 
-from semtree.core.grammar import CLASSES
+from semtree.core.grammar.definition import CLASSES
 from semtree.corpora.reading import Corpora
 from semtree.nn.network import Network
 from semtree.training.data.examples import Example, sentences_of

@@ -15,9 +15,9 @@ from semtree import store
 from semtree.corpora.reading import Corpora
 from semtree.models.syntax.networks import SequentialNetwork, SyntaxNetwork, TreeNetwork, build
 from semtree.models.syntax.trees import commonest_tags
-from semtree.nn.batching import by_length
-from semtree.nn.devices import choose_device
-from semtree.nn.vectors import shared_vectors
+from semtree.nn.encoders.vectors import shared_vectors
+from semtree.nn.runtime.batching import by_length
+from semtree.nn.runtime.devices import choose_device
 from semtree.nn.weights import save_network
 from semtree.training.recipe import SyntaxRecipe
 from semtree.training.run import loop

@@ -16,10 +16,10 @@ from semtree.core.parse import Parse, Span
 from semtree.corpora.reading import Corpora, letters
 from semtree.evaluation.metrics import parse_scores
 from semtree.models.syntax.parser import Parser
-from semtree.nn.devices import choose_device
-from semtree.nn.encoding import pad_rows
+from semtree.nn.encoders.encoding import pad_rows
+from semtree.nn.encoders.vectors import shared_vectors
 from semtree.nn.parsing import ParserNetwork
-from semtree.nn.vectors import shared_vectors
+from semtree.nn.runtime.devices import choose_device
 from semtree.nn.weights import save_network
 from semtree.training.data.treebank import given_forms
 from semtree.training.recipe import ParserRecipe

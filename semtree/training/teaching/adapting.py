@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from semtree import store
 from semtree.core.corrections import Correction
-from semtree.core.grammar import Grammar
-from semtree.core.grammar_files import to_definition
+from semtree.core.grammar.definition import Grammar
+from semtree.core.grammar.files import to_definition
 from semtree.models.semantic.model import Model
-from semtree.nn.devices import choose_device
 from semtree.nn.network import Network, load_network
+from semtree.nn.runtime.devices import choose_device
 from semtree.nn.weights import save_network
 from semtree.training.run import loop
 from semtree.training.teaching import labelled

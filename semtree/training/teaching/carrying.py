@@ -1,6 +1,6 @@
 """Carry a network's weights over to another grammar."""
 
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.models.semantic.model import Model
 from semtree.nn.network import Network
 from semtree.nn.weights import by_rows, copy_fitting

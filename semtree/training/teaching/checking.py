@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from semtree.core.explanation import Verdict
-from semtree.core.grammar import OPPOSITE
+from semtree.core.grammar.definition import OPPOSITE
+from semtree.core.results.explanation import Verdict
 from semtree.models.semantic.model import Model
 from semtree.training.teaching.everyday import plain_negations
 from semtree.util.errors import SemtreeError

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from semtree.core.explanation import Explanation, SentenceExplanation
-from semtree.core.grammar import OPPOSITE
+from semtree.core.grammar.definition import OPPOSITE
+from semtree.core.results.explanation import Explanation, SentenceExplanation
 from semtree.util.quoting import shortened
 
 AT_ODDS, UNCERTAIN, FREQUENT = "At odds with the rating", "Uncertain", "Frequent"

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from semtree.core.explanation import Explanation, SentenceExplanation
-from semtree.core.grammar import OPPOSITE, Grammar
-from semtree.core.opinions import Opinion, Target
-from semtree.core.tree import Node
+from semtree.core.grammar.definition import OPPOSITE, Grammar
+from semtree.core.results.explanation import Explanation, SentenceExplanation
+from semtree.core.results.opinions import Opinion, Target
+from semtree.core.results.tree import Node
 from semtree.models.semantic.edits import Pin
 from semtree.training.data.examples import Sentence
 from semtree.training.teaching.fillers import Fillers

@@ -14,8 +14,8 @@ from torch import Tensor, nn
 from semtree.chart import TreeDistribution
 from semtree.evaluation.metrics import percent
 from semtree.models.semantic.model import Model
-from semtree.nn.batching import by_length
 from semtree.nn.network import Network
+from semtree.nn.runtime.batching import by_length
 from semtree.training.data.examples import Example
 from semtree.training.objectives.losses import verdict_terms
 from semtree.training.objectives.tree_losses import tree_terms

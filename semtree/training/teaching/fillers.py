@@ -3,9 +3,9 @@
 import random
 from collections.abc import Container, Sequence
 
-from semtree.core.grammar import Grammar
-from semtree.core.grammar_files import shipped_grammar
-from semtree.nn.vectors import shared_vectors
+from semtree.core.grammar.definition import Grammar
+from semtree.core.grammar.files import shipped_grammar
+from semtree.nn.encoders.vectors import shared_vectors
 
 _LONGEST = 24  # words of a made-up sentence
 _VOCABULARY = slice(200, 20_000)  # by frequency, past the function words

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from semtree.nn.encoding import Encoder, Encoding, Sentences
+from semtree.nn.encoders.encoding import Encoder, Encoding, Sentences
 from semtree.nn.network import Network
 
 

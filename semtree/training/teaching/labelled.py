@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from semtree.core.grammar import CLASSES, LABELS
-from semtree.core.grammar_files import shipped_grammar
+from semtree.core.grammar.definition import CLASSES, LABELS
+from semtree.core.grammar.files import shipped_grammar
 from semtree.evaluation.metrics import leaning, percent
 from semtree.models.semantic.model import Model
 from semtree.nn.network import Network

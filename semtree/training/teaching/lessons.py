@@ -9,13 +9,13 @@ import torch
 from semtree.chart import TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE
 from semtree.core.corrections import Correction
-from semtree.core.grammar import CLASSES, Grammar
+from semtree.core.grammar.definition import CLASSES, Grammar
 from semtree.models.semantic.decoding import Passage
 from semtree.models.semantic.edits import Pin, with_changes
 from semtree.models.semantic.model import Model
-from semtree.nn.batching import by_length
-from semtree.nn.constraints import Constraints
+from semtree.nn.heads.constraints import Constraints
 from semtree.nn.network import Network
+from semtree.nn.runtime.batching import by_length
 from semtree.text import segment
 from semtree.training.data.examples import Example, Sentence
 from semtree.util.errors import SemtreeError

@@ -4,8 +4,8 @@ import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import cycle, islice, pairwise, takewhile
 
-from semtree.core.explanation import SentenceExplanation
-from semtree.core.grammar import BinaryRule, Polarity
+from semtree.core.grammar.definition import BinaryRule, Polarity
+from semtree.core.results.explanation import SentenceExplanation
 from semtree.models.semantic.edits import Pin
 from semtree.models.semantic.model import Model
 from semtree.training.data.examples import Sentence

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from semtree.chart import Potentials, TreeDistribution
-from semtree.core.grammar import CLASSES
+from semtree.core.grammar.definition import CLASSES
 from semtree.models.semantic.edits import with_pins
 from semtree.models.semantic.model import Model
 from semtree.nn.network import Network

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from semtree.corpora.reading import Corpora
-from semtree.nn.devices import choose_device
+from semtree.nn.runtime.devices import choose_device
 from semtree.training.themes.examples import read_domains
 from semtree.training.themes.tuning import Recipe, tune
 from semtree.util.errors import SemtreeError

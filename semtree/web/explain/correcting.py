@@ -3,7 +3,7 @@
 import streamlit as st
 
 from semtree import Bracket, Correction, Explanation, Node, PinLabel, SemtreeError
-from semtree.core.grammar import CLASSES
+from semtree.core.grammar.definition import CLASSES
 from semtree.util.quoting import in_markdown, shortened
 from semtree.web import widgets
 from semtree.web.visitor import kept_corrections

@@ -1,6 +1,6 @@
 """The app's own example texts. Each kind of rule has its example in the grammar."""
 
-from semtree.core.grammar import WORD, Grammar
+from semtree.core.grammar.definition import WORD, Grammar
 
 # Explain opens on the first.
 EXAMPLES = {

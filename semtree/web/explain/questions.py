@@ -7,8 +7,8 @@ import streamlit as st
 
 import semtree
 from semtree import render
-from semtree.core.verdicts import Verdict
-from semtree.core.whatif import Edit
+from semtree.core.results.verdicts import Verdict
+from semtree.core.results.whatif import Edit
 from semtree.render import charts, html
 from semtree.render.boxes import changes, leaf_note
 from semtree.render.reasoning import strength_lines

@@ -10,7 +10,7 @@ import streamlit as st
 import semtree
 from semtree import Lexicon, Node, SemtreeError, store
 from semtree.core.parse import Span
-from semtree.core.whatif import Edit, PinLabel
+from semtree.core.results.whatif import Edit, PinLabel
 from semtree.util.limits import checked_text
 from semtree.web import visitor, widgets
 from semtree.web.explain.examples import EXAMPLES

@@ -4,7 +4,7 @@ import streamlit as st
 
 import semtree
 from semtree import Explanation, SwitchOff
-from semtree.core.grammar import WORD, Kind
+from semtree.core.grammar.definition import WORD, Kind
 from semtree.render import html, tables
 from semtree.util.quoting import in_markdown
 from semtree.web import widgets

@@ -4,8 +4,8 @@ import streamlit as st
 
 import semtree
 from semtree import Grammar, store
-from semtree.core.grammar_changes import changes, unreachable
-from semtree.core.grammar_files import parse_grammar, to_toml
+from semtree.core.grammar.changes import changes, unreachable
+from semtree.core.grammar.files import parse_grammar, to_toml
 from semtree.util.quoting import in_markdown
 from semtree.web import widgets
 from semtree.web.widgets.two_trees import side_by_side

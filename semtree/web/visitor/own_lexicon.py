@@ -4,7 +4,7 @@ import streamlit as st
 
 import semtree
 from semtree import Lexicon
-from semtree.core.grammar_files import vocabulary
+from semtree.core.grammar.files import vocabulary
 from semtree.web.visitor.local_storage import Item, is_known
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from semtree.core.parse import Span
-from semtree.core.verdicts import TextResult
+from semtree.core.results.verdicts import TextResult
 from semtree.render.html import sentences_html
 from semtree.util.quoting import shortened
 from semtree.web.widgets.markup import show_html

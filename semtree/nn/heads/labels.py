@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from semtree.core.opinions import STRONGEST
-from semtree.nn.encoding import Encoding
+from semtree.core.results.opinions import STRONGEST
+from semtree.nn.encoders.encoding import Encoding
 
 
 class Scores(NamedTuple):

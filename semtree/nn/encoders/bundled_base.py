@@ -1,6 +1,6 @@
 """all-MiniLM-L6-v2 as it ships with semtree: each matrix in 8 bits, with a scale for each row.
 
-To build the folder: python -m semtree.nn.bundled_base OUTPUT
+To build the folder: python -m semtree.nn.encoders.bundled_base OUTPUT
 """
 
 import sys

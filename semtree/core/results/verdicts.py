@@ -6,9 +6,9 @@ from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import Field
 
-from semtree.core.grammar import CLASSES
-from semtree.core.schema import SOURCE, Stored, check_words, keyed_by, validated
-from semtree.core.tree import Branching
+from semtree.core.grammar.definition import CLASSES
+from semtree.core.results.schema import SOURCE, Stored, check_words, keyed_by, validated
+from semtree.core.results.tree import Branching
 from semtree.util.errors import SemtreeError
 
 FORMAT = 1

@@ -15,8 +15,8 @@ from torch.autograd.function import once_differentiable
 from torch.nn.functional import gelu, scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 
-from semtree.nn import int8
-from semtree.nn.int16 import Int16Map
+from semtree.nn.runtime import int8
+from semtree.nn.runtime.int16 import Int16Map
 
 LinearMap = Callable[[Tensor], Tensor]
 

@@ -8,10 +8,10 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from semtree.core.grammar import OpinionKind
+from semtree.core.grammar.definition import OpinionKind
 from semtree.core.parse import Span
-from semtree.core.schema import Stored
-from semtree.core.tree import Node
+from semtree.core.results.schema import Stored
+from semtree.core.results.tree import Node
 
 STRONGEST = 3.0
 PLAIN_STRENGTH = 2.0  # of any polar word, in a model that has no head for strength

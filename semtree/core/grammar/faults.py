@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from semtree.core.grammar import ARROW, CANCELLED, CLASSES, WORD, Grammar, Kind, Label
+from semtree.core.grammar.definition import ARROW, CANCELLED, CLASSES, WORD, Grammar, Kind, Label
 
 MOST_LABELS = 48
 MOST_RULES = 1_000

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import safetensors
 import transformers
 
-from semtree.nn.bundled_base import load_bundled
+from semtree.nn.encoders.bundled_base import load_bundled
 from semtree.store import BaseIdentity
 from semtree.store.bases import BASE_VARIABLE, BUNDLED_BASE, source_of
 from semtree.util import paths

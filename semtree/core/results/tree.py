@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from semtree.core.grammar import Grammar, Polarity
-from semtree.core.grammar_files import vocabulary
+from semtree.core.grammar.definition import Grammar, Polarity
+from semtree.core.grammar.files import vocabulary
 from semtree.core.parse import Span
-from semtree.core.schema import Stored
+from semtree.core.results.schema import Stored
 
 
 class Branching(Stored):

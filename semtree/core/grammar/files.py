@@ -10,8 +10,8 @@ from typing import Any
 import tomli_w
 from pydantic import TypeAdapter, ValidationError
 
-from semtree.core.grammar import Grammar
-from semtree.core.grammar_faults import faults
+from semtree.core.grammar.definition import Grammar
+from semtree.core.grammar.faults import faults
 from semtree.core.settings import first_problem
 from semtree.util.errors import SemtreeError
 from semtree.util.files import decode_text, read_bytes
@@ -42,7 +42,7 @@ def parse_grammar(content: bytes, name: str) -> Grammar:
 
 @cache
 def shipped_grammar(name: str) -> Grammar:
-    file = files("semtree.core") / "grammars" / f"{name}.toml"
+    file = files("semtree.core.grammar") / "shipped" / f"{name}.toml"
     return from_definition(tomllib.loads(file.read_text("utf-8")), file.name)
 
 

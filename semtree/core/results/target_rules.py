@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from semtree.core.opinions import OpinionSpan
 from semtree.core.parse import Span
-from semtree.core.tree import Node
+from semtree.core.results.opinions import OpinionSpan
+from semtree.core.results.tree import Node
 
 
 def _words(listed: str) -> frozenset[str]:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 
-from semtree.core.explanation import Node
 from semtree.core.parse import Parse, Span
+from semtree.core.results.explanation import Node
 from semtree.util.errors import SemtreeError
 
 

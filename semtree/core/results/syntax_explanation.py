@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
-from semtree.core.grammar import CLASSES
-from semtree.core.schema import keyed_by
-from semtree.core.tree import Branching
-from semtree.core.verdicts import SentenceResult, TextResult, Verdict
+from semtree.core.grammar.definition import CLASSES
+from semtree.core.results.schema import keyed_by
+from semtree.core.results.tree import Branching
+from semtree.core.results.verdicts import SentenceResult, TextResult, Verdict
 
 FIVE_CLASSES = ("very negative", "negative", "neutral", "positive", "very positive")
 CLASS_NAMES = {2: ("negative", "positive"), 5: FIVE_CLASSES}

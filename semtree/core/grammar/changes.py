@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from semtree.core.grammar import BinaryRule, Grammar
+from semtree.core.grammar.definition import BinaryRule, Grammar
 
 _MOST_LISTED = 12
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from semtree.core.grammar import Grammar
-from semtree.core.grammar_faults import NAME, SYMBOL
-from semtree.core.grammar_files import vocabulary
-from semtree.core.schema import Stored
+from semtree.core.grammar.definition import Grammar
+from semtree.core.grammar.faults import NAME, SYMBOL
+from semtree.core.grammar.files import vocabulary
+from semtree.core.results.schema import Stored
 from semtree.util.errors import SemtreeError
 from semtree.util.quoting import shortened
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from semtree.nn.encoding import Sentences, pad_rows
-from semtree.nn.vectors import UNKNOWN, shared_vectors
+from semtree.nn.encoders.encoding import Sentences, pad_rows
+from semtree.nn.encoders.vectors import UNKNOWN, shared_vectors
 
 _WIDTH = 256
 

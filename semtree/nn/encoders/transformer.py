@@ -10,9 +10,9 @@ from peft.tuners.lora import LoraLayer
 from torch import nn
 
 from semtree.core.settings import TransformerSettings
-from semtree.nn.encoding import Encoder, Encoding, Sentences, pad_rows, pool_pieces
-from semtree.nn.packed import PackedBert, can_pack
-from semtree.nn.pretrained import load_base
+from semtree.nn.encoders.encoding import Encoder, Encoding, Sentences, pad_rows, pool_pieces
+from semtree.nn.encoders.packed import PackedBert, can_pack
+from semtree.nn.encoders.pretrained import load_base
 from semtree.store import BaseIdentity
 from semtree.text.emoji import spell_out
 from semtree.util.errors import SemtreeError

@@ -5,9 +5,9 @@ from torch import Tensor, nn
 
 from semtree.core.settings import BiLSTMSettings
 from semtree.nn.dropout import Dropout
-from semtree.nn.encoding import Encoder, Encoding, Sentences, pad_rows, pool_pieces
-from semtree.nn.spelling import Spelling
-from semtree.nn.vectors import UNKNOWN, shared_vectors
+from semtree.nn.encoders.encoding import Encoder, Encoding, Sentences, pad_rows, pool_pieces
+from semtree.nn.encoders.spelling import Spelling
+from semtree.nn.encoders.vectors import UNKNOWN, shared_vectors
 
 
 class BiLSTMLayer(nn.Module):

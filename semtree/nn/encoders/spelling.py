@@ -7,7 +7,7 @@ from itertools import accumulate, chain
 import torch
 from torch import Tensor, nn
 
-from semtree.nn.encoding import Sentences, pad_rows
+from semtree.nn.encoders.encoding import Sentences, pad_rows
 
 _BUCKETS = 8_192
 _LONGEST = 24  # characters of a word that are read

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from semtree.chart.logspace import IMPOSSIBLE, allow
-from semtree.core.grammar import Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.core.phrases import ListedPhrases
-from semtree.nn.encoding import Sentences, pad_rows
+from semtree.nn.encoders.encoding import Sentences, pad_rows
 from semtree.text.identity import STAND_INS
 from semtree.text.non_answers import is_non_answer
 

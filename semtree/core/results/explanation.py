@@ -5,16 +5,22 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, cast
 
-from semtree.core.grammar import Grammar
-from semtree.core.grammar_files import from_reference, to_reference
-from semtree.core.opinions import Aside, Opinion, overall_strength, read_asides, read_opinions
-from semtree.core.schema import SOURCE, check_words, validated
-from semtree.core.syntax_explanation import SyntaxExplanation
-from semtree.core.target_rules import targets_by_rule
-from semtree.core.tree import Node as Node
-from semtree.core.verdicts import SentenceResult, TextResult
-from semtree.core.verdicts import Verdict as Verdict
-from semtree.core.whatif import Edit
+from semtree.core.grammar.definition import Grammar
+from semtree.core.grammar.files import from_reference, to_reference
+from semtree.core.results.opinions import (
+    Aside,
+    Opinion,
+    overall_strength,
+    read_asides,
+    read_opinions,
+)
+from semtree.core.results.schema import SOURCE, check_words, validated
+from semtree.core.results.syntax_explanation import SyntaxExplanation
+from semtree.core.results.target_rules import targets_by_rule
+from semtree.core.results.tree import Node as Node
+from semtree.core.results.verdicts import SentenceResult, TextResult
+from semtree.core.results.verdicts import Verdict as Verdict
+from semtree.core.results.whatif import Edit
 from semtree.util.errors import SemtreeError
 
 NOT_ENGLISH = "The text is probably not English, so the verdict means little."

@@ -1,0 +1,1 @@
+"""What a model returns, and the what-ifs that change it."""

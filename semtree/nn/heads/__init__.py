@@ -1,0 +1,1 @@
+"""From an encoder's vectors to the scores of trees, targets and documents."""

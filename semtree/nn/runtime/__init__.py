@@ -1,0 +1,1 @@
+"""How a network runs: devices, threads, batches and integer arithmetic."""
