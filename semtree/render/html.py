@@ -75,7 +75,7 @@ def sentences_html(explanation: TextResult[Any]) -> str:
         f"weight {s.weight:.0%}</small></span>"
         for s in explanation.sentences
     )
-    return f'<p class="sentences">{" ".join(parts)}</p>'
+    return f'<p class="sentences" tabindex="0">{" ".join(parts)}</p>'
 
 
 def words_html(tree: Node) -> str:

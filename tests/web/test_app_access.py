@@ -119,3 +119,22 @@ def test_a_tap_chooses_its_own_point_and_a_swipe_scrolls_past_the_chart(visit):
     page.wait_for_function(
         "([main, top]) => main.scrollTop > top", arg=[main.element_handle(), before]
     )
+
+
+def test_on_a_phone_the_list_of_pages_closes_on_a_choice(visit):
+    settle(page := visit(link(TEXT), **PHONE))
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    page.get_by_role("link", name="Models", exact=True).tap()
+    expect(page.get_by_text("Which model should I use?")).to_be_visible()
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+
+
+def test_a_slow_click_on_explain_keeps_the_new_text(visit):
+    page = visit(link(TEXT), **DESKTOP)
+    box = page.get_by_label("A sentence or a review")
+    for delay in (40, 80, 120, 200):
+        settle(page)
+        box.fill(text := f"Pie {delay} was cold.")
+        page.get_by_role("button", name="Explain", exact=True).click(delay=delay)
+        settle(page)
+        assert box.input_value() == text

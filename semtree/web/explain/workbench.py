@@ -140,8 +140,9 @@ def text_box() -> Workbench:
             placeholder=_PROMPT,
             label_visibility="collapsed",
             persist_state="session",
+            on_change=_ignore_address,
         )
-        st.button("Explain", type="primary")
+        st.button("Explain", type="primary", on_click=_ignore_address)
     state.box_was_drawn = True
     if text != state.workbench.text:
         state.workbench = Workbench(text)
@@ -149,6 +150,12 @@ def text_box() -> Workbench:
     # The address holds the visitor's own entries too, so a reload brings them back as a link's.
     bench.linked = Lexicon({p: role for p, role in bench.linked.items() if own.get(p) != role})
     return bench
+
+
+def _ignore_address() -> None:
+    """A press just after leaving the box still carries the address of the text before."""
+    if "address" in st.session_state:
+        st.session_state.address = _query()
 
 
 def _open(bench: Workbench) -> None:

@@ -1,4 +1,4 @@
-// Mends three habits of Streamlit's pages. It runs once for each load of the app.
+// Mends five habits of Streamlit's pages. It runs once for each load of the app.
 
 const BUTTON = ".stButton button, .stFormSubmitButton button";
 
@@ -26,10 +26,24 @@ function keepTouchFromCharts(event) {
   if (event.target.closest?.(".js-plotly-plot")) event.stopPropagation();
 }
 
+// On a phone the list of pages is a drawer, which would stay open and cover the chosen page.
+function closeDrawer(event) {
+  if (event.target.closest?.('[data-testid="stSidebarNavLink"]')) {
+    document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
+  }
+}
+
+// A dialog moves the focus itself, and would skip our quotes and trees, which lie in shadow roots.
+function leaveTabToBrowser(event) {
+  if (event.key === "Tab" && event.target.closest?.('[role="dialog"]')) event.stopPropagation();
+}
+
 export default () => {
   if (window.semtreePrepared) return;
   window.semtreePrepared = true;
   for (const type of ["click", "keydown"]) addEventListener(type, actOnce, true);
+  addEventListener("click", closeDrawer);
+  document.documentElement.addEventListener("keydown", leaveTabToBrowser);
   addEventListener("touchstart", keepTouchFromCharts, { capture: true, passive: true });
   history.pushState = pushOnce(history.pushState.bind(history));
 };
