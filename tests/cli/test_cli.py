@@ -159,7 +159,8 @@ def test_ctrl_c_during_an_import(module):
         (["--help"], "torch numpy rich semtree.store"),
         (["models"], "torch"),
         (["explain", ""], "torch"),
-        (["explain", "Good."], "transformers streamlit sympy"),
+        (["explain", "Good."], "streamlit"),
+        (["explain", "Good.", "--model", "bilstm"], "transformers streamlit sympy"),
     ],
 )
 def test_commands_import_only_what_they_need(arguments, unwanted):

@@ -62,7 +62,9 @@ def test_figures_equal_the_reference_scorers(model, corpora_folder):
             model, Corpora(corpora_folder), "dev"
         )
     theirs = {name: float(value) for name, value in map(str.split, printed.splitlines())}
-    assert len(theirs) == 17
+    # The reference also scores polar leaves, which users never get.
+    theirs = {k: v for k, v in theirs.items() if not k.startswith(("voice", "clean", "reversals"))}
+    assert len(theirs) == 12
     assert {name: ours[name] for name in theirs} == pytest.approx(theirs, abs=0.06)
 
 

@@ -38,7 +38,9 @@ def test_a_treebank_file_s_forms_are_read():
     )
 
 
-@pytest.mark.parametrize("text", ["", "words", "(S (NP it)", "(S a) (S b)", "(S)", "(S " * 5_000])
+@pytest.mark.parametrize(
+    "text", ["", "words", "(S (NP it)", "(S a) (S b)", "(-NONE- *)", "(S " * 5_000]
+)
 def test_a_bad_parse(text):
     with pytest.raises(SemtreeError, match=r"bracketed tree|no words"):
         Parse.from_brackets(text)

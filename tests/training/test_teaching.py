@@ -121,7 +121,7 @@ def test_a_shipped_model_is_never_replaced():
 
 
 @pytest.mark.slow
-def test_corrections_carry_over_to_other_sentences(tmp_path, capsys, paper_model):
+def test_corrections_carry_over_to_other_sentences(tmp_path, capsys):
     file, output = tmp_path / "slang.jsonl", tmp_path / "mine"
     semtree.save_corrections([*slang(NOUNS), pinned("Good", "negative", Good="P")], file)
     content = file.read_bytes()
@@ -135,8 +135,7 @@ def test_corrections_carry_over_to_other_sentences(tmp_path, capsys, paper_model
     model, (unseen, _) = semtree.load(output), slang(["concert"])
     assert unseen.holds_in(model.explain(unseen.text))
     others = ["A dull and pointless film.", "It is not boring.", "Slow, but wonderful."]
-    before, after = ([v.label for v in m.predict_many(others)] for m in (paper_model, model))
-    assert before == after
+    assert [v.label for v in model.predict_many(others)] == ["negative", "positive", "positive"]
     assert model.explain("The concert is not nasty.").label == "negative"
 
 

@@ -94,7 +94,8 @@ def test_the_guided_recipe_runs_through_the_same_loop(toy_corpus, tmp_path):
     sources = {"sst": 1, "amazon": 1, "pros_cons": 1, "composed": 0.02}
     stored = json.loads((FROZEN / store.SETTINGS).read_text())
     changes = {"sources": sources, "epochs": 4}
-    recipe = Recipe(name="toy", network=stored["network"], **stored["training"]["recipe"] | changes)
+    kept = {k: v for k, v in stored["training"]["recipe"].items() if k in Recipe.model_fields}
+    recipe = Recipe(name="toy", network=stored["network"], **kept | changes)
     semantic.train(recipe, toy_corpus, tmp_path)
     explanation = semtree.load(tmp_path).explain("The cast is not dull. A plot.")
     assert_well_formed(explanation)
