@@ -2,6 +2,7 @@
 // changes one.
 
 const CONNECTION = "data-test-connection-state";
+const AGAIN = 4000; // milliseconds
 
 function read(name) {
   try {
@@ -13,6 +14,9 @@ function read(name) {
 
 export default ({ data: { names, ask, changed }, setTriggerValue }) => {
   const report = (own) => setTriggerValue("found", Object.fromEntries(own.map((name) => [name, read(name)])));
+  // A busy server can drop an event, so the answer is repeated until it has stopped asking.
+  clearInterval(window.semtreeAnswering);
+  const answering = (window.semtreeAnswering = ask ? setInterval(() => report(names), AGAIN) : 0);
   if (ask) report(names);
   for (const [name, { revision, content }] of Object.entries(ask ? {} : changed)) {
     try {
@@ -33,5 +37,6 @@ export default ({ data: { names, ask, changed }, setTriggerValue }) => {
   return () => {
     removeEventListener("storage", listen);
     watch.disconnect();
+    clearInterval(answering);
   };
 };

@@ -35,8 +35,10 @@ def synchronise(*items: Item) -> None:
     by_name = {item.name: item for item in items}
 
     def found(contents: dict[str, str | None] | None) -> None:
+        if contents is None:  # no answer: taking it for one would replace the visitor's key
+            return
         for item in items:
-            if (content := (contents or {}).get(item.name)) is not None:
+            if (content := contents.get(item.name)) is not None:
                 _changed().pop(item.name, None)
                 try:
                     item.adopt(content)
