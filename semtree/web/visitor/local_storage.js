@@ -27,7 +27,7 @@ export default ({ data: { names, ask, changed }, setTriggerValue }) => {
       setTriggerValue("refused", name);
     }
   }
-  const listen = (event) => names.includes(event.key) && report([event.key]);
+  const listen = (event) => names.includes(event.key) && report(ask ? names : [event.key]);
   addEventListener("storage", listen);
   // After a lost connection the server may have a new session, which knows none of the page's
   // callbacks and would drop the first action. Any report runs the page, and so prepares it.

@@ -44,7 +44,8 @@ def synchronise(*items: Item) -> None:
                     item.adopt(content)
                 except (SemtreeError, UnicodeError):
                     st.toast(f"The {item.title} saved in this browser could not be read.")
-        st.session_state.browser_answered = True
+        if contents.keys() >= by_name.keys():  # another tab's change reports only its own item
+            st.session_state.browser_answered = True
 
     def refused(name: str | None) -> None:
         if name and _changed().pop(name, None):
