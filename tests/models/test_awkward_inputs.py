@@ -31,7 +31,7 @@ def test_the_default_model_misreads_at_most_three_of_the_later_rows():
 @pytest.mark.parametrize("name", MODELS)
 def test_row(name, kind, request):
     if (name, kind) == ("roberta", "negation-scope"):
-        reason = "its grammar has no rule for an answer"
+        reason = "its grammar has no rule for an answer, so this is a near tie"
         request.applymarker(pytest.mark.xfail(reason=reason))
     text, expected = ROWS[kind]["text"], ROWS[kind]["expect"]
     if expected == "clear-error":

@@ -22,7 +22,7 @@ TEXTS = [
 ]
 OWN_TAGS = {
     *("html", "meta", "title", "style", "body", "h3", "p", "div", "span", "small", "strong", "b"),
-    *("ol", "ul", "li", "figure", "svg", "g", "a", "path", "polygon", "text", "sup"),
+    *("ol", "ul", "li", "figure", "svg", "g", "a", "path", "polygon", "text", "sup", "u"),
 }
 PIECES = ["not", "but", "bad", "<script", "<img", "<iframe", "</title", "&lt;script&gt;", '"&amp;']
 
