@@ -14,6 +14,11 @@ TEXT = "The room was beautiful, but the staff were not helpful."
 REVIEW = "I bought this kettle. It is terribly noisy. The lid broke."
 SIZES = {"desktop": {"width": 1280, "height": 800}, "phone": {"width": 390, "height": 800}}
 
+PASTE = """(box, text) => {
+    Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set.call(box, text);
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+}"""
+
 
 @pytest.fixture(scope="module", params=[chromium, firefox], ids=["chromium", "firefox"])
 def browser(request):
@@ -113,7 +118,11 @@ def test_the_text_and_the_choices_survive_a_visit_to_another_page(page):
 
 
 def test_a_text_too_long_for_the_address_survives_a_reload(page):
-    type_text(page, text := "A splendid teapot." + " " * 12_000 + "A fine lid.")
+    # In Firefox the page does not notice `fill`, and undoes it when the box grows.
+    box = page.get_by_label("A sentence or a review")
+    box.focus()
+    box.evaluate(PASTE, text := "A splendid teapot." + " " * 12_000 + "A fine lid.")
+    page.get_by_role("button", name="Explain", exact=True).click()
     expect(page.get_by_text("too long for the address")).to_be_visible()
     settle(page)
     page.reload()
