@@ -1,5 +1,6 @@
 """An encoder with the sentiment composition module's heads and rule scores."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -80,10 +81,16 @@ class Network(StoredModule):
         self.strengths = StrengthHead(size) if settings.strength else None
 
     def forward(self, sentences: Sentences) -> Reading:
-        device = self.binary.device
+        return self.read_batches([sentences])[0]
+
+    def read_batches(self, batches: Sequence[Sentences]) -> list[Reading]:
+        """Return a reading for each batch. The encoder may take them all at once."""
         if self.settings.mask_identity:
-            sentences = list(map(masked, sentences))
-        low, top = self.encoder(sentences)
+            batches = [list(map(masked, batch)) for batch in batches]
+        return list(map(self._read, batches, self.encoder.encode_batches(batches)))
+
+    def _read(self, sentences: Sentences, encoding: Encoding) -> Reading:
+        device, (low, top) = self.binary.device, encoding
         scores: Scores = self.heads(Encoding(self.dropout(low), self.dropout(top)))
         lengths = torch.tensor([len(forms) for forms in sentences], device=device)
         word = scores.word
@@ -132,8 +139,8 @@ class Network(StoredModule):
 class PlainNetwork(Network):
     """The study's baseline: a sentence is one cell, which the label head scores from its mean."""
 
-    def forward(self, sentences: Sentences) -> Reading:
-        top = self.encoder(sentences).top
+    def _read(self, sentences: Sentences, encoding: Encoding) -> Reading:
+        top = encoding.top
         lengths = torch.tensor([len(forms) for forms in sentences], device=top.device)
         mean = self.dropout(top).sum(1, keepdim=True) / lengths[:, None, None]
         scores: Scores = self.heads(

@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import TypeVar
 
 import torch
-from torch import distributed, nn
+from torch import Tensor, distributed, nn
 
 T = TypeVar("T")
 
@@ -30,8 +30,18 @@ def is_first() -> bool:
 
 
 def own_share(items: Sequence[T]) -> list[T]:
+    """Deal the items out forth and back, so that sorted ones make shares of like size."""
     rank, count = _place()
-    return list(items[rank::count] or items[:1])
+    turns = (rank, 2 * count - 1 - rank)
+    return [item for at, item in enumerate(items) if at % (2 * count) in turns]
+
+
+def add_up(values: Tensor) -> None:
+    """Replace each process's values with the sum of them all."""
+    if _place()[1] > 1:
+        total = values.cpu()
+        distributed.all_reduce(total)
+        values.copy_(total)
 
 
 def wait_for_all() -> None:
@@ -44,8 +54,7 @@ def average_gradients(weights: Sequence[nn.Parameter]) -> None:
         return
     gradients = (torch.zeros_like(w) if w.grad is None else w.grad for w in weights)
     flat = torch.cat([gradient.flatten() for gradient in gradients])
-    total = flat.cpu()
-    distributed.all_reduce(total)
-    parts = flat.copy_(total).div_(count).split([weight.numel() for weight in weights])
+    add_up(flat)
+    parts = flat.div_(count).split([weight.numel() for weight in weights])
     for weight, part in zip(weights, parts, strict=True):
         weight.grad = part.view_as(weight).clone()

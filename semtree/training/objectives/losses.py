@@ -54,9 +54,9 @@ class Objective:
         terms: defaultdict[str, list[Terms]] = defaultdict(list)
         batches = _batches([len(sentence.forms) for sentence in sentences], network)
         scores, summaries = [], []
-        for rows in batches:
+        readings = network.read_batches([[sentences[row].forms for row in x] for x in batches])
+        for rows, reading in zip(batches, readings, strict=True):
             batch = [sentences[row] for row in rows]
-            reading: Reading = network([sentence.forms for sentence in batch])
             trees = TreeDistribution(with_entries(reading.potentials, [s.matches for s in batch]))
             scores.append(trees.class_scores)
             summaries.append(reading.summaries)

@@ -9,6 +9,7 @@ from torch import Tensor
 from semtree.chart import TreeDistribution
 from semtree.nn.network import Network
 from semtree.nn.runtime.batching import by_length
+from semtree.training import processes
 from semtree.training.data.examples import Example
 from semtree.training.objectives.losses import verdict_terms, weighted_mean
 
@@ -30,13 +31,15 @@ class Development:
         self.pooling, self.examples = network.pooling, examples
         sentences = [sentence.forms for example in examples for sentence in example.sentences]
         device = network.binary.device
-        self.scores = torch.empty(len(sentences), 3, device=device)
-        self.summaries = torch.empty(len(sentences), self.pooling.summary_size, device=device)
+        self.scores = torch.zeros(len(sentences), 3, device=device)
+        self.summaries = torch.zeros(len(sentences), self.pooling.summary_size, device=device)
         self.sizes = torch.tensor([len(example.sentences) for example in examples], device=device)
-        for rows in by_length(list(map(len, sentences))):
+        for rows in processes.own_share(by_length(list(map(len, sentences)))):
             reading = network([sentences[row] for row in rows])
             self.scores[rows] = TreeDistribution(reading.potentials).class_scores
             self.summaries[rows] = reading.summaries
+        processes.add_up(self.scores)
+        processes.add_up(self.summaries)
 
     def verdicts(self) -> Tensor:
         return self.pooling(self.pooling.sentences(self.scores), self.summaries, self.sizes)[0]

@@ -91,7 +91,7 @@ def fit(
             group["lr"] = group["peak"] * factor
         optimizer.zero_grad()
         task.before_step(progress.step / len(steps))
-        task.loss(processes.own_share(batch)).backward()
+        task.loss(processes.own_share(batch) or batch).backward()
         processes.average_gradients(trained)
         if not nn.utils.clip_grad_norm_(trained, 1.0).isfinite():
             raise SemtreeError("training diverged; lower the learning rates")

@@ -28,7 +28,8 @@ def plan(sources: Mapping[SourceName, Sequence[Variants]], recipe: Recipe) -> li
             for name, items in sources.items()
             for example in islice(streams[name], per_epoch(passes[name], name, len(items)))
         ]
-        epochs.append(batched(examples, recipe.batch_size, mean_length, rng))
+        batches = batched(examples, recipe.batch_size, mean_length, rng)
+        epochs.append([sorted(batch, key=lambda e: -e.words) for batch in batches])
     return epochs
 
 
