@@ -38,8 +38,7 @@ def review_sentences(data: Path, count: int) -> list[str]:
     """Return distinct sentences of Amazon reviews, as they were written, in a fixed order."""
     import random
 
-    from semtree.corpora.domains import AMAZON_DOMAINS
-    from semtree.corpora.reading import Corpora
+    from semtree.corpora.reading import AMAZON_DOMAINS, Corpora
     from semtree.text import segment
 
     reviews = [text for domain in AMAZON_DOMAINS for text in Corpora(data).reviews(domain)]

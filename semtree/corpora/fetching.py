@@ -15,8 +15,7 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
 
-from semtree.corpora.domains import AMAZON_DOMAINS
-from semtree.corpora.reading import MPQA, Corpora
+from semtree.corpora.reading import AMAZON_DOMAINS, MPQA, Corpora
 from semtree.util.errors import SemtreeError
 from semtree.util.files import decode_text, read_bytes, write_atomically
 

@@ -13,6 +13,7 @@ from semtree.core.parse import Parse
 from semtree.util.errors import SemtreeError
 
 T = TypeVar("T")
+AMAZON_DOMAINS = ("books", "dvd", "electronics", "kitchen")
 MR_FOLDS = 10
 MPQA = "lexicons/mpqa/subjclueslen1-HLTEMNLP05.tff"
 

@@ -8,7 +8,7 @@ from statistics import fmean
 
 import pandas as pd
 
-from semtree.corpora.domains import AMAZON_DOMAINS
+from semtree.corpora.reading import AMAZON_DOMAINS
 from semtree.study import plots
 from semtree.study.evidence import PUBLISHED, Evidence, Group, Z, paired
 from semtree.study.exhibit import (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from semtree import store
-from semtree.corpora.domains import AMAZON_DOMAINS
+from semtree.corpora.reading import AMAZON_DOMAINS
 from semtree.study.results import Key
 from semtree.study.runs import Changes, Run, run_of
 

@@ -30,7 +30,7 @@ from semtree.models.semantic.model import Model
 from semtree.study.teaching_results import CORRECTIONS, ENTRIES, LABELS, Results, Run
 from semtree.text import segment
 from semtree.training.teaching.checking import Baseline
-from semtree.training.teaching.corrections import Pace, outcomes, teach_network
+from semtree.training.teaching.corrections import Duration, outcomes, teach_network
 from semtree.training.teaching.lessons import prepare_lessons
 from semtree.util.errors import SemtreeError
 
@@ -118,7 +118,7 @@ class Bench:
         began, network = time.process_time(), copy.deepcopy(self.start.network)
         lessons = prepare_lessons(network, given).usable
         with tempfile.TemporaryDirectory() as folder:
-            teach_network(network, lessons, Path(folder), Pace(seed=seed))
+            teach_network(network, lessons, Path(folder), Duration(seed=seed))
         model = Model("taught", network)
         return model, {
             "as_corrected": percent(outcomes(model, lessons)),

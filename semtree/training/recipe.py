@@ -21,7 +21,7 @@ from semtree.core.settings import (
     first_problem,
 )
 from semtree.core.syntax_settings import SyntaxSettings
-from semtree.corpora.domains import AMAZON_DOMAINS
+from semtree.corpora.reading import AMAZON_DOMAINS
 from semtree.util import paths
 from semtree.util.errors import SemtreeError
 

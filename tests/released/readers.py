@@ -18,7 +18,7 @@ import semtree
 from semtree import render
 from semtree.cli import main
 from semtree.core.grammar.files import to_definition
-from semtree.reviews.runs.stored import Shelf
+from semtree.reviews.runs.stored import VisitorRuns
 from semtree.web.links import Link
 from tests.released import models
 from tests.released.frozen import ROOT
@@ -82,7 +82,7 @@ def link(path):
 
 def run(path):
     """A run of the Reviews page, after that page has opened it."""
-    (stored,) = (run for run in Shelf(VISITOR).runs() if run.id == path.name)
+    (stored,) = (run for run in VisitorRuns(VISITOR).runs() if run.id == path.name)
     app = _app().run().switch_page("pages/reviews.py")
     app.session_state.visitor_key, app.query_params["run"] = VISITOR, stored.id
     return {

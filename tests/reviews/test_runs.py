@@ -11,7 +11,7 @@ from semtree.reviews.report.sheet import Sheet
 from semtree.reviews.runs import background
 from semtree.reviews.runs import stored as runs
 from semtree.reviews.runs.background import Run
-from semtree.reviews.runs.stored import Shelf
+from semtree.reviews.runs.stored import VisitorRuns
 from semtree.reviews.scoring import results as scoring
 from semtree.tables.reading import open_table
 
@@ -21,7 +21,7 @@ TEXTS = [f"Lid {n} is {'blorpy' if n % 5 == 0 else 'wonderful'}." for n in range
 @pytest.fixture
 def stored(tmp_path, monkeypatch):
     monkeypatch.setenv(runs.FOLDER_VARIABLE, str(tmp_path))
-    found = Shelf("mine").add("reviews.txt", "\n".join(TEXTS).encode())
+    found = VisitorRuns("mine").add("reviews.txt", "\n".join(TEXTS).encode())
     found.update(column=0, model="bilstm-paper")
     return found
 
@@ -126,16 +126,16 @@ def test_a_failure_is_told_and_can_be_retried(reopen, monkeypatch):
 
 
 def test_a_visitor_finds_only_their_own_runs(stored):
-    other = Shelf("theirs")
+    other = VisitorRuns("theirs")
     other.add("theirs.txt", b"Good")
-    assert [run.id for run in Shelf("mine").runs()] == [stored.id]
+    assert [run.id for run in VisitorRuns("mine").runs()] == [stored.id]
     assert other.find(stored.id) is None
     assert other.find(f"../{stored.folder.parent.name}/{stored.id}") is None
     assert "mine" not in str(stored.folder)
 
 
 def test_runs_are_deleted_on_request_and_after_their_time(stored, reopen):
-    old = Shelf("theirs").add("old.txt", b"Good")
+    old = VisitorRuns("theirs").add("old.txt", b"Good")
     long_ago = time.time() - (runs.KEPT_DAYS + 1) * 86_400
     os.utime(old.folder, (long_ago, long_ago))
     runs.delete_expired()
@@ -158,4 +158,4 @@ def test_a_record_that_cannot_be_read_names_its_fault(stored, content, cause):
 def test_a_folder_that_cannot_be_written_is_named(stored, monkeypatch):
     monkeypatch.setenv(runs.FOLDER_VARIABLE, str(stored.upload))
     with pytest.raises(SemtreeError, match=runs.FOLDER_VARIABLE):
-        Shelf("mine").add("a.txt", b"Good")
+        VisitorRuns("mine").add("a.txt", b"Good")

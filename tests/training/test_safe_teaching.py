@@ -11,7 +11,7 @@ from semtree.nn.network import load_network
 from semtree.training.teaching import labelled
 from semtree.training.teaching.adapting import adapt
 from semtree.training.teaching.checking import Baseline, BrokenNegationError, Change
-from semtree.training.teaching.contrary import cases_of_correction, disagreements
+from semtree.training.teaching.counterexamples import counterexamples_of, disagreements
 from semtree.training.teaching.everyday import texts_to_compare, texts_to_rehearse
 from semtree.training.teaching.fillers import Fillers
 from semtree.training.teaching.freezing import pretrained_encoder_frozen
@@ -30,7 +30,7 @@ def contrary_cases(folder, correction):
     model = semtree.load(folder)
     (lesson,) = prepare_lessons(model.network, [correction]).usable
     (own,) = disagreements(lesson, model.explain(correction.text))
-    cases = cases_of_correction(own, Fillers(model.grammar, random.Random(1)))
+    cases = counterexamples_of(own, Fillers(model.grammar, random.Random(1)))
     return [case() for case in list(cases) * 20]
 
 

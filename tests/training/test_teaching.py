@@ -9,9 +9,9 @@ from semtree.core.grammar.files import to_toml
 from semtree.nn.network import load_network
 from semtree.training.teaching import adapting
 from semtree.training.teaching import corrections as teaching
-from semtree.training.teaching.carrying import with_grammar
 from semtree.training.teaching.choosing import AT_ODDS, FREQUENT, Review, worth_correcting
 from semtree.training.teaching.gain import Gain
+from semtree.training.teaching.grammar_transfer import with_grammar
 from semtree.training.teaching.lessons import check_correction, prepare_lessons
 from semtree.util import paths
 from tests.grammars import FROZEN
@@ -145,7 +145,7 @@ def test_a_cut_off_run_resumes_to_the_same_model(tmp_path, monkeypatch):
         if done > 0.5:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(adapting, "Pace", lambda: teaching.Pace(passes=1, fewest_steps=4))
+    monkeypatch.setattr(adapting, "Duration", lambda: teaching.Duration(passes=1, fewest_steps=4))
     monkeypatch.setattr("semtree.training.run.loop.CHECKPOINT_SECONDS", 0)
     given, shares = (MODELS / "guided", slang(NOUNS[:2])), []
     semtree.teach(*given, tmp_path / "whole")

@@ -11,7 +11,7 @@ from semtree.lexicon import Lexicon
 from semtree.models.classifier import Classifier, Entries
 from semtree.models.semantic.analysis import Analysis
 from semtree.models.semantic.prediction import checked_lexicon, encode, predict
-from semtree.models.semantic.word_search import Belief, look_up
+from semtree.models.semantic.word_search import WordRoles, look_up
 from semtree.nn.network import Network, load_network
 from semtree.nn.runtime.devices import choose_device
 from semtree.text import Document, Input, segment
@@ -80,7 +80,7 @@ class Model(Classifier[Explanation, Verdict]):
             for rule, score in zip(network.grammar.rules, scores, strict=True)
         ]
 
-    def look_up(self, query: str = "") -> list[Belief]:
+    def look_up(self, query: str = "") -> list[WordRoles]:
         """Return the query's own words, then matches in the built-in lexicon, then completions.
 
         The name of a role finds the words that are listed with it, and "" finds all.

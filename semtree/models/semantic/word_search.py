@@ -13,13 +13,13 @@ _COMMON = 20_000  # the most frequent words are offered as completions
 _COMPLETIONS = 15
 
 
-class Belief(NamedTuple):
+class WordRoles(NamedTuple):
     word: str
     listed: tuple[str, ...]  # its roles in the built-in lexicon, if it is there
     roles: dict[str, float]  # the probability of each role, before any context
 
 
-def look_up(network: Network, query: str) -> list[Belief]:
+def look_up(network: Network, query: str) -> list[WordRoles]:
     grammar = network.grammar
     own, papers = grammar.listed_roles, shipped_grammar("sentiment").listed_roles
     listed = {word: own[word] for word in (*papers, *own) if word in own}  # the paper's first
@@ -37,6 +37,6 @@ def look_up(network: Network, query: str) -> list[Belief]:
         for row, beliefs in zip(rows, potentials.word[:, 0].exp().tolist(), strict=True)
     }
     return [
-        Belief(word, listed.get(word, ()), dict(zip(grammar.roles, shares[row], strict=True)))
+        WordRoles(word, listed.get(word, ()), dict(zip(grammar.roles, shares[row], strict=True)))
         for row, word in enumerate(words)
     ]

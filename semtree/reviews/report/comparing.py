@@ -8,7 +8,7 @@ import numpy as np
 from semtree.reviews.report.breakdowns import Breakdown
 from semtree.reviews.report.counting import Theme
 from semtree.reviews.report.selection import Selection
-from semtree.reviews.report.statistics import FALSE_ALARMS, chance_of_difference
+from semtree.reviews.report.statistics import SIGNIFICANCE_LEVEL, fisher_two_sided
 from semtree.reviews.scoring.scored import Positions, ScoredTexts
 from semtree.reviews.themes.quotes import Quote, typical_quotes
 
@@ -30,7 +30,7 @@ class Difference(NamedTuple):
     selection: Selection  # without its groups
     counts: tuple[int, int]
     kind: str | None  # rising, falling or new in the second part; None if chance could explain it
-    chance: float  # its p-value, adjusted for all the comparisons
+    p_value: float  # adjusted for all the comparisons
     quote: Quote | None  # from the part where it is commoner
 
     @property
@@ -85,26 +85,29 @@ def compare(
     counts = np.array(
         [[own[scored.rows_of(o)].sum() for own in inside] for _, o in tested], int
     ).reshape(-1, 2)
-    chances = tries * false_discovery_control(chance_of_difference(counts, sizes)) if tested else []
+    p_values = tries * false_discovery_control(fisher_two_sided(counts, sizes)) if tested else []
     differences = []
-    for (selection, opinions), (before, after), chance in zip(
-        tested, counts.tolist(), chances, strict=True
+    for (selection, opinions), (before, after), p_value in zip(
+        tested, counts.tolist(), p_values, strict=True
     ):
         kind, quotes = None, tuple[Quote, ...]()
-        if chance < FALSE_ALARMS:
+        if p_value < SIGNIFICANCE_LEVEL:
             is_up = after * sizes[0] > before * sizes[1]
             kind = "falling" if not is_up else "rising" if before else "new"
             quotes = typical_quotes(
                 scored, opinions[inside[is_up][scored.opinions["row"][opinions]]], 1
             )
         differences.append(
-            Difference(selection, (before, after), kind, float(chance), next(iter(quotes), None))
+            Difference(selection, (before, after), kind, float(p_value), next(iter(quotes), None))
         )
     first, second = (
         Part(name, tuple(parts[name]), n) for name, n in zip(parts, sizes, strict=True)
     )
     return Comparison(
-        breakdown.title, column, (first, second), tuple(sorted(differences, key=lambda d: d.chance))
+        breakdown.title,
+        column,
+        (first, second),
+        tuple(sorted(differences, key=lambda d: d.p_value)),
     )
 
 
@@ -126,4 +129,4 @@ def latest_change(
             f"from {since} on": periods.names[cut:],
         }
         found.append(compare(scored, themes, periods, None, parts, len(cuts)))
-    return min(found, key=lambda own: min((d.chance for d in own.real), default=1))
+    return min(found, key=lambda own: min((d.p_value for d in own.real), default=1))

@@ -10,7 +10,7 @@ from semtree.reviews.report.breakdowns import Breakdown
 from semtree.reviews.report.comparing import Comparison
 from semtree.reviews.report.counting import Theme
 from semtree.reviews.report.selection import Selection, reviews, share
-from semtree.reviews.report.statistics import FALSE_ALARMS, Z_95, Estimate, chance_of_so_many
+from semtree.reviews.report.statistics import SIGNIFICANCE_LEVEL, Z_95, Estimate, fisher_greater
 from semtree.reviews.scoring.scored import ScoredTexts
 from semtree.tables.groups import EMPTY
 from semtree.tables.ratings import Rating
@@ -67,12 +67,12 @@ def rating_words(effect: Estimate, rating: Rating) -> str:
 def lowest_rated(effects: dict[str, Estimate], rating: Rating) -> Iterator[Finding]:
     """Name the complaint that is the surest to go with much lower ratings."""
     name = min(effects, key=lambda name: effects[name].high, default=None)
-    if name and _chance_of_zero(effects[name]) * len(effects) < FALSE_ALARMS:
+    if name and _p_value_below_zero(effects[name]) * len(effects) < SIGNIFICANCE_LEVEL:
         text = f"Reviews that complain of “{name}” {rating_words(effects[name], rating)}."
         yield Finding("rating", text, Selection(name, "negative"))
 
 
-def _chance_of_zero(effect: Estimate) -> float:
+def _p_value_below_zero(effect: Estimate) -> float:
     """Return the one-sided p-value of a difference below zero."""
     error = max((effect.high - effect.value) / Z_95, 1e-9)
     return NormalDist().cdf(effect.value / error)
@@ -109,9 +109,9 @@ def differences(
     sizes, found = all_sizes[tested], []
     for name, rows in subjects:
         hits = groups.count(rows)[tested]
-        chances = chance_of_so_many(hits, sizes, len(rows), total)
-        at = int(np.lexsort((-hits / sizes, chances))[0])
-        if chances[at] * len(subjects) * len(tested) < FALSE_ALARMS:
+        p_values = fisher_greater(hits, sizes, len(rows), total)
+        at = int(np.lexsort((-hits / sizes, p_values))[0])
+        if p_values[at] * len(subjects) * len(tested) < SIGNIFICANCE_LEVEL:
             group = groups.names[tested[at]]
             what = f"complain of “{name}”" if name else "are negative"
             text = (
@@ -120,5 +120,5 @@ def differences(
                 f"{share(len(rows) - hits[at], total - sizes[at])} of the rest."
             )
             selection = Selection(name, "negative", column, (group,))
-            found.append((chances[at], Finding("group", text, selection)))
+            found.append((p_values[at], Finding("group", text, selection)))
     return [finding for _, finding in sorted(found, key=lambda pair: pair[0])[:3]]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Z_95 = 1.96
-FALSE_ALARMS = 0.05  # the chance of any finding of one kind in a file that has none to find
+SIGNIFICANCE_LEVEL = 0.05  # the chance of any finding of one kind in a file that has none to find
 
 
 class Estimate(NamedTuple):
@@ -33,7 +33,7 @@ def net_sentiment(positive: int, negative: int, reviews: int) -> Estimate:
     return Estimate(value, min(low, value), max(high, value))
 
 
-def chance_of_so_many(
+def fisher_greater(
     hits: ArrayLike, sizes: ArrayLike, all_hits: int, everyone: int
 ) -> NDArray[np.float64]:
     """Return for each group the p-value of Fisher's exact test that it has more than its share."""
@@ -42,12 +42,12 @@ def chance_of_so_many(
     return hypergeom.sf(np.asarray(hits) - 1, everyone, all_hits, sizes)
 
 
-def chance_of_difference(hits: NDArray[np.intp], sizes: Sequence[int]) -> NDArray[np.float64]:
+def fisher_two_sided(hits: NDArray[np.intp], sizes: Sequence[int]) -> NDArray[np.float64]:
     """Return for each pair of counts in two groups the two-sided p-value of Fisher's exact test."""
     from scipy.stats import hypergeom
 
-    chances = hypergeom(sum(sizes), hits.sum(axis=1), sizes[0])
-    tail = np.minimum(chances.cdf(hits[:, 0]), chances.sf(hits[:, 0] - 1))
+    p_values = hypergeom(sum(sizes), hits.sum(axis=1), sizes[0])
+    tail = np.minimum(p_values.cdf(hits[:, 0]), p_values.sf(hits[:, 0] - 1))
     return np.minimum(1, 2 * np.nan_to_num(tail, nan=1))
 
 

@@ -101,7 +101,7 @@ def runs_folder() -> Path:
     return Path(given or platformdirs.user_data_path("semtree", appauthor=False) / "reviews")
 
 
-class Shelf:
+class VisitorRuns:
     """One visitor's runs. The folder is named by a hash, so its name does not give the key away."""
 
     def __init__(self, visitor_key: str) -> None:
@@ -137,8 +137,8 @@ class Shelf:
 def delete_expired() -> None:
     """Delete every visitor's runs that have not been opened for `KEPT_DAYS`."""
     oldest = time.time() - KEPT_DAYS * 24 * 3_600
-    for shelf in _subfolders(runs_folder()):
-        for folder in _subfolders(shelf):
+    for visitor in _subfolders(runs_folder()):
+        for folder in _subfolders(visitor):
             if _last_used(folder) < oldest and (folder / _RECORD).exists():
                 StoredRun(folder).delete()
 

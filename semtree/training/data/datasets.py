@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from semtree.core.grammar.definition import CLASSES
 from semtree.core.parse import Parse
-from semtree.corpora.domains import AMAZON_DOMAINS
-from semtree.corpora.reading import MR_FOLDS, Corpora, LabelledParse
+from semtree.corpora.reading import AMAZON_DOMAINS, MR_FOLDS, Corpora, LabelledParse
 from semtree.models.syntax.parser import shared_parser
 from semtree.training.data.examples import Example, Sentence, sentences_of
 from semtree.training.data.treebank import given_forms, sst_examples

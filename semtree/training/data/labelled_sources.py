@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from semtree.core.grammar.definition import CLASSES
-from semtree.corpora.domains import AMAZON_DOMAINS
-from semtree.corpora.reading import Corpora
+from semtree.corpora.reading import AMAZON_DOMAINS, Corpora
 from semtree.training.data.examples import Example, sentences_of
 from semtree.util.errors import SemtreeError
 

@@ -17,11 +17,11 @@ from semtree.nn.runtime.devices import choose_device
 from semtree.nn.weights import save_network
 from semtree.training.run import loop
 from semtree.training.teaching import labelled
-from semtree.training.teaching.carrying import carried
 from semtree.training.teaching.checking import Baseline, BrokenNegationError, Change
-from semtree.training.teaching.corrections import Pace, Progress, outcomes, teach_network
+from semtree.training.teaching.corrections import Duration, Progress, outcomes, teach_network
 from semtree.training.teaching.everyday import texts_to_compare
 from semtree.training.teaching.gain import Gain
+from semtree.training.teaching.grammar_transfer import transferred
 from semtree.training.teaching.labelled import Labelled
 from semtree.training.teaching.lessons import Lesson, prepare_lessons
 from semtree.util.errors import SemtreeError
@@ -115,7 +115,7 @@ def adapt(
             split = labelled.split_rows(distinct)
     manifest, network = load_network(folder, base)
     old = Model(manifest.name, network.to(choose_device(device)))
-    network = carried(network, grammar, base) if grammar else network
+    network = transferred(network, grammar, base) if grammar else network
     lessons, skipped = prepare_lessons(network, corrections)
     if corrections and not lessons and not split:
         raise SemtreeError(f"no correction can be learned from; {skipped[0]}")
@@ -137,10 +137,10 @@ def adapt(
     if split:
         record |= labelled.fit_rows(network, split, output, epochs or 3, identity)
         repairs = _repairs(network, baseline)
-    pace = Pace(passes=epochs) if epochs and not split else Pace()
+    duration = Duration(passes=epochs) if epochs and not split else Duration()
     if grammar or repairs:
-        pace = pace._replace(fewest_steps=_STEPS_FOR_RULES)
-    unseen = _trial(network, lessons, held_before, pace) if trial else None
+        duration = duration._replace(fewest_steps=_STEPS_FOR_RULES)
+    unseen = _trial(network, lessons, held_before, duration) if trial else None
     new_words = _new_words(manifest.grammar, network.grammar)
     if lessons or repairs or new_words:
         loop.prepare(stage := output / _TEACHING)
@@ -148,7 +148,7 @@ def adapt(
             network,
             lessons + repairs,
             stage,
-            pace,
+            duration,
             new_words=new_words,
             identity=identity,
             progress=progress,
@@ -197,7 +197,7 @@ def _repairs(network: Network, baseline: Baseline) -> list[Lesson]:
 
 
 def _trial(
-    network: Network, lessons: Sequence[Lesson], held_before: Sequence[bool], pace: Pace
+    network: Network, lessons: Sequence[Lesson], held_before: Sequence[bool], duration: Duration
 ) -> Gain | None:
     """Teach a copy all but a fifth of the corrections, and judge it on that fifth."""
     if len(lessons) < FEWEST_FOR_TRIAL:
@@ -205,7 +205,7 @@ def _trial(
     pupil = copy.deepcopy(network)
     with tempfile.TemporaryDirectory() as folder:
         taught = [lesson for at, lesson in enumerate(lessons) if at % _HELD_OUT]
-        teach_network(pupil, taught, Path(folder), pace)
+        teach_network(pupil, taught, Path(folder), duration)
     return Gain.of(held_before[::_HELD_OUT], outcomes(Model("trial", pupil), lessons[::_HELD_OUT]))
 
 

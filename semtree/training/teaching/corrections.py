@@ -34,7 +34,7 @@ _LEARNED = -math.log(0.8)  # a loss below this is not lowered further
 _MOST_REHEARSED = 60  # batches; a longer run goes round them
 
 
-class Pace(NamedTuple):
+class Duration(NamedTuple):
     """How long corrections are taught."""
 
     passes: int = 12  # over the corrections
@@ -46,7 +46,7 @@ def teach_network(
     network: Network,
     lessons: Sequence[Lesson],
     folder: Path,
-    pace: Pace = Pace(),  # noqa: B008 - it is immutable
+    duration: Duration = Duration(),  # noqa: B008 - it is immutable
     *,
     new_words: Mapping[str, str] | None = None,
     identity: str = "",
@@ -57,9 +57,9 @@ def teach_network(
     `folder` holds a checkpoint, from which a run with the same `identity` resumes. `new_words`
     are words that its grammar has only now listed, with the roles that they must learn.
     """
-    schedule = Schedule(name="Teaching", description=f"{identity} {pace}", seed=pace.seed)
-    count = max(pace.fewest_steps, pace.passes * math.ceil(len(lessons) / _BATCH))
-    rng = random.Random(pace.seed)
+    schedule = Schedule(name="Teaching", description=f"{identity} {duration}", seed=duration.seed)
+    count = max(duration.fewest_steps, duration.passes * math.ceil(len(lessons) / _BATCH))
+    rng = random.Random(duration.seed)
     model = Model("taught", network)
 
     def total(losses: list[Loss]) -> Tensor:
@@ -68,8 +68,8 @@ def teach_network(
 
     # Only the encoder can learn to see whether a new operator has something to act on.
     with nullcontext() if new_words else pretrained_encoder_frozen(network):
-        sentences = sentences_to_rehearse(model, lessons, new_words or {}, pace.seed)
-        rehearsal = Rehearsal(network, sentences, min(count, _MOST_REHEARSED), pace.seed)
+        sentences = sentences_to_rehearse(model, lessons, new_words or {}, duration.seed)
+        rehearsal = Rehearsal(network, sentences, min(count, _MOST_REHEARSED), duration.seed)
         steps: list[list[Loss]] = [[partial(rehearsal.loss, step)] for step in range(count)]
         examples = [lesson.example for lesson in lessons]
         for step, batch in zip(steps, _batches(examples, rng), strict=False):
@@ -78,7 +78,7 @@ def teach_network(
             network, _rates(network), total, lambda: percent(outcomes(model, lessons)), progress
         )
         record = loop.fit(task, schedule, [steps], folder)
-    return pace._asdict() | {"steps": count, "seconds": record["seconds"]}
+    return duration._asdict() | {"steps": count, "seconds": record["seconds"]}
 
 
 def _rates(network: Network) -> list[loop.Rate]:

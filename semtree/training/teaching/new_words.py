@@ -15,7 +15,7 @@ _SHORT = 10  # words
 _MOST_TRIES = 2_000  # so that a rule which fits no sentence ends the search
 
 
-class Host:
+class Carrier:
     """A sentence with the untaught model's reading, into which a word can be put."""
 
     def __init__(self, forms: tuple[str, ...], reading: SentenceExplanation) -> None:
@@ -87,24 +87,24 @@ class Host:
         return range(at - run(self._forms[:at][::-1]), at + run(self._forms[at:]))
 
 
-def read_hosts(
+def read_carriers(
     model: Model, sentences: Sequence[tuple[str, ...]], rng: random.Random
-) -> list[Host]:
+) -> list[Carrier]:
     """Read the sentences, and short ones joined in pairs: a rule must not cross into a clause."""
     short = [forms for forms in sentences if len(forms) <= _SHORT and forms[-1] == "."]
     joined = [(*first[:-1], ",", "and", *second) for first, second in pairwise(short)]
     every = rng.sample([*sentences, *joined], len(sentences) + len(joined))
     found = model.explain_many(map(list, every))
-    return [Host(forms, own.sentences[0]) for forms, own in zip(every, found, strict=True)]
+    return [Carrier(forms, own.sentences[0]) for forms, own in zip(every, found, strict=True)]
 
 
-Placing = Callable[[Host, str, str, random.Random], Sentence | None]
+Placing = Callable[[Carrier, str, str, random.Random], Sentence | None]
 
 
 def placements(
-    place: Placing, roles: Mapping[str, str], hosts: Sequence[Host], rng: random.Random
+    place: Placing, roles: Mapping[str, str], carriers: Sequence[Carrier], rng: random.Random
 ) -> Iterator[Sentence]:
     """Yield sentences that each hold one of the words of `roles`."""
-    for host in islice(cycle(hosts), _MOST_TRIES if roles else 0):
-        if sentence := place(host, *rng.choice(list(roles.items())), rng):
+    for carrier in islice(cycle(carriers), _MOST_TRIES if roles else 0):
+        if sentence := place(carrier, *rng.choice(list(roles.items())), rng):
             yield sentence

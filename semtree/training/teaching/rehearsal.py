@@ -14,11 +14,15 @@ from semtree.models.semantic.edits import with_pins
 from semtree.models.semantic.model import Model
 from semtree.nn.network import Network
 from semtree.training.data.examples import Sentence, sentences_of
-from semtree.training.teaching.contrary import cases_of_correction, context_alone, disagreements
+from semtree.training.teaching.counterexamples import (
+    context_alone,
+    counterexamples_of,
+    disagreements,
+)
 from semtree.training.teaching.everyday import plain_negations, texts_to_rehearse
 from semtree.training.teaching.fillers import NOUNS, Fillers
 from semtree.training.teaching.lessons import Lesson
-from semtree.training.teaching.new_words import Host, placements, read_hosts
+from semtree.training.teaching.new_words import Carrier, placements, read_carriers
 
 _BATCH = 16
 _DRIFT = 0.3  # the weight of a squared shift in log-odds
@@ -27,7 +31,7 @@ _DRIFT = 0.3  # the weight of a squared shift in log-odds
 def sentences_to_rehearse(
     model: Model, lessons: Sequence[Lesson], new_words: Mapping[str, str], seed: int
 ) -> Iterator[Sentence]:
-    """Yield everyday sentences, plain negations and the contrary cases of what is to be taught.
+    """Yield everyday sentences, plain negations and the counterexamples of what is to be taught.
 
     `new_words` are those that the grammar has only now listed, with their roles. No sentence holds
     the model to its old view of a corrected one, or of words that are pinned as polar.
@@ -36,7 +40,7 @@ def sentences_to_rehearse(
     fillers = Fillers(model.grammar, rng)
     found = model.explain_many([lesson.correction.text for lesson in lessons])
     disputes = list(chain.from_iterable(map(disagreements, lessons, found)))
-    cases = [case for own in disputes for case in cases_of_correction(own, fillers)]
+    cases = [case for own in disputes for case in counterexamples_of(own, fillers)]
     everyday = _shuffled_sentences(texts_to_rehearse(), rng)
     negations = _shuffled_sentences(_sound_negations(model), rng)
     streams: list[Iterator[Sentence]] = [
@@ -48,9 +52,9 @@ def sentences_to_rehearse(
     ]
     pinned = {w: x for own in disputes for w, x in own.new_operators.items()}
     if new_words or pinned:
-        hosts = read_hosts(model, everyday, rng)
-        streams += [placements(Host.with_idle, pinned | dict(new_words), hosts, rng)] * 2
-        streams.append(placements(Host.with_acting, new_words, hosts, rng))
+        carriers = read_carriers(model, everyday, rng)
+        streams += [placements(Carrier.with_idle, pinned | dict(new_words), carriers, rng)] * 2
+        streams.append(placements(Carrier.with_acting, new_words, carriers, rng))
     redefined = {f" {words} " for own in disputes for words in own.redefined}
     corrected = {own.forms for own in disputes}
     for stream in cycle(streams):
@@ -76,7 +80,7 @@ def _shuffled_sentences(texts: Iterable[str], rng: random.Random) -> list[tuple[
     return rng.sample(found, len(found))
 
 
-class _Beliefs(NamedTuple):
+class _Posterior(NamedTuple):
     marginals: Potentials  # how often each part is expected in a tree
     log_odds: Tensor  # [batch], of a positive verdict against a negative one
     has_trees: Tensor  # [batch]
@@ -95,16 +99,16 @@ class Rehearsal:
         ordered = sorted(islice(sentences, batches * _BATCH), key=lambda s: len(s.forms))
         self._batches = [ordered[at : at + _BATCH] for at in range(0, len(ordered), _BATCH)]
         random.Random(seed).shuffle(self._batches)
-        self._earlier = list(map(self._beliefs, self._batches))
+        self._earlier = list(map(self._posterior, self._batches))
 
     def _potentials(self, batch: Sequence[Sentence]) -> Potentials:
         return self._network([sentence.forms for sentence in batch]).potentials
 
-    def _beliefs(self, batch: Sequence[Sentence]) -> _Beliefs:
+    def _posterior(self, batch: Sequence[Sentence]) -> _Posterior:
         with torch.no_grad():
             pinned = with_pins(self._potentials(batch), [sentence.pins for sentence in batch])
             trees = TreeDistribution(pinned).for_marginals()
-        return _Beliefs(trees.marginals(), _log_odds(trees), trees.log_partition.isfinite())
+        return _Posterior(trees.marginals(), _log_odds(trees), trees.log_partition.isfinite())
 
     def loss(self, step: int) -> Tensor:
         """The cross-entropy from the earlier distribution over trees, and the verdicts' drift.

@@ -57,7 +57,7 @@ def _check(name: str, model: "semtree.Model", grammar: Grammar) -> None:
 
 
 def _with_grammar(name: str, model: "semtree.Model", grammar: Grammar) -> "semtree.Model":
-    from semtree.training.teaching.carrying import with_grammar
+    from semtree.training.teaching.grammar_transfer import with_grammar
 
     state = st.session_state
     if state.get("own_grammar_model", (None, None))[0] != (

@@ -10,7 +10,7 @@ from semtree import Lexicon, store
 from semtree.reviews.report.sheet import Sheet
 from semtree.reviews.runs import background
 from semtree.reviews.runs.background import Run
-from semtree.reviews.runs.stored import Shelf, StoredRun
+from semtree.reviews.runs.stored import StoredRun, VisitorRuns
 from semtree.tables.reading import open_table
 from semtree.tables.table import Layout, Limits
 from semtree.web import visitor, widgets
@@ -21,8 +21,8 @@ T = TypeVar("T")
 LIMITS = Limits(megabytes=100, unpacked_megabytes=400, rows=200_000, cells=5_000_000)
 
 
-def shelf() -> Shelf:
-    return Shelf(visitor.key())
+def shelf() -> VisitorRuns:
+    return VisitorRuns(visitor.key())
 
 
 def open_run(stored: StoredRun | None) -> None:

@@ -1,4 +1,4 @@
-"""The contrary cases of a correction: sentences close to it, whose reading it must not spread to.
+"""The counterexamples of a correction: sentences close to it, whose reading it must not spread to.
 
 A case needs no label. It is rehearsed with the reading that the untaught network gives it.
 """
@@ -83,7 +83,7 @@ def disagreements(lesson: Lesson, found: Explanation) -> Iterator[Disagreement]:
         yield Disagreement(sentence.forms, reading, unmet, overturned)
 
 
-def cases_of_correction(own: Disagreement, fillers: Fillers) -> Iterator[Case]:
+def counterexamples_of(own: Disagreement, fillers: Fillers) -> Iterator[Case]:
     """Yield the overturned opinions out of their context, and the new ones under a negator."""
     content = {at for at, form in enumerate(own.forms) if not fillers.is_function_word(form)}
     for opinion in own.overturned:

@@ -1,4 +1,4 @@
-"""Carry a network's weights over to another grammar."""
+"""Transfer a network's weights to another grammar."""
 
 from semtree.core.grammar.definition import Grammar
 from semtree.models.semantic.model import Model
@@ -11,7 +11,7 @@ _CONTEXTUAL_ROLE = 0.0  # where listed words take it now and then
 _OPEN_ROLE = -9.0  # where any word could take it: it must first be taught
 
 
-def carried(network: Network, grammar: Grammar, base: str | None = None) -> Network:
+def transferred(network: Network, grammar: Grammar, base: str | None = None) -> Network:
     """Return a network for `grammar`, with the weights of the labels and rules that remain.
 
     A new rule has its starting score, and a new label scores like the plain one of its class.
@@ -34,7 +34,7 @@ def carried(network: Network, grammar: Grammar, base: str | None = None) -> Netw
 
 def with_grammar(model: Model, grammar: Grammar) -> Model:
     """Return a model that uses another grammar with the present weights, and no training."""
-    return Model(model.name, carried(model.network, grammar))
+    return Model(model.name, transferred(model.network, grammar))
 
 
 def _role_offset(network: Network, role: str) -> float:

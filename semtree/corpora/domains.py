@@ -1,3 +1,0 @@
-"""The domains of the Amazon corpus."""
-
-AMAZON_DOMAINS = ("books", "dvd", "electronics", "kitchen")
