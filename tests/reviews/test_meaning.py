@@ -62,6 +62,14 @@ def test_what_a_codebook_lacks_fits_nowhere_or_is_new():
     assert [(t.is_new, t.reviews) for t in often.themes] == [(True, 5), (False, 3)]
 
 
+def test_praise_of_the_whole_is_not_counted_under_a_theme_of_its_field():
+    themes = Themes(["Lectures", "Assignments", "Teachers", "Material", "Grading"])
+    reviews = ["A {+very useful} [course].", "The [quizzes] were {-too hard}."]
+    report = report_of(reviews, themes)
+    assert report.theme("Overall").all_rows.tolist() == [0]
+    assert sum(report.theme(d.name).reviews for d in themes) == 1
+
+
 def test_renaming_and_merging_change_no_placement(coded):
     themes = coded.definitions.renamed("Staff", "Team B").merged("Food", "Price")
     assert counts(coded.with_themes(themes)) == {"Team B": (2, 1), "Food": (4, 2), "Delays": (2, 1)}

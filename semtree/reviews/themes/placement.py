@@ -22,9 +22,7 @@ from semtree.reviews.themes.terms import TermKeys, matching_keys
 
 NOWHERE = -1
 FITS = 0.5  # the least cosine between an opinion and the meaning of its theme
-LIKE_AN_EXAMPLE = (
-    0.8  # the least cosine, as issues, between an opinion and an example that it follows
-)
+LIKE_AN_EXAMPLE = 0.8  # the least cosine, as issues, of an opinion and an example that it follows
 _HEADING_WEIGHT = 2  # in examples
 
 
@@ -52,6 +50,9 @@ class _Anchors(NamedTuple):
     owners: list[int]
     vectors: Vectors
 
+    def nearest_owners(self, vectors: Vectors, least: float) -> NDArray[np.intp]:
+        return np.array([*self.owners, NOWHERE], np.intp)[nearest(vectors, self.vectors, least)]
+
 
 def _meanings(themes: Themes, *, fallback: bool) -> _Anchors:
     pairs = [(at, m) for at, d in enumerate(themes) if d.fallback == fallback for m in d.meanings]
@@ -61,6 +62,23 @@ def _meanings(themes: Themes, *, fallback: bool) -> _Anchors:
 def _quoted(by_theme: Iterable[Iterable[Example]]) -> _Anchors:
     pairs = [(at, example) for at, examples in enumerate(by_theme) for example in examples]
     return _Anchors([at for at, _ in pairs], in_space(embed([e for _, e in pairs]), "issue"))
+
+
+def _of_the_whole(
+    vectors: Vectors, meanings: _Anchors, general: Sequence[bool]
+) -> NDArray[np.intp]:
+    """Return the general theme's position for each opinion that only seems to have a subject.
+
+    "A useful course" is near both "Lectures" and "Assignments", as they are all of one field. It is
+    nearer still to the point halfway between the general theme and the mean of the subjects.
+    """
+    is_general = np.array([general[owner] for owner in meanings.owners], bool)
+    if is_general.all() or not is_general.any():
+        return np.full(len(vectors), NOWHERE)
+    first = int(is_general.argmax())
+    field = unit(meanings.vectors[first] + unit(meanings.vectors[~is_general].mean(axis=0)))
+    best = (vectors @ meanings.vectors.T).max(axis=1)
+    return np.where((best >= FITS) & (vectors @ field > best), meanings.owners[first], NOWHERE)
 
 
 def _by_meaning(scored: ScoredTexts, themes: Themes) -> NDArray[np.intp]:
@@ -74,14 +92,14 @@ def _by_meaning(scored: ScoredTexts, themes: Themes) -> NDArray[np.intp]:
     for chunk in in_chunks(np.arange(len(found))):
         embeddings = scored.embeddings(chunk)
         as_themes, as_issues = in_space(embeddings, "theme"), in_space(embeddings, "issue")
-        for vectors, anchors, least in (
-            (as_themes, fallbacks, FITS),
-            (as_themes, meanings, FITS),
-            (as_issues, examples, LIKE_AN_EXAMPLE),
-            (as_issues, moved, LIKE_AN_EXAMPLE),
+        for owners in (
+            fallbacks.nearest_owners(as_themes, FITS),
+            meanings.nearest_owners(as_themes, FITS),
+            _of_the_whole(as_themes, meanings, [d.general for d in themes]),
+            examples.nearest_owners(as_issues, LIKE_AN_EXAMPLE),
+            moved.nearest_owners(as_issues, LIKE_AN_EXAMPLE),
         ):
-            best = nearest(vectors, anchors.vectors, least)
-            found[chunk[best != NOWHERE]] = np.array(anchors.owners, np.intp)[best[best != NOWHERE]]
+            found[chunk[owners != NOWHERE]] = owners[owners != NOWHERE]
     return found
 
 
