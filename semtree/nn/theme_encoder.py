@@ -15,7 +15,6 @@ import peft
 import safetensors.torch
 import torch
 from numpy.typing import NDArray
-from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
@@ -26,6 +25,7 @@ from semtree.nn.encoders.transformer import merge_lora
 from semtree.nn.runtime.batching import by_length
 from semtree.nn.runtime.inference import inference
 from semtree.nn.runtime.threads import map_batches
+from semtree.nn.weights import StoredModule, Weights
 from semtree.store.bases import BUNDLED_BASE
 from semtree.util.errors import SemtreeError
 
@@ -63,7 +63,7 @@ class Projection(nn.Module):
         return (torch.eye(len(change)) + change.T).numpy()
 
 
-class ThemeEncoder(nn.Module):
+class ThemeEncoder(StoredModule):
     """The bundled sentence encoder with a LoRA adapter. A new one is untuned."""
 
     def __init__(self) -> None:
@@ -89,22 +89,18 @@ class ThemeEncoder(nn.Module):
             weights = safetensors.torch.load_file(folder / ADAPTER)
         except (OSError, safetensors.SafetensorError) as error:
             raise SemtreeError(f"cannot read {folder / ADAPTER}; reinstall semtree") from error
-        if weights.keys() != encoder.tuned_parameters().keys():
+        if weights.keys() != encoder.own_weights().keys():
             raise SemtreeError(f"{folder / ADAPTER} is not the adapter of a theme encoder")
         encoder.load_state_dict(weights, strict=False)
         encoder.eval().use_int8(training=False)
-        if not encoder._packed:
-            for layer in encoder.modules():
-                if isinstance(layer, LoraLayer):
-                    layer.merge()
         return encoder
 
     def save(self, folder: Path) -> None:
-        weights = {name: w.detach().cpu().half() for name, w in self.tuned_parameters().items()}
+        weights = {name: w.cpu().half() for name, w in self.own_weights().items()}
         (folder / ADAPTER).write_bytes(safetensors.torch.save(weights, {"format": FORMAT}))
 
-    def tuned_parameters(self) -> dict[str, nn.Parameter]:
-        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
+    def own_weights(self) -> Weights:
+        return {name: w.detach() for name, w in self.named_parameters() if w.requires_grad}
 
     def use_int8(self, *, training: bool) -> None:
         """Multiply in integers from now on, if that suits the device."""

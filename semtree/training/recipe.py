@@ -104,7 +104,7 @@ class Recipe(Schedule):
     weighed_reviews: NonNegativeInt = 0  # to which the weighing of sentences is fitted at the end
     lexicon: Literal["paper", "guided"] = "paper"
     binarise: bool = True  # learn left-binarised parses, or else any tree that does not cross one
-    sst_development: PositiveInt | None = None  # how many of SST's sentences to judge on
+    sst_development: PositiveInt | None = None  # how many of SST's sentences to validate on
     opinion_word_cost: float = 0.0  # is taken off their rules' scores after training
     neutral_share: Share = 0.15  # of texts, assumed in calibration: real text has more than corpora
     operator_pins: bool = True  # the guidance loss wants operators to act where labels show it

@@ -7,7 +7,7 @@ import torch
 from semtree import Themes
 from semtree.nn.theme_encoder import ADAPTER, HEADINGS, Passage, ThemeEncoder
 from semtree.training.themes.examples import Domain, Example
-from semtree.training.themes.tuning import Recipe, tune
+from semtree.training.themes.tuning import ThemeRecipe, tune
 from semtree.util import paths
 from tests.reviews.marked import counts, report_of
 
@@ -111,12 +111,8 @@ def test_tuning_draws_opinions_to_their_headings(tmp_path):
         for name, text in texts.items()
         for n in range(5)
     ]
-    tune(
-        [Domain(examples)],
-        Recipe(steps=15, sentences=6, learning_rate=3e-3),
-        torch.device("cpu"),
-        tmp_path,
-    )
+    recipe, domains = ThemeRecipe(steps=15, batch_size=6, learning_rate=3e-3), [Domain(examples)]
+    assert tune(domains, domains, recipe, torch.device("cpu"), tmp_path) == 100
     encoder = ThemeEncoder.load(tmp_path)
     vectors = encoder.theme_projection(
         torch.from_numpy(encoder.embed(list(map(Passage, [*texts, *texts.values()]))))

@@ -23,7 +23,7 @@ from semtree.study.semantic_runs import DIFFERENCES
 from semtree.training.data import datasets
 from semtree.training.objectives.losses import Objective
 from semtree.training.run import loop
-from semtree.training.run.schedule import rate_factor
+from semtree.training.run.batches import rate_factor
 from semtree.util import paths
 from tests.bases import write_base
 from tests.grammars import SENTIMENT

@@ -203,7 +203,7 @@ def test_rated_reviews_are_middling_and_leave_lounges_out(tmp_path):
 def test_a_cost_falls_on_opinion_words_alone():
     network = Network(NetworkSettings(encoder=SMALL), FEEDBACK)
     before = network.unary.tolist()
-    semantic.charge_opinion_words(network, 1.0)
+    semantic.bias_opinion_words(network, 1.0)
     pairs = zip(FEEDBACK.unary, before, network.unary.tolist(), strict=True)
     assert {rule.parent for rule, old, new in pairs if new < old} == set("PNAGBVURZ")
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -40,14 +41,25 @@ def crossing(spans: Iterable[tuple[int, int]], words: int) -> NDArray[np.bool_]:
     return mask
 
 
+@cache
+def other_labels(grammar: Grammar, labels: tuple[str, ...]) -> NDArray[np.bool_]:
+    return np.array([symbol not in labels for symbol in grammar.symbols])
+
+
+def mask_pins(barred: NDArray[np.bool_], pins: Sequence[Pin], grammar: Grammar) -> None:
+    """Mark, in [first, last, label], the nodes that contradict a pin."""
+    if phrases := [pin[:2] for pin in pins if pin.end > pin.start + 1]:
+        barred[crossing(phrases, len(barred))] = True
+    for start, end, labels in pins:
+        if labels:
+            barred[start, end - 1] |= other_labels(grammar, tuple(labels))
+
+
 def with_pins(potentials: Potentials, pins: Sequence[Iterable[Pin]]) -> Potentials:
     """Keep only the trees that have the pinned nodes; `pins` has an item for each sentence."""
     barred = np.zeros(potentials.node.shape, dtype=bool)
-    for row, sentence in enumerate(map(list, pins)):
-        barred[row, crossing(((pin.start, pin.end) for pin in sentence), barred.shape[1])] = True
-        for start, end, labels in sentence:
-            if labels:
-                barred[row, start, end - 1] |= [x not in labels for x in potentials.grammar.symbols]
+    for own, sentence in zip(barred, pins, strict=True):
+        mask_pins(own, list(sentence), potentials.grammar)
     mask = torch.from_numpy(barred).to(potentials.node.device)
     return replace(potentials, node=potentials.node.masked_fill(mask, IMPOSSIBLE))
 

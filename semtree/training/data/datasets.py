@@ -51,16 +51,11 @@ def _mr_fold(corpora: Corpora, fold: int) -> list[LabelledParse]:
     return corpora.labelled_parses(f"mr_fold{fold}")
 
 
-def with_skeletons(
-    examples: Sequence[Example], device: str, *, binarise: bool = True
-) -> list[Example]:
+def with_skeletons(examples: Sequence[Example], device: str) -> list[Example]:
     """Give sentences that have no parse one from our own parser."""
     bare = [s.forms for example in examples for s in example.sentences if not s.brackets]
     parses = shared_parser(device).parse_forms(bare) if bare else []
-    found = {
-        forms: parse.binarised if binarise else frozenset(parse.spans)
-        for forms, parse in zip(bare, parses, strict=True)
-    }
+    found = {forms: parse.binarised for forms, parse in zip(bare, parses, strict=True)}
     return [
         replace(
             e,

@@ -29,11 +29,11 @@ _MOST_OF_A_RATING = 1_200  # reviews of one domain, so that no rating or domain 
 
 
 def labelled_examples(
-    name: str, corpora: Corpora, roles: Mapping[str, str], longest: int, held_back: set[str]
+    name: str, corpora: Corpora, roles: Mapping[str, str], longest: int, excluded: set[str]
 ) -> list[Example]:
-    """`longest` counts words, and no example is one of the texts that are `held_back`."""
+    """`longest` counts words, and no example is one of the texts that are `excluded`."""
     labels = dict(_rated(corpora, longest) if name == "ratings" else _labelled(name, corpora))
-    texts = [x for x in labels if 0 < len(x.split()) <= longest and x.strip() not in held_back]
+    texts = [x for x in labels if 0 < len(x.split()) <= longest and x.strip() not in excluded]
     if name == "balanced_tweets":
         texts = _balanced(texts, labels)
     examples = []

@@ -96,9 +96,8 @@ class RoleFinder:
         cues = [x for x in operators if not self._listed(x, "D") and not self._listed(x, "T")]
         asked = next((at for at in range(words.stop - 1, free.stop) if self.forms[at] == "?"), None)
         if asked is not None and not (cues and self._content(cues[0])):
-            return self._view(range(words.start, asked), polarity, within=words) + _run(
-                [asked], "Q"
-            )
+            question = range(words.start, min(asked, words.stop))
+            return self._view(question, polarity) + _run([asked], "Q")
         if cues:
             role = next((x for x in "HFI" if self._listed(cues[0], x)), None)
             role = role or ("H" if self._content(cues[0]) else "F")
@@ -169,11 +168,8 @@ class RoleFinder:
         compares = any(form in _COMPARATIVES or form.endswith(("per", "ier")) for form in rest)
         return "C" if compares or not self._content(operator) else "D"
 
-    def _view(
-        self, words: range, polarity: str, kind: str = "opinion", within: range | None = None
-    ) -> Roles:
+    def _view(self, words: range, polarity: str, kind: str = "opinion") -> Roles:
         """What is asked or reported. Its own operators are not marked, so a negator counts."""
-        words = range(words.start, min(words.stop, (within or words).stop))
         reporting = self._listed(words[:-1], "H") + self._listed(words[:-1], "F")
         if reporting and self._content(rest := range(max(reporting) + 1, words.stop)):
             words = rest

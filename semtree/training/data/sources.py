@@ -1,6 +1,5 @@
 """The sources that a recipe can name, as examples for training and for development."""
 
-import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from semtree.training.data.examples import Example, Variants
 from semtree.training.data.labelled_sources import labelled_examples
 from semtree.training.data.marked import MarkReader, takes_marks
 from semtree.training.data.operators import with_operator_pins
+from semtree.training.data.ordering import stable_hash
 from semtree.training.data.teacher import Teacher, taught_examples, unlabelled_texts
 from semtree.training.data.treebank import phrase_examples, sst_examples
 from semtree.training.recipe import Recipe, SourceName
@@ -37,12 +37,12 @@ def load_sources(
     sources: dict[SourceName, list[Variants]] = {}
     development = [v[0] for v in sst_examples(corpora, "dev", binarise=True, polar=True)]
     development = development[: recipe.sst_development]
-    held_back = held_back_texts(corpora)
+    excluded = feedback_development_texts(corpora)
     for name in recipe.sources:
         if name.startswith("sst"):
             sources[name] = _treebank(name, recipe, grammar, corpora, roles)
         elif name == "taught":
-            texts = unlabelled_texts(corpora, recipe.teacher_texts, held_back)
+            texts = unlabelled_texts(corpora, recipe.teacher_texts, excluded)
             sources[name] = [(e,) for e in _short(taught_examples(teacher, texts, grammar))]
         elif name != "composed":
             if name in _MARKED:
@@ -50,7 +50,7 @@ def load_sources(
                 examples = list(filter(None, read))
             else:
                 longest = recipe.longest_document
-                examples = labelled_examples(name, corpora, roles, longest, held_back)
+                examples = labelled_examples(name, corpora, roles, longest, excluded)
             kept, held_out = hold_out(_short(examples))
             sources[name] = [(example,) for example in kept]
             development += (example for example in held_out if example.label is not None)
@@ -66,7 +66,7 @@ def load_sources(
     return sources, development
 
 
-def held_back_texts(corpora: Corpora) -> set[str]:
+def feedback_development_texts(corpora: Corpora) -> set[str]:
     """The development texts of `feedback/`. Some of them stand in other corpora too."""
     rows = marks.feedback_rows(corpora, "dev") if (corpora.folder / "feedback").is_dir() else []
     return {row["text"].strip() for row in rows}
@@ -102,10 +102,6 @@ def _treebank(
     return items
 
 
-def _shuffled(forms: tuple[str, ...]) -> int:
-    return zlib.crc32(" ".join(forms).encode())
-
-
 def _with_word_classes(example: Example, grammar: Grammar, roles: Mapping[str, str]) -> Example:
     """Give words their lexicon's class where they have none. "Not" itself is never negative.
 
@@ -134,7 +130,7 @@ def _with_word_classes(example: Example, grammar: Grammar, roles: Mapping[str, s
 
 def hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
     """Split by the first words, so that near copies of a review fall on the same side."""
-    ordered = sorted(examples, key=lambda example: _shuffled(example.sentences[0].forms[:6]))
+    ordered = sorted(examples, key=lambda e: stable_hash(" ".join(e.sentences[0].forms[:6])))
     count = min(_HELD_OUT, len(ordered) // 12)
     return ordered[count:], ordered[:count]
 

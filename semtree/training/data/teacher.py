@@ -1,10 +1,9 @@
 """A teacher marks unlabelled texts, for distillation. Its marks are saved, so a run resumes."""
 
 import json
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +18,7 @@ from semtree.text import Word, segment
 from semtree.training import processes
 from semtree.training.data.examples import Example, Group, KnownOpinion, Sentence, run_pins
 from semtree.training.data.marked import takes_marks
+from semtree.training.data.ordering import in_mixed_order, round_robin, stable_hash
 from semtree.util.errors import SemtreeError
 from semtree.util.files import write_atomically
 
@@ -43,31 +43,26 @@ class Teacher(NamedTuple):
     folder: Path
 
 
-def in_mixed_order(texts: Iterable[str]) -> list[str]:
-    return sorted(texts, key=lambda text: (zlib.crc32(text.encode(errors="replace")), text))
-
-
-def unlabelled_texts(corpora: Corpora, count: int, held_back: set[str]) -> list[str]:
-    """Take passages from each domain in turn, in a fixed order, but none that is held back."""
+def unlabelled_texts(corpora: Corpora, count: int, excluded: set[str]) -> list[str]:
+    """Take passages from each domain in turn, in a fixed order, but none of the excluded texts."""
 
     def passages(name: str) -> Iterator[str]:
-        texts = {row["text"].strip() for row in corpora.records(name, "text")} - held_back
+        texts = {row["text"].strip() for row in corpora.records(name, "text")} - excluded
         for text in in_mixed_order(texts):
             sentences = segment(text).sentences if any(map(str.isalpha, text)) else ()
-            if held_back.isdisjoint(text[s[0].start : s[-1].end] for s in sentences if len(s) > 5):
+            if excluded.isdisjoint(text[s[0].start : s[-1].end] for s in sentences if len(s) > 5):
                 parts = (sentences[at : at + _PASSAGE] for at in range(0, len(sentences), _PASSAGE))
                 yield from (text[part[0][0].start : part[-1][-1].end] for part in parts)
 
     streams = {name: passages(name) for name in DOMAINS}
-    in_turn = chain.from_iterable(zip_longest(*(streams[name] for name in DOMAINS)))
-    return list(dict.fromkeys(islice(filter(None, in_turn), count)))
+    return list(dict.fromkeys(islice(round_robin(streams[name] for name in DOMAINS), count)))
 
 
 def taught_examples(teacher: Teacher, texts: Sequence[str], grammar: Grammar) -> list[Example]:
     """The processes of a run share the marking."""
     identity = fingerprint(locate(teacher.model))
     chunks = [texts[at : at + _CHUNK] for at in range(0, len(texts), _CHUNK)]
-    names = (zlib.crc32(repr((identity, chunk)).encode()) for chunk in chunks)
+    names = (stable_hash(repr((identity, chunk))) for chunk in chunks)
     paths = [teacher.folder / f"teacher-{name:08x}.json" for name in names]
     model = cache(lambda: _loaded(teacher, grammar))
     for path, chunk in tqdm(processes.own_share([*zip(paths, chunks, strict=True)]), "Marking"):

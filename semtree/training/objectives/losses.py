@@ -17,7 +17,7 @@ from semtree.nn.network import Network, Reading
 from semtree.nn.runtime.batching import by_length
 from semtree.training.data.examples import Example, Sentence
 from semtree.training.objectives.tree_losses import (
-    Terms,
+    WeightedLosses,
     pinned_role_terms,
     strength_terms,
     target_terms,
@@ -51,7 +51,7 @@ class Objective:
     def __call__(self, network: Network, examples: Sequence[Example]) -> Tensor:
         sentences = [sentence for example in examples for sentence in example.sentences]
         labels = [e.label if len(e.sentences) == 1 else None for e in examples for _ in e.sentences]
-        terms: defaultdict[str, list[Terms]] = defaultdict(list)
+        terms: defaultdict[str, list[WeightedLosses]] = defaultdict(list)
         batches = _batches([len(sentence.forms) for sentence in sentences], network)
         scores, summaries = [], []
         readings = network.read_batches([[sentences[row].forms for row in x] for x in batches])
@@ -97,7 +97,7 @@ class Objective:
             sentence = replace(sentence, pins=())
         return sentence if self.weights.phrases else replace(sentence, phrases={})
 
-    def _roles(self, potentials: Potentials, batch: Sequence[Sentence]) -> Terms:
+    def _roles(self, potentials: Potentials, batch: Sequence[Sentence]) -> WeightedLosses:
         """Equation 15: a word in the lexicon has its listed role."""
         wanted = pad_rows([[self.roles.get(form, -1) for form in s.forms] for s in batch], -1)
         for row, sentence in enumerate(batch if self.weights.pinned_roles else ()):
@@ -115,20 +115,20 @@ def _batches(lengths: Sequence[int], network: Network) -> list[list[int]]:
     return by_length(lengths)
 
 
-def weighted_mean(parts: Sequence[Terms]) -> Tensor:
+def weighted_mean(parts: Sequence[WeightedLosses]) -> Tensor:
     """Average losses, leaving out those whose target the grammar cannot reach."""
     losses, weights = (torch.cat([t.flatten() for t in side]) for side in zip(*parts, strict=True))
     weights = weights * losses.isfinite()
     return (torch.where(weights > 0, losses, 0.0) * weights).sum() / weights.sum().clamp(min=1)
 
 
-def cross_entropy(log_probabilities: Tensor, wanted: Tensor) -> Terms:
+def cross_entropy(log_probabilities: Tensor, wanted: Tensor) -> WeightedLosses:
     """A `wanted` of -1 means unknown."""
     chosen = log_probabilities.gather(-1, wanted.clamp(min=0).unsqueeze(-1)).squeeze(-1)
     return -chosen, (wanted >= 0).float()
 
 
-def verdict_terms(log_probabilities: Tensor, examples: Sequence[Example]) -> Terms:
+def verdict_terms(log_probabilities: Tensor, examples: Sequence[Example]) -> WeightedLosses:
     """Equation 14, as a cross-entropy, so that it takes a teacher's probabilities too."""
     device = log_probabilities.device
     wanted = torch.tensor(
@@ -148,7 +148,7 @@ def _crossings(batch: Sequence[Sentence], chart: Tensor) -> Tensor:
     return torch.from_numpy(masks).to(chart.device)
 
 
-def _structure(reading: Reading, batch: Sequence[Sentence]) -> Terms:
+def _structure(reading: Reading, batch: Sequence[Sentence]) -> WeightedLosses:
     """Equation 16, summed over the bracketings that cross no known constituent."""
     rows = [row for row, sentence in enumerate(batch) if sentence.brackets]
     spans, lengths = reading.spans[rows], reading.potentials.lengths[rows]
@@ -160,7 +160,9 @@ def _structure(reading: Reading, batch: Sequence[Sentence]) -> Terms:
     return every - right, torch.ones_like(every)
 
 
-def _phrases(trees: TreeDistribution, batch: Sequence[Sentence]) -> tuple[Terms, Terms]:
+def _phrases(
+    trees: TreeDistribution, batch: Sequence[Sentence]
+) -> tuple[WeightedLosses, WeightedLosses]:
     """A cell's inside values classify its phrase. Return the terms for words and for phrases."""
     known = [(row, i, j - 1, c) for row, s in enumerate(batch) for (i, j), c in s.phrases.items()]
     if not known:
@@ -175,7 +177,7 @@ def _phrases(trees: TreeDistribution, batch: Sequence[Sentence]) -> tuple[Terms,
 
 def _guidance(
     trees: TreeDistribution, batch: Sequence[Sentence], labels: Sequence[int | None]
-) -> Terms:
+) -> WeightedLosses:
     """Given the right verdict, the tree has the pinned nodes and follows the parse and phrases."""
     rows = [
         row
@@ -200,7 +202,7 @@ def _guidance(
     return cross_entropy(guided - free, classes)
 
 
-def _bypass(potentials: Potentials) -> Terms:
+def _bypass(potentials: Potentials) -> WeightedLosses:
     """A phrase's label scores say little about its polarity, so that words and rules must."""
     node, grammar = potentials.node.nan_to_num(neginf=0.0), potentials.grammar
     labels = grammar.family(grammar.plain["positive"])

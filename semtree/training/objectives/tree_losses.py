@@ -14,17 +14,17 @@ from semtree.chart import Potentials, TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE, allow, logsumexp
 from semtree.core.grammar.definition import CANCELLED, CLASSES, Grammar
 from semtree.core.results.opinions import STRONGEST
-from semtree.models.semantic.edits import crossing
+from semtree.models.semantic.edits import mask_pins, other_labels
 from semtree.training.data.examples import Sentence
 
-Terms = tuple[Tensor, Tensor]  # losses and their weights
+WeightedLosses = tuple[Tensor, Tensor]  # losses, and a weight for each
 Mask = NDArray[np.bool_]
 _CROSSING_COST = 0.7  # for a node that crosses the parse
 
 
 def tree_terms(
     trees: TreeDistribution, batch: Sequence[Sentence], labels: Sequence[int | None]
-) -> Terms:
+) -> WeightedLosses:
     """The negative log probability of the trees that agree with all that is known."""
     rows = [row for row, sentence in enumerate(batch) if sentence.annotated]
     every = trees.log_partition[rows]
@@ -34,10 +34,11 @@ def tree_terms(
     barred = np.zeros(potentials.node.shape, dtype=bool)
     costs = np.zeros(barred.shape[:3], dtype=np.float32)
     for at, sentence in enumerate(batch[row] for row in rows):
-        words = len(sentence.forms)
-        _bar_pins(barred[at], sentence, potentials.grammar)
-        _bar_groups(barred[at], sentence, potentials.grammar)
+        mask_pins(barred[at], sentence.pins, potentials.grammar)
+        _mask_runs(barred[at], sentence, potentials.grammar)
+        _mask_groups(barred[at], sentence, potentials.grammar)
         if sentence.brackets:
+            words = len(sentence.forms)
             costs[at, :words, :words] = _CROSSING_COST * sentence.crossing
     roles = _pinned_roles(potentials, [batch[row] for row in rows])
     node = potentials.node - torch.from_numpy(costs).to(every.device)[..., None]
@@ -48,30 +49,19 @@ def tree_terms(
     return every - logsumexp(agreeing.class_scores + allowed), torch.ones_like(every)
 
 
-@cache
-def _other_labels(grammar: Grammar, labels: tuple[str, ...]) -> Mask:
-    return np.array([symbol not in labels for symbol in grammar.symbols])
-
-
-def _bar_pins(barred: Mask, sentence: Sentence, grammar: Grammar) -> None:
-    """Forbid, in [first, last, label], what contradicts a pin."""
+def _mask_runs(barred: Mask, sentence: Sentence, grammar: Grammar) -> None:
+    """The parts of one expression make nothing of their own before all have joined."""
     phrases = [pin for pin in sentence.pins if pin.end > pin.start + 1]
-    if phrases:
-        barred[crossing((pin[:2] for pin in phrases), len(barred))] = True
     words = {pin.start: pin.labels for pin in sentence.pins if pin.end == pin.start + 1}
     for start, end, _ in phrases:
         own = words.get(start, ())
         joins = len(own) == 1 and grammar.labels[own[0]].function != "value"
         if joins and all(words.get(at) == own for at in range(start, end)):
-            # The parts of one expression make nothing of their own before all have joined.
-            barred[start : end - 1, start : end - 1] |= _other_labels(grammar, own)
-            barred[start + 1 : end, start + 1 : end] |= _other_labels(grammar, own)
-    for start, end, labels in sentence.pins:
-        if labels:
-            barred[start, end - 1] |= _other_labels(grammar, labels)
+            barred[start : end - 1, start : end - 1] |= other_labels(grammar, own)
+            barred[start + 1 : end, start + 1 : end] |= other_labels(grammar, own)
 
 
-def _bar_groups(barred: Mask, sentence: Sentence, grammar: Grammar) -> None:
+def _mask_groups(barred: Mask, sentence: Sentence, grammar: Grammar) -> None:
     """An opinion's words join one another before they join any other: that is its scope."""
     groups = sentence.groups
     for at, (start, end, polarity) in enumerate(groups):
@@ -81,7 +71,7 @@ def _bar_groups(barred: Mask, sentence: Sentence, grammar: Grammar) -> None:
         barred[start + 1 : end, after:] = True
         if polarity:
             family = grammar.family(grammar.plain[polarity])
-            barred[before : start + 1, end - 1 : after] |= _other_labels(grammar, family)
+            barred[before : start + 1, end - 1 : after] |= other_labels(grammar, family)
 
 
 @cache
@@ -103,7 +93,7 @@ def _pinned_roles(potentials: Potentials, batch: Sequence[Sentence]) -> Tensor:
     return torch.from_numpy(allowed).to(potentials.word.device)
 
 
-def pinned_role_terms(potentials: Potentials, batch: Sequence[Sentence]) -> Terms:
+def pinned_role_terms(potentials: Potentials, batch: Sequence[Sentence]) -> WeightedLosses:
     """A word's role is one that its pin names. An idle function word may keep its usual role."""
     grammar = potentials.grammar
     allowed = np.ones(potentials.word.shape, dtype=bool)
@@ -122,7 +112,7 @@ def _named(grammar: Grammar, labels: tuple[str, ...], usual: str | None) -> Mask
     return np.array([role in labels or role == usual for role in grammar.roles])
 
 
-def target_terms(logits: Tensor, batch: Sequence[Sentence]) -> Terms:
+def target_terms(logits: Tensor, batch: Sequence[Sentence]) -> WeightedLosses:
     """Each word belongs to an opinion's target, or does not. `logits` is [batch, word, word]."""
     known = [(row, o) for row, s in enumerate(batch) for o in s.opinions if o.target is not None]
     shares, wanted, real = np.zeros((3, len(known), logits.shape[1]), dtype=np.float32)
@@ -136,7 +126,7 @@ def target_terms(logits: Tensor, batch: Sequence[Sentence]) -> Terms:
     return losses, torch.ones_like(losses)
 
 
-def strength_terms(strengths: Tensor, batch: Sequence[Sentence]) -> Terms:
+def strength_terms(strengths: Tensor, batch: Sequence[Sentence]) -> WeightedLosses:
     """Each word of an opinion has its strength. `strengths` is [batch, word]."""
     wanted, shares = np.zeros((2, *strengths.shape), dtype=np.float32)
     for row, sentence in enumerate(batch):

@@ -1,1 +1,1 @@
-"""A training run: its recipe, its loop and its checkpoints."""
+"""A training run: its batches, its loop and its checkpoints."""

@@ -1,4 +1,4 @@
-"""Judge a network on development examples, and calibrate its probabilities on them."""
+"""Validate a network on development examples, and calibrate its probabilities on them."""
 
 from collections.abc import Sequence
 from statistics import fmean

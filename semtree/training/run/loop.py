@@ -14,8 +14,8 @@ from semtree import store
 from semtree.nn.weights import StoredModule
 from semtree.training import processes
 from semtree.training.recipe import Schedule
+from semtree.training.run.batches import rate_factor
 from semtree.training.run.checkpoint import Checkpoint
-from semtree.training.run.schedule import rate_factor
 from semtree.util.errors import SemtreeError
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -26,8 +26,8 @@ _RARE_CHECKPOINT_SECONDS = 600.0
 T = TypeVar("T")
 
 
-class Rate(NamedTuple):
-    """Weights that learn alike."""
+class ParameterGroup(NamedTuple):
+    """Weights with one peak learning rate and one weight decay."""
 
     params: list[nn.Parameter]
     peak: float
@@ -37,11 +37,11 @@ class Rate(NamedTuple):
 @dataclass(frozen=True)
 class Task(Generic[T]):
     network: StoredModule
-    rates: Sequence[Rate]
+    rates: Sequence[ParameterGroup]
     loss: Callable[[list[T]], Tensor]
-    judge: Callable[[], float]  # a percentage on the development set
+    validate: Callable[[], float]  # a percentage on the development set
     before_step: Callable[[float], None] = lambda _: None  # is told the share of steps done
-    watch: Callable[[], float] | None = None  # a percentage that is recorded, and chooses nothing
+    monitor: Callable[[], float] | None = None  # a percentage that is recorded, and chooses nothing
 
 
 def prepare(output: Path) -> None:
@@ -99,9 +99,9 @@ def fit(
         progress.step += 1
         if checked:
             network.eval()
-            progress.dev_accuracy.append(round(task.judge(), 2))
-            if task.watch:
-                progress.watched_accuracy.append(round(task.watch(), 2))
+            progress.dev_accuracy.append(round(task.validate(), 2))
+            if task.monitor:
+                progress.watched_accuracy.append(round(task.monitor(), 2))
             network.train()
             bar.set_postfix(dev=progress.dev_accuracy[-1])
             if progress.dev_accuracy[-1] == max(progress.dev_accuracy):
@@ -116,7 +116,7 @@ def fit(
         "recipe": schedule.model_dump(mode="json", exclude={"name", "description", "network"}),
         "dev_accuracy": progress.dev_accuracy,
         "seconds": round(progress.seconds + time.monotonic() - saved),
-    } | ({"watched_accuracy": progress.watched_accuracy} if task.watch else {})
+    } | ({"watched_accuracy": progress.watched_accuracy} if task.monitor else {})
 
 
 def finish(output: Path) -> None:

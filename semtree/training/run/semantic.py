@@ -19,15 +19,15 @@ from semtree.nn.weights import copy_fitting, save_network
 from semtree.training import processes
 from semtree.training.data import datasets
 from semtree.training.data.examples import Example
-from semtree.training.data.sources import held_back_texts, load_sources
+from semtree.training.data.sources import feedback_development_texts, load_sources
 from semtree.training.data.teacher import Teacher
 from semtree.training.data.word_roles import guided_roles, paper_roles
 from semtree.training.objectives.losses import Objective
 from semtree.training.recipe import Recipe
 from semtree.training.run import loop
+from semtree.training.run.batches import batched, mean_length, plan
 from semtree.training.run.development import Development
 from semtree.training.run.prior import fit_prior
-from semtree.training.run.schedule import batched, mean_length, plan
 from semtree.training.run.weighing import fit_weighing, rated_reviews
 from semtree.util.errors import SemtreeError
 
@@ -99,22 +99,23 @@ def fit_network(
         network,
         rates(network, recipe),
         loss=lambda batch: objective(network, batch),
-        judge=lambda: Development(network, development).accuracy(),
+        validate=lambda: Development(network, development).accuracy(),
         before_step=objective.decay,
-        watch=(lambda: Development(network, watched).accuracy()) if watched else None,
+        monitor=(lambda: Development(network, watched).accuracy()) if watched else None,
     )
     record = loop.fit(task, recipe, epochs, output)
-    charge_opinion_words(network, recipe.opinion_word_cost)
+    bias_opinion_words(network, recipe.opinion_word_cost)
     if recipe.weighed_reviews:
         fit_weighing(
-            network, rated_reviews(corpora, recipe.weighed_reviews, held_back_texts(corpora))
+            network,
+            rated_reviews(corpora, recipe.weighed_reviews, feedback_development_texts(corpora)),
         )
     Development(network, development).calibrate(recipe.neutral_share)
     return network, record
 
 
 @torch.no_grad()
-def charge_opinion_words(network: Network, cost: float) -> None:
+def bias_opinion_words(network: Network, cost: float) -> None:
     """Lower the score of each polar word and part of an expression: fewer are then found."""
     grammar = network.grammar
     for at, rule in enumerate(grammar.unary):
@@ -144,13 +145,15 @@ def _copy_weights(folder: Path, network: Network) -> None:
         raise SemtreeError(f"start_from: the encoder of {folder} does not fit the recipe's")
 
 
-def rates(network: Network, recipe: Recipe) -> list[loop.Rate]:
+def rates(network: Network, recipe: Recipe) -> list[loop.ParameterGroup]:
     encoder = [weight for weight in network.encoder.parameters() if weight.requires_grad]
     own = network.heads, network.targets, network.strengths
     heads = [w for head in filter(None, own) for w in head.parameters()]
     scalars = [network.binary, network.unary, *network.pooling.parameters()]
     return [
-        loop.Rate(encoder, recipe.learning_rate, recipe.weight_decay),
-        loop.Rate(heads, recipe.head_learning_rate, recipe.weight_decay),
-        loop.Rate(scalars, (1 if recipe.sgd else _RULE_RATE) * recipe.head_learning_rate, 0.0),
+        loop.ParameterGroup(encoder, recipe.learning_rate, recipe.weight_decay),
+        loop.ParameterGroup(heads, recipe.head_learning_rate, recipe.weight_decay),
+        loop.ParameterGroup(
+            scalars, (1 if recipe.sgd else _RULE_RATE) * recipe.head_learning_rate, 0.0
+        ),
     ]

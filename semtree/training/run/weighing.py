@@ -4,7 +4,7 @@ Each review is read only once, so this can afford far longer ones than training 
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 
 import torch
 from torch import Tensor
@@ -14,7 +14,7 @@ from semtree.corpora.reading import Corpora
 from semtree.nn.network import Network
 from semtree.training.data.examples import Example, sentences_of
 from semtree.training.data.labelled_sources import RATED, stars_of
-from semtree.training.data.teacher import in_mixed_order
+from semtree.training.data.ordering import in_mixed_order, round_robin
 from semtree.training.objectives.losses import verdict_terms, weighted_mean
 from semtree.training.run.development import Development
 from semtree.util.errors import SemtreeError
@@ -24,7 +24,7 @@ _WORDS = range(25, 220)
 _PULL = 1e-2  # on the squared distance of the weights from where training left them
 
 
-def rated_reviews(corpora: Corpora, count: int, held_back: set[str]) -> list[Example]:
+def rated_reviews(corpora: Corpora, count: int, excluded: set[str]) -> list[Example]:
     """Return reviews of several sentences, from each domain and each side in turn.
 
     Where there are stars, those of two and four are taken, since they mix praise and blame.
@@ -34,14 +34,13 @@ def rated_reviews(corpora: Corpora, count: int, held_back: set[str]) -> list[Exa
         stars = 2 if label == "negative" else 4
         rows = corpora.records(file, "text")
         texts = {row["text"] for row in rows if row.get("label") == label or stars_of(row) == stars}
-        for text in in_mixed_order(text for text in texts if text.strip() not in held_back):
+        for text in in_mixed_order(text for text in texts if text.strip() not in excluded):
             if len(text.split()) in _WORDS and any(map(str.isalpha, text)):
                 example = Example(sentences_of(text), CLASSES.index(label), maybe_neutral=True)
                 yield from [example] * (len(example.sentences) > 1)
 
     pairs = (zip(of_side(x, "negative"), of_side(x, "positive"), strict=False) for x in _FILES)
-    in_turn = filter(None, chain.from_iterable(zip_longest(*pairs)))
-    if reviews := list(islice(chain.from_iterable(in_turn), count)):
+    if reviews := list(islice(chain.from_iterable(round_robin(pairs)), count)):
         return reviews
     raise SemtreeError("the corpora hold no rated reviews of several sentences for weighed_reviews")
 

@@ -21,7 +21,7 @@ from semtree.nn.runtime.devices import choose_device
 from semtree.nn.weights import save_network
 from semtree.training.recipe import SyntaxRecipe
 from semtree.training.run import loop
-from semtree.training.run.schedule import batched
+from semtree.training.run.batches import batched
 from semtree.training.syntax import examples as syntax_data
 from semtree.training.syntax.examples import UNLABELLED, LabelledTree, Phrase
 
@@ -63,10 +63,10 @@ def fit_network(
         loss = partial(_sequence_loss, network, strengths)
         epochs = _phrase_epochs(splits.train, recipe, rng)
 
-    def judge() -> float:
+    def validate() -> float:
         return 100 * fmean(hits(root_probabilities(network, splits.dev), splits.dev))
 
-    task = loop.Task[Any](network, _rates(network, recipe), loss, judge)
+    task = loop.Task[Any](network, _rates(network, recipe), loss, validate)
     return network, store.SyntaxManifest(
         name=recipe.name,
         description=recipe.description,
@@ -102,16 +102,16 @@ def hits(probabilities: Tensor, examples: Sequence[LabelledTree]) -> list[bool]:
     return [found == example.labels[-1] for found, example in pairs]
 
 
-def _rates(network: SyntaxNetwork, recipe: SyntaxRecipe) -> list[loop.Rate]:
+def _rates(network: SyntaxNetwork, recipe: SyntaxRecipe) -> list[loop.ParameterGroup]:
     tables = [network.words.learned]
     tables += [m.weight for m in network.modules() if isinstance(m, torch.nn.Embedding)]  # type: ignore[misc]
     if isinstance(network, SequentialNetwork) and network.regularisers:
         tables += network.regularisers.parameters()
     others = [w for w in network.parameters() if not any(w is table for table in tables)]
     return [
-        loop.Rate(others, recipe.learning_rate, recipe.weight_decay),
-        loop.Rate(tables[1:], _TABLE_RATE * recipe.learning_rate, 0.0),
-        loop.Rate(tables[:1], recipe.word_learning_rate, 0.0),
+        loop.ParameterGroup(others, recipe.learning_rate, recipe.weight_decay),
+        loop.ParameterGroup(tables[1:], _TABLE_RATE * recipe.learning_rate, 0.0),
+        loop.ParameterGroup(tables[:1], recipe.word_learning_rate, 0.0),
     ]
 
 

@@ -24,7 +24,7 @@ from semtree.nn.weights import save_network
 from semtree.training.data.treebank import given_forms
 from semtree.training.recipe import ParserRecipe
 from semtree.training.run import loop
-from semtree.training.run.schedule import batched
+from semtree.training.run.batches import batched
 
 _RARE = 8  # a chain of labels that is seen less often is learned as its top label
 _TYPED_SHARE = 0.3  # of sentences in an epoch, which are split as typed text is
@@ -53,7 +53,7 @@ def train_parser(
     network.to(choose_device(device))
     development = corpora.parses("dev")
 
-    def judge() -> float:
+    def validate() -> float:
         return measure(Parser(manifest, network), development)["bracket_f1"]
 
     rng, typed = random.Random(recipe.seed), list(map(as_typed, parses))
@@ -66,8 +66,10 @@ def train_parser(
         )
         for _ in range(recipe.epochs)
     ]
-    rates = [loop.Rate(list(network.parameters()), recipe.learning_rate, recipe.weight_decay)]
-    task = loop.Task[Parse](network, rates, partial(_loss, network, manifest), judge)
+    rates = [
+        loop.ParameterGroup(list(network.parameters()), recipe.learning_rate, recipe.weight_decay)
+    ]
+    task = loop.Task[Parse](network, rates, partial(_loss, network, manifest), validate)
     record = loop.fit(task, recipe, epochs, output)
     test = measure(Parser(manifest, network), corpora.parses("test"))
     record |= {"sentences": len(parses), "test": test}

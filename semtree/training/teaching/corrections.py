@@ -21,7 +21,7 @@ from semtree.training.objectives.losses import verdict_terms
 from semtree.training.objectives.tree_losses import tree_terms
 from semtree.training.recipe import Schedule
 from semtree.training.run import loop
-from semtree.training.run.schedule import batched, mean_length
+from semtree.training.run.batches import batched, mean_length
 from semtree.training.teaching.freezing import pretrained_encoder_frozen
 from semtree.training.teaching.lessons import Lesson
 from semtree.training.teaching.rehearsal import Rehearsal, sentences_to_rehearse
@@ -81,7 +81,7 @@ def teach_network(
     return duration._asdict() | {"steps": count, "seconds": record["seconds"]}
 
 
-def _rates(network: Network) -> list[loop.Rate]:
+def _rates(network: Network) -> list[loop.ParameterGroup]:
     """A lesson should go into words, rules and brackets, so a separate label head stays put."""
     small = network.settings.encoder.kind == "bilstm"
     peaks = {
@@ -91,7 +91,9 @@ def _rates(network: Network) -> list[loop.Rate]:
     }
     trained = [(name, w) for name, w in network.named_parameters() if w.requires_grad]
     return [
-        loop.Rate([weight for name, weight in trained if name.startswith(names)], peak, 0.0)
+        loop.ParameterGroup(
+            [weight for name, weight in trained if name.startswith(names)], peak, 0.0
+        )
         for names, peak in peaks.items()
     ]
 

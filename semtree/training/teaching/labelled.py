@@ -22,8 +22,8 @@ from semtree.training.data.examples import Example, sentences_of
 from semtree.training.objectives.losses import Objective
 from semtree.training.recipe import Losses, Recipe
 from semtree.training.run import loop
+from semtree.training.run.batches import batched, mean_length
 from semtree.training.run.development import Development
-from semtree.training.run.schedule import batched, mean_length
 from semtree.training.run.semantic import rates
 from semtree.training.teaching.lessons import MOST_WORDS
 from semtree.util.errors import SemtreeError
@@ -120,7 +120,7 @@ def fit_rows(
         network,
         rates(network, recipe),
         loss=partial(Objective(recipe, grammar, _listed_roles(network)), network),
-        judge=lambda: percent(split.hits(model, split.development)),
+        validate=lambda: percent(split.hits(model, split.development)),
     )
     record = loop.fit(task, recipe, plan, folder)
     judged = [_example(text, label, split.two_way) for text, label in split.development]

@@ -84,11 +84,16 @@ class Domain:
         )
 
 
-def read_domains(corpora: Corpora) -> list[Domain]:
+def training_domains(corpora: Corpora) -> list[Domain]:
     """Read the training parts of `feedback/`, and of those of `opinions/` that have categories."""
     feedback = (feedback_examples(corpora, f"{name}_train") for name in _FEEDBACK)
     categorised = (categorised_examples(corpora, f"{name}_train") for name in _CATEGORISED)
     return [Domain(examples) for examples in (*feedback, *categorised)]
+
+
+def development_domains(corpora: Corpora) -> list[Domain]:
+    """Read the two domains of `feedback/` that have no training part."""
+    return [Domain(feedback_examples(corpora, f"{name}_dev")) for name in ("tyres", "social_app")]
 
 
 def feedback_examples(corpora: Corpora, name: str) -> Iterator[Example]:
