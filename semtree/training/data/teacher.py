@@ -24,7 +24,8 @@ from semtree.util.files import write_atomically
 
 DOMAINS = (  # the texts come from these files in turn; one that stands twice gives twice as many
     *("text/airlines", "text/android_apps", "text/clothing", "text/employers", "text/social_app"),
-    *("text/dynasent_r1", "text/dynasent_r1", "text/dynasent_r2", "sentences/tweets_train"),
+    *("text/dynasent_r1", "text/dynasent_r2") * 2,
+    "sentences/tweets_train",
     *("amazon/books", "amazon/dvd", "amazon/electronics", "amazon/kitchen"),
     *("extra/imdb_counterfactual_train", "extra/pros_cons", "sentences/suggestions"),
     *("sentences/cebab", "opinions/oats_hotels_train", "opinions/oats_amazon_ff_train"),

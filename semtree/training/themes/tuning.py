@@ -35,7 +35,7 @@ class ThemeRecipe(Schedule):
     """The defaults make the shipped encoder. A batch counts sentences, all of one domain."""
 
     name: str = "themes"
-    steps: PositiveInt = 1_000
+    steps: PositiveInt = 350
     batch_size: PositiveInt = 40
     learning_rate: PositiveFloat = 1.5e-3
     weight_decay: NonNegativeFloat = 0.05
