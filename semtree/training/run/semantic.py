@@ -104,7 +104,7 @@ def fit_network(
         monitor=(lambda: Development(network, watched).accuracy()) if watched else None,
     )
     record = loop.fit(task, recipe, epochs, output)
-    bias_opinion_words(network, recipe.opinion_word_cost)
+    bias_rules(network, recipe.opinion_word_cost, recipe.expression_bonus)
     if recipe.weighed_reviews:
         fit_weighing(
             network,
@@ -115,14 +115,22 @@ def fit_network(
 
 
 @torch.no_grad()
-def bias_opinion_words(network: Network, cost: float) -> None:
-    """Lower the score of each polar word and part of an expression: fewer are then found."""
+def bias_rules(network: Network, word_cost: float, expression_bonus: float) -> None:
+    """Trade the precision of opinions against their recall, by moving the rules' scores.
+
+    The cost falls on each polar word and each part. The bonus goes to each rule that makes a polar
+    phrase out of parts: it is earned once, so it finds more expressions without stretching them.
+    """
     grammar = network.grammar
-    for at, rule in enumerate(grammar.unary):
-        if rule.kind == WORD and (
-            rule.parent in grammar.parts or grammar.polarity(rule.parent) != "neutral"
-        ):
-            network.unary[at] -= cost
+    polar = {label for label in grammar.symbols if grammar.polarity(label) != "neutral"}
+    for at, unary in enumerate(grammar.unary):
+        if unary.kind == WORD and (unary.parent in grammar.parts or unary.parent in polar):
+            network.unary[at] -= word_cost
+        elif unary.role in grammar.parts and unary.parent in polar:
+            network.unary[at] += expression_bonus
+    for at, rule in enumerate(grammar.binary):
+        if rule.parent in polar and polar.isdisjoint((rule.left, rule.right)):
+            network.binary[at] += expression_bonus
 
 
 def grammar_of(recipe: Recipe) -> Grammar:
