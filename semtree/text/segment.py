@@ -9,8 +9,9 @@ from typing import NamedTuple
 import regex
 
 from semtree.text.clean import clean
+from semtree.text.hashtags import split_hashtag
 from semtree.text.replies import is_reply
-from semtree.text.tokenizer import form_of, is_one_plain_word, tokenize
+from semtree.text.tokenizer import Token, form_of, is_one_plain_word, tokenize
 from semtree.util.errors import SemtreeError
 from semtree.util.limits import MAX_GIVEN_WORDS, MAX_SENTENCE_WORDS, checked_text
 
@@ -24,7 +25,7 @@ _UNFINISHED_WORDS = """, a an the and or but of to in on at for with from by tha
     as than because although my your our their very not n't think thought say said
     is was are were"""
 _UNFINISHED = frozenset(_UNFINISHED_WORDS.split())
-_OPENERS = ('"', "'", "(", "[")
+_OPENERS = ('"', "'", "(", "[", "#")
 
 
 class Word(NamedTuple):
@@ -93,7 +94,7 @@ def _sentences(text: str) -> Iterator[list[Word]]:
     cleaned = clean(text)
     words: list[Word] = []
     ended = broken = has_content = False
-    for token in tokenize(cleaned.text):
+    for token in _with_hashtags_split(tokenize(cleaned.text)):
         ended = ended or token.opens_sentence
         if token.form.isspace():
             after = text[cleaned.starts[token.end]] if token.end < len(cleaned.text) else ""
@@ -120,6 +121,19 @@ def _sentences(text: str) -> Iterator[list[Word]]:
         yield words
 
 
+def _with_hashtags_split(tokens: Sequence[Token]) -> Iterator[Token]:
+    for at, token in enumerate(tokens):
+        is_tag = at > 0 and tokens[at - 1].form == "#" and token.form.isascii()
+        if not is_tag or len(words := split_hashtag(token.form)) == 1:
+            yield token
+            continue
+        start, opens = token.start, token.opens_sentence
+        for part in tokenize(" ".join(words)):
+            end = start + part.end - part.start
+            yield Token(part.form, start, end, opens)
+            start, opens = end, False
+
+
 def _with_replies_joined(sentences: Iterable[list[Word]]) -> list[list[Word]]:
     """A question and its answer, or a view and its denial, are one sentence with one tree."""
     joined: list[list[Word]] = []
@@ -136,7 +150,7 @@ def _with_replies_joined(sentences: Iterable[list[Word]]) -> list[list[Word]]:
 
 
 def _opens(words: list[Word], following: Word) -> bool:
-    """Whether the last word is a quote or bracket that belongs to the next sentence."""
+    """Whether the last word is a quote, bracket or # that belongs to the next sentence."""
     last = words[-1]
     return last.form in _OPENERS and last.end == following.start and words[-2].end < last.start
 

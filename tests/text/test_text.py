@@ -36,6 +36,8 @@ def test_spellings_of_a_contraction_read_alike(spelling):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("Late #neveragain #DontGo", "late # never again # do n't go"),
+        ("#therapist #xqzvk #1", "# therapist # xqzvk # 1"),
         ("Great!!! Really?!", "great ! really ?"),
         ("arrived😍😍😍👍🏽", "arrived 😍 👍"),
         ("-not bad +great -5", "- not bad + great -5"),
