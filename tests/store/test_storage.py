@@ -122,7 +122,7 @@ def test_a_folder_with_another_models_weights(tmp_path, name):
         semtree.load(folder)
 
 
-@pytest.mark.parametrize("name", sorted(store.shipped().keys() - {"bert"}))
+@pytest.mark.parametrize("name", sorted(store.shipped()))
 def test_a_shipped_model_is_in_the_current_format(name):
     settings = json.loads((store.locate(name) / store.SETTINGS).read_bytes())
     assert settings["format"] == store.FORMAT
