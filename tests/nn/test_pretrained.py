@@ -35,6 +35,11 @@ def refusal(model, **options):
     return str(caught.value)
 
 
+def test_loading_shows_no_bar(folder, capsys):
+    semtree.load(folder)
+    assert capsys.readouterr().err == ""
+
+
 def test_a_copy_of_the_base_gives_the_same_result(folder, base, tmp_path):
     copy = shutil.copytree(base, tmp_path / "copy")
     assert semtree.load(folder, base=copy).explain(TEXT) == semtree.load(folder).explain(TEXT)

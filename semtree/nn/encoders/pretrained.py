@@ -27,8 +27,7 @@ def load_base(own: str, given: str | None, expected: BaseIdentity | None) -> Pre
     """Load the base that is `given`, or else a folder in SEMTREE_BASE, or else the model's own."""
     source = own if own == BUNDLED_BASE else given or source_of(own, expected)
     try:
-        with _quiet():
-            tokenizer, model = _load(source)
+        tokenizer, model = _load(source)
     except safetensors.SafetensorError as error:
         raise SemtreeError(f"the encoder {source} is damaged; download it again") from error
     except Exception as error:  # the hub's client and its proxies each have errors of their own
@@ -50,15 +49,19 @@ def load_base(own: str, given: str | None, expected: BaseIdentity | None) -> Pre
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
-    """The report of unused pre-training heads is only noise."""
+def _quiet(*, downloading: bool = False) -> Iterator[None]:
+    """The report of unused pre-training heads is only noise, as is any bar but a download's."""
     logging = transformers.utils.logging
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()
+    if hides_bars := logging.is_progress_bar_enabled() and not downloading:
+        logging.disable_progress_bar()
     try:
         yield
     finally:
         logging.set_verbosity(verbosity)
+        if hides_bars:
+            logging.enable_progress_bar()
 
 
 def _load(source: str) -> tuple[Any, Any]:
@@ -66,9 +69,11 @@ def _load(source: str) -> tuple[Any, Any]:
     if source == BUNDLED_BASE:
         return load_bundled(paths.MINILM)
     try:
-        return _from_pretrained(source, local_files_only=True)
+        with _quiet():
+            return _from_pretrained(source, local_files_only=True)
     except (OSError, ValueError):
-        return _from_pretrained(source, local_files_only=False)
+        with _quiet(downloading=True):
+            return _from_pretrained(source, local_files_only=False)
 
 
 def _from_pretrained(source: str, *, local_files_only: bool) -> tuple[Any, Any]:
