@@ -220,11 +220,12 @@ def test_a_killed_run_leaves_the_old_output_and_resumes(tmp_path, scored, capsys
     assert {path.name for path in tmp_path.iterdir()} == {"in.csv", "out.csv"}
 
 
-def test_a_run_with_other_settings_starts_afresh(tmp_path):
+def test_a_run_with_other_settings_starts_afresh(tmp_path, capsys):
     source, output = many(tmp_path, 2), tmp_path / "out.csv"
     (lexicon := tmp_path / "words.csv").write_text("awful,P\nwonderful,N\n")
     cut_off_before_writing(source, output, "--lexicon", lexicon)
     assert_complete(predict(source, output), 2)
+    assert "another version, model or options, so the run starts afresh" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import time
 
 import pytest
@@ -14,6 +15,7 @@ from semtree.reviews.runs.background import Run
 from semtree.reviews.runs.stored import VisitorRuns
 from semtree.reviews.scoring import results as scoring
 from semtree.tables.reading import open_table
+from tests.released.frozen import ROOT
 
 TEXTS = [f"Lid {n} is {'blorpy' if n % 5 == 0 else 'wonderful'}." for n in range(20)]
 
@@ -70,8 +72,32 @@ def test_first_results_show_and_a_stopped_run_resumes_in_another_process(
     assert (shown, run.stored.read().finished) == ([2, 6, 7], False)
     assert finish(reopen()).file.is_complete
     assert (scored, run.stored.read().finished) == (TEXTS, True)
-    finish(reopen("retrained"))
-    assert scored == TEXTS * 2
+
+
+@pytest.mark.filterwarnings("ignore:.*starts afresh")
+def test_a_new_model_keeps_a_finished_run_and_is_never_mixed_with_the_old(reopen, scored, stored):
+    results = list(finish(reopen()).scored)
+    run = reopen("retrained")
+    assert list(finish(run).scored) == results
+    assert (scored, run.is_outdated) == (TEXTS, True)
+    finish(run, Lexicon({"blorpy": "P"}))
+    assert (scored, run.is_outdated) == (TEXTS * 2, False)
+    stored.update(finished=False)
+    finish(reopen("retrained again"))
+    assert scored == TEXTS * 3
+
+
+def test_a_finished_run_of_the_last_release_opens_with_its_results(tmp_path, scored, paper_model):
+    (journal,) = (ROOT / "1f22449" / "runs").glob("*/*/results.sqlite")
+    stored = runs.StoredRun(shutil.copytree(journal.parent, tmp_path / "run"))
+    sheet = Sheet(open_table(stored.upload, name=stored.read().name))
+    report = finish(Run(stored, sheet, paper_model, "today"))
+    text, result = report.scored[0]
+    assert (scored, len(report.scored), result[:2]) == ([], 40, ("negative", -0.751))
+    assert [(o.words(text), o.kind, o.strength) for o in result.opinions] == [
+        ("nice", "opinion", 2),
+        ("terrible", "opinion", -2),
+    ]
 
 
 def test_a_lexicon_change_scores_only_the_rows_that_hold_it(reopen, scored):

@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property, partial
@@ -38,34 +38,30 @@ _MOST_IDLE = 6  # finished runs in memory; the others are read from disk again
 
 class LexiconChange(NamedTuple):
     concerned: int  # rows that hold a changed entry
-    former_verdicts: dict[
-        int, dict[int, str | None]
-    ]  # of the rows whose verdict changed, by column
+    # By column and row, where the verdict changed.
+    former_verdicts: dict[int, dict[int, str | None]]
 
 
 class Run:
     """A started run. Any thread may read its attributes and call its methods."""
 
     def __init__(self, stored: StoredRun, sheet: Sheet, model: "Model", fingerprint: str) -> None:
-        """The fingerprint identifies the model's weights: another model's results are dropped."""
+        """The fingerprint identifies the model's weights, so that no run mixes two models."""
         record = stored.read()
         self.stored, self.sheet, self.model = stored, sheet, model
         self.columns, self.model_name = (record.column or 0, *record.more_columns), record.model
         self.total = len(self.columns) * sheet.table.length  # texts
-        self.themes, self.earlier_themes = (
-            stored.read_themes(),
-            list[tuple[Themes, Sequence[str]]](),
-        )
+        self.themes = stored.read_themes()
+        self.earlier_themes: list[tuple[Themes, Sequence[str]]] = []  # with the provisional ones
         self.file: ScoredFile | None = None  # the latest results that are ready to show
         self.last_change: LexiconChange | None = None
         self.done = 0  # texts
         self.failure: str | None = None
+        self.is_outdated = False  # its results are of another version of semtree or of the model
         self._identity = f"{__version__} {fingerprint}"
         self._lexicon = Lexicon(record.entries, model.grammar)  # of the journal's results
         self._report: Report | None = None
-        self._suggestions: dict[
-            tuple[ScoredFile, int, int | None], Sequence[Suggestion] | None
-        ] = {}
+        self._suggestions: dict[Hashable, Sequence[Suggestion] | None] = {}
         self._thread: threading.Thread | None = None
         self._stopped, self._starting = threading.Event(), threading.Lock()
         self._editing = threading.Lock()  # the page and the thread both change the themes
@@ -155,8 +151,12 @@ class Run:
         self._suggestions = {(report.file, report.column, report.choices.rating): found}
 
     def _work(self, lexicon: Lexicon) -> None:
+        """A finished run keeps its results through an upgrade, until its lexicon changes."""
         try:
-            with closing(Journal(self.stored.journal, self._identity)) as journal:
+            is_final = self.stored.read().finished and lexicon == self._lexicon
+            journal = Journal(self.stored.journal, self._identity, keep_other=is_final)
+            self.is_outdated = journal.identity != self._identity
+            with closing(journal):
                 self._score(journal, lexicon)
         except SemtreeError as error:
             self.failure = error.cause

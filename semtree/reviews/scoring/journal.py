@@ -5,7 +5,7 @@ import json
 import sqlite3
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import filelock
@@ -30,10 +30,17 @@ class Journal:
     damaged, or was made for anything else, counts as missing.
     """
 
-    def __init__(self, path: Path, identity: str) -> None:
-        """`identity` stands for all that a result depends on, apart from its text."""
-        self._path, self._identity = path, identity
-        if path.exists() and not self._is_of_this_run():
+    def __init__(self, path: Path, identity: str, *, keep_other: bool = False) -> None:
+        """`identity` stands for all that a result depends on, apart from its text.
+
+        A journal of another identity is replaced. With `keep_other` it stays, with its identity.
+        """
+        self._path = path
+        stored = self._stored_identity() if path.exists() else None
+        self.identity = stored if stored and keep_other else identity
+        if path.exists() and stored != self.identity:
+            cause = "is of another version, model or options" if stored else "cannot be read"
+            warnings.warn(f"{path} {cause}, so the run starts afresh", SemtreeWarning, stacklevel=1)
             self._remove_files()
         is_new = not path.exists()
         self._database = sqlite3.connect(path, timeout=60)
@@ -79,24 +86,20 @@ class Journal:
         self._remove_files()
 
     def _checksum(self, row: int, text: str, content: bytes) -> bytes:
-        subject = f"{self._identity} {row} {len(text)} {text}".encode(errors="surrogatepass")
+        subject = f"{self.identity} {row} {len(text)} {text}".encode(errors="surrogatepass")
         return hashlib.sha256(subject + content).digest()[:12]
 
-    def _is_of_this_run(self) -> bool:
-        database = sqlite3.connect(self._path, timeout=60)
-        try:
-            if database.execute("PRAGMA user_version").fetchone() != (FORMAT,):
-                return False
+    def _stored_identity(self) -> str | None:
+        """Return None if the file is damaged, or of another format."""
+        with (
+            closing(sqlite3.connect(self._path, timeout=60)) as database,
+            suppress(sqlite3.DatabaseError, UnicodeError),
+        ):
             database.execute("SELECT row, result, checksum FROM results LIMIT 1").fetchall()
-            if database.execute("PRAGMA quick_check").fetchall() == [("ok",)]:
-                return database.execute("SELECT * FROM run").fetchall() == [(self._identity,)]
-        except (sqlite3.DatabaseError, UnicodeError):
-            pass
-        finally:
-            database.close()
-        message = f"{self._path} is damaged or of an older kind, so the run starts afresh"
-        warnings.warn(message, SemtreeWarning, stacklevel=1)
-        return False
+            is_sound = database.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+            if is_sound and database.execute("PRAGMA user_version").fetchone() == (FORMAT,):
+                return database.execute("SELECT min(identity) FROM run").fetchone()[0]
+        return None
 
     def _remove_files(self) -> None:
         for path in (self._path, Path(f"{self._path}-journal")):  # SQLite's own, after a crash

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semtree.core.results.explanation import NOT_ENGLISH, Explanation
+from semtree.core.results.opinions import PLAIN_STRENGTH
 from semtree.render.formats import AnyExplanation, reason
 from semtree.render.reasoning import deciding_rules
 from semtree.reviews.scoring.embedding import Span, embed
@@ -30,6 +31,12 @@ class PlacedOpinion(NamedTuple):
     sentence_end: int
     kind: str  # opinion, event or request
     strength: float  # from -3 to 3
+
+    @classmethod
+    def from_json(cls, fields: Sequence[Any]) -> "PlacedOpinion":
+        """Release 0.1.0 stored no kind or strength: its models found only plain opinions."""
+        plain = "opinion", PLAIN_STRENGTH if fields[0] == "positive" else -PLAIN_STRENGTH
+        return cls._make((*fields, *plain)[: len(cls._fields)])
 
     def words(self, text: str) -> str:
         return text[self.start : self.end]
@@ -96,7 +103,7 @@ class Result(NamedTuple):
         if not result.details:
             return result
         confidence, rules, opinions = result.details
-        placed = tuple(map(PlacedOpinion._make, opinions))
+        placed = tuple(map(PlacedOpinion.from_json, opinions))
         return result._replace(details=Details(confidence, tuple(rules), placed))
 
 

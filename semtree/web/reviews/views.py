@@ -78,6 +78,11 @@ def _status(run: Run, report: Report | None, *, is_busy: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.write(f"Stopped after {run.done:,} of {rows:,} rows.")
             st.button("Resume", on_click=run.resume)
+    if run.is_outdated:
+        st.caption(
+            "These results were made by an earlier version of semtree or of the model, so a "
+            "review’s tree may differ from them. **Another column or model** reads the file again."
+        )
     if report and not report.file.is_complete:
         st.caption(
             f"These are the results of the first {report.file.texts_read:,} rows. "
