@@ -87,7 +87,7 @@ def train(
             "give one recipe and --data FOLDER, or --from MODEL with a labelled file, "
             "corrections or --grammar"
         )
-    store.locate(start)
+    folder = store.locate(start)
     new_grammar = read_grammar(grammar) if grammar else None
     layout = layout_of(input_format, sheet, header, delimiter, encoding)
     rows: list[tuple[str, str]] | None = None
@@ -105,24 +105,23 @@ def train(
     source = Path(files[0] if files else str(grammar)).stem
     name = f"{Path(start).name}-{'standard input' if source == '-' else source}"
     output = output or Path("runs", name)
-    from semtree.training.teaching.adapting import adapt
+    from semtree.training.teaching.adapting import teach
 
-    outcome = adapt(
+    outcome = teach(
         start,
+        corrections,
         output,
         rows=rows,
-        corrections=corrections,
         grammar=new_grammar,
         epochs=epochs,
         device=device,
         base=base,
         texts=texts,
+        trial=True,
         on_skip=_warn_of_skip,
     )
     if new_grammar:
-        _report_grammar(
-            store.read_manifest(store.locate(start), store.Manifest).grammar, new_grammar
-        )
+        _report_grammar(store.read_manifest(folder, store.Manifest).grammar, new_grammar)
     _report_changes(outcome, every=bool(compare))
     _report(outcome, output)
 

@@ -9,7 +9,6 @@ from semtree import Correction, PinLabel, store
 from semtree.cli import main
 from semtree.nn.network import load_network
 from semtree.training.teaching import labelled
-from semtree.training.teaching.adapting import adapt
 from semtree.training.teaching.checking import Baseline, BrokenNegationError, Change
 from semtree.training.teaching.counterexamples import counterexamples_of, disagreements
 from semtree.training.teaching.everyday import texts_to_compare, texts_to_rehearse
@@ -137,7 +136,12 @@ def test_negation_that_labelled_texts_wear_down_is_taught_again(
         (f"Day {n} was {'good' if n % 2 else 'bad'}.", ("negative", "positive")[n % 2])
         for n in range(60)
     ]
-    outcome = adapt(FROZEN, tmp_path, rows=rows)
+    outcome = semtree.teach(FROZEN, [], tmp_path, rows=rows)
     assert outcome.taught == 0
     assert (tmp_path / store.SETTINGS).exists()
     assert semtree.load(tmp_path).explain("The soup is not tasty.").label == "negative"
+
+
+def test_a_row_with_an_unknown_label_is_refused(tmp_path):
+    with pytest.raises(semtree.SemtreeError, match="'5' is not one of negative"):
+        semtree.teach(FROZEN, [], tmp_path, rows=[("Good.", "5")])

@@ -216,8 +216,8 @@ def test_the_wide_grammars_labels_can_be_taught_with_rows(tmp_path):
         pinned("The soup is too warm.", "negative", too="T"),
     ]
     rows = [(own.text, own.verdict) for own in slang([a + b for a in NOUNS for b in "abc"])]
-    given = {"rows": rows, "corrections": corrections, "grammar": semtree.read_grammar("wide")}
-    outcome = adapting.adapt(MODELS / "guided", tmp_path / "wide", epochs=1, **given)
+    given = {"rows": rows, "grammar": semtree.read_grammar("wide")}
+    outcome = semtree.teach(MODELS / "guided", corrections, tmp_path / "wide", epochs=1, **given)
     assert (outcome.trained_on, outcome.held_before, outcome.held_after) == (42, 0, 2)
     tree = semtree.load(tmp_path / "wide").explain(text).sentences[0].tree
     assert "expression" in [node.rule for node in tree.walk()]

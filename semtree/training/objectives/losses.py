@@ -82,10 +82,7 @@ class Objective:
                 terms["strength"].append(strength_terms(reading.strengths, batch))
             if self.weights.bypass:
                 terms["bypass"].append(_bypass(reading.potentials))
-        order = torch.tensor([row for rows in batches for row in rows]).argsort()
-        sizes = torch.tensor([len(e.sentences) for e in examples], device=network.binary.device)
-        verdicts = network.pooling.sentences(torch.cat(scores)[order])
-        pooled, _ = network.pooling(verdicts, torch.cat(summaries)[order], sizes)
+        pooled = pooled_verdicts(network, examples, batches, scores, summaries)
         terms["verdict"].append(verdict_terms(pooled, examples))
         return torch.stack(
             [getattr(self.weights, name) * weighted_mean(parts) for name, parts in terms.items()]
@@ -113,6 +110,20 @@ def _batches(lengths: Sequence[int], network: Network) -> list[list[int]]:
     if on_gpu and len(lengths) * max(lengths) ** 2 <= _MOST_GPU_CELLS:
         return [list(range(len(lengths)))]
     return by_length(lengths)
+
+
+def pooled_verdicts(
+    network: Network,
+    examples: Sequence[Example],
+    batches: list[list[int]],
+    scores: list[Tensor],
+    summaries: list[Tensor],
+) -> Tensor:
+    """Return each example's log probabilities, from the class scores of batches of sentences."""
+    order = torch.tensor([row for rows in batches for row in rows]).argsort()
+    sizes = torch.tensor([len(e.sentences) for e in examples], device=network.binary.device)
+    verdicts = network.pooling.sentences(torch.cat(scores)[order])
+    return network.pooling(verdicts, torch.cat(summaries)[order], sizes)[0]
 
 
 def weighted_mean(parts: Sequence[WeightedLosses]) -> Tensor:

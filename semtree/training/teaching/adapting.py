@@ -52,61 +52,40 @@ def teach(
     corrections: Iterable[Correction],
     output: str | Path,
     *,
+    rows: Sequence[Labelled] | None = None,
     grammar: Grammar | None = None,
+    epochs: int | None = None,
     device: str = "auto",
     base: str | Path | None = None,
     texts: Iterable[str] = (),
     trial: bool = False,
-    progress: Progress | bool | None = None,
+    progress: Progress | None = None,
+    on_skip: Callable[[str], None] | None = None,
 ) -> Outcome:
     """Teach a shipped model or a model folder, and save the result in the new folder `output`.
 
-    The outcome lists the verdicts that changed among `texts` and some built-in ones. A model that
-    breaks plain negation is not saved: that raises a `BrokenNegationError`. With `trial`, a first
-    run holds out a fifth of the corrections, to measure the gain on unseen ones. A function given
-    as `progress` is told the share of the last run that is done.
+    The grammar comes first, then the rows, then the corrections. An interrupted run resumes. A
+    model that breaks plain negation is not saved: that raises a `BrokenNegationError`.
+
+    Args:
+        rows: Pairs of a text and its class. Too few to split are taught as corrections of their
+            verdicts, if there are other corrections.
+        grammar: A grammar to move the model to.
+        epochs: Passes over the rows or, without rows, over the corrections.
+        texts: The outcome lists the verdicts that changed among these and some built-in texts.
+        trial: First hold out a fifth of the corrections, to measure the gain on unseen ones.
+        progress: Is told the share of the corrections' run that is done.
+        on_skip: Is told of each correction that is left out, before training starts.
     """
-    given = list(corrections) if isinstance(corrections, Iterable) else [corrections]
-    if not all(isinstance(correction, Correction) for correction in given):
+    corrections = list(corrections) if isinstance(corrections, Iterable) else [corrections]
+    if not all(isinstance(correction, Correction) for correction in corrections):
         raise SemtreeError("expected a list of Correction, such as read_corrections().corrections")
     if isinstance(texts, str) or not isinstance(texts, Iterable):
         raise SemtreeError("texts must be a list of strings")
-    return adapt(
-        model,
-        Path(output).expanduser(),
-        corrections=given,
-        grammar=grammar,
-        device=device,
-        base=str(base) if base else None,
-        texts=[text for text in texts if isinstance(text, str)],
-        trial=trial,
-        progress=progress if callable(progress) else lambda _: None,
-    )
-
-
-def adapt(
-    start: str | Path,
-    output: Path,
-    *,
-    rows: Sequence[Labelled] | None = None,
-    corrections: Sequence[Correction] = (),
-    grammar: Grammar | None = None,
-    epochs: int | None = None,
-    device: str = "auto",
-    base: str | None = None,
-    texts: Sequence[str] = (),
-    trial: bool = True,
-    progress: Progress = lambda _: None,
-    on_skip: Callable[[str], None] = lambda _: None,
-) -> Outcome:
-    """Train into the folder `output`, resuming the run that it holds, if any.
-
-    The grammar comes first, then the rows, then the corrections. Rows too few to be split are
-    taught as corrections of their verdicts, if there are other corrections.
-    """
     if rows is None and not corrections and not grammar:
         raise SemtreeError("there are no corrections to learn from")
-    folder, split = store.locate(start), None
+    output, base = Path(output).expanduser(), str(base) if base else None
+    folder, split = store.locate(model), None
     if rows is not None:
         distinct = labelled.distinct_rows(rows)
         if corrections and len(distinct) < labelled.FEWEST:
@@ -119,16 +98,16 @@ def adapt(
     lessons, skipped = prepare_lessons(network, corrections)
     if corrections and not lessons and not split:
         raise SemtreeError(f"no correction can be learned from; {skipped[0]}")
-    for message in skipped:
-        on_skip(message)
+    if on_skip:
+        for message in skipped:
+            on_skip(message)
     is_new_folder = not output.exists()
     loop.prepare(output)
     right_before = split.hits(old, split.held_out) if split else []
     held_before = outcomes(old, lessons)
     corrected = [lesson.correction.text for lesson in lessons]
-    baseline = Baseline(
-        old, [text for text in (*texts, *texts_to_compare()) if text not in corrected]
-    )
+    others = (text for text in (*texts, *texts_to_compare()) if isinstance(text, str))
+    baseline = Baseline(old, [text for text in others if text not in corrected])
     material = store.fingerprint(folder), rows, corrections, to_definition(network.grammar)
     identity = labelled.digest(repr(material))
 
@@ -151,7 +130,7 @@ def adapt(
             duration,
             new_words=new_words,
             identity=identity,
-            progress=progress,
+            progress=progress if callable(progress) else lambda _: None,
         )
 
     for weight in network.own_weights().values():
@@ -202,11 +181,11 @@ def _trial(
     """Teach a copy all but a fifth of the corrections, and judge it on that fifth."""
     if len(lessons) < FEWEST_FOR_TRIAL:
         return None
-    pupil = copy.deepcopy(network)
+    copied = copy.deepcopy(network)
     with tempfile.TemporaryDirectory() as folder:
         taught = [lesson for at, lesson in enumerate(lessons) if at % _HELD_OUT]
-        teach_network(pupil, taught, Path(folder), duration)
-    return Gain.of(held_before[::_HELD_OUT], outcomes(Model("trial", pupil), lessons[::_HELD_OUT]))
+        teach_network(copied, taught, Path(folder), duration)
+    return Gain.of(held_before[::_HELD_OUT], outcomes(Model("trial", copied), lessons[::_HELD_OUT]))
 
 
 def _new_words(old: Grammar, new: Grammar) -> dict[str, str]:

@@ -17,7 +17,7 @@ from semtree.models.semantic.model import Model
 from semtree.nn.network import Network
 from semtree.nn.runtime.batching import by_length
 from semtree.training.data.examples import Example
-from semtree.training.objectives.losses import verdict_terms
+from semtree.training.objectives.losses import pooled_verdicts, verdict_terms
 from semtree.training.objectives.tree_losses import tree_terms
 from semtree.training.recipe import Schedule
 from semtree.training.run import loop
@@ -120,10 +120,7 @@ def _correction_loss(network: Network, examples: Sequence[Example]) -> Tensor:
         losses.append(tree_terms(trees, batch, [labels[row] for row in rows])[0])
         scores.append(trees.class_scores)
         summaries.append(reading.summaries)
-    order = torch.tensor([row for rows in batches for row in rows]).argsort()
-    sizes = torch.tensor([len(e.sentences) for e in examples], device=network.binary.device)
-    verdicts = network.pooling.sentences(torch.cat(scores)[order])
-    pooled, _ = network.pooling(verdicts, torch.cat(summaries)[order], sizes)
+    pooled = pooled_verdicts(network, examples, batches, scores, summaries)
     losses.append(verdict_terms(pooled, examples)[0])
     return (torch.cat(losses) - _LEARNED).relu().sum() / len(examples)
 

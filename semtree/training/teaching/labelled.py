@@ -55,6 +55,8 @@ def distinct_rows(rows: Sequence[Labelled]) -> list[Labelled]:
     """Return each text once, with its commonest label, in an order that depends on it alone."""
     votes: dict[str, Counter[Labelled]] = {}
     for text, label in rows:
+        if label not in CLASSES:
+            raise SemtreeError(f"the label {label!r} is not one of {', '.join(CLASSES)}")
         with suppress(SemtreeError):  # an empty or over-long text
             words = " ".join(form for sentence in sentences_of(text) for form in sentence.forms)
             votes.setdefault(digest(words), Counter())[text, label] += 1
@@ -107,15 +109,10 @@ def fit_rows(
         )
     rng = random.Random(recipe.seed)
     composer = Composer.from_templates(grammar, recipe.seed) if composes else None
-    plan = [
-        batched(
-            examples + [composer.example() for _ in examples if composer],
-            recipe.batch_size,
-            mean_length,
-            rng,
-        )
-        for _ in range(epochs)
-    ]
+    plan = []
+    for _ in range(epochs):
+        composed = [composer.example() for _ in examples if composer]
+        plan.append(batched(examples + composed, recipe.batch_size, mean_length, rng))
     task = loop.Task(
         network,
         rates(network, recipe),

@@ -26,6 +26,8 @@ _NO_TREE = "no tree of the {} grammar agrees with all of it"
 
 
 class Lesson(NamedTuple):
+    """A correction, with the training example that stands for it."""
+
     correction: Correction
     example: Example
 
@@ -58,20 +60,15 @@ def prepare_lessons(network: Network, corrections: Sequence[Correction]) -> Less
                 placed[at] = _example(correction, network.grammar)
         except SemtreeError as error:
             faults[at] = str(error)
-    for at, possible in zip(
-        list(placed), _satisfiable(network, list(placed.values())), strict=True
-    ):
-        if not possible:
+    satisfiable = _satisfiable(network, list(placed.values()))
+    for at, has_tree in zip(list(placed), satisfiable, strict=True):
+        if not has_tree:
             faults[at] = _NO_TREE.format(network.grammar.name)
             del placed[at]
     _allow_pinned_roles(network, list(placed.values()))
-    return Lessons(
-        [Lesson(corrections[at], example) for at, example in placed.items()],
-        [
-            f"{corrections[at].source or f'correction {at + 1}'}: {faults[at]}"
-            for at in sorted(faults)
-        ],
-    )
+    places = {at: corrections[at].source or f"correction {at + 1}" for at in sorted(faults)}
+    usable = [Lesson(corrections[at], example) for at, example in placed.items()]
+    return Lessons(usable, [f"{place}: {faults[at]}" for at, place in places.items()])
 
 
 def _example(correction: Correction, grammar: Grammar) -> Example:

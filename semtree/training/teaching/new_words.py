@@ -16,7 +16,7 @@ _MOST_TRIES = 2_000  # so that a rule which fits no sentence ends the search
 
 
 class Carrier:
-    """A sentence with the untaught model's reading, into which a word can be put."""
+    """A carrier sentence, into which a word can be put, with the untaught model's tree."""
 
     def __init__(self, forms: tuple[str, ...], reading: SentenceExplanation) -> None:
         self._forms, self._grammar = forms, reading.tree.grammar
