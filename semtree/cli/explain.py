@@ -50,11 +50,8 @@ def explain(
     no_int8: options.NoInt8 = False,
 ) -> None:
     """Explain one text."""
-    suffix = output.suffix.lower().lstrip(".") if output else ""
-    format = format or ("text" if suffix in ("", "txt") else suffix)
     check_output(output, lexicon, "-" if text == "-" else None)
-    if format not in render.FORMATS:
-        raise SemtreeError(f"cannot tell the format from the name {output}; add --format")
+    format = options.output_format(output, format, render.FORMATS, "text")
     if format == "png" and not output and sys.stdout.isatty():
         raise SemtreeError("a PNG cannot be shown in a terminal; add -o FILE")
     entries = read_lexicon(lexicon)

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from semtree.tables import reading
-
-DEFAULT_MODEL = "mini"  # as in semtree.store, whose import would slow --help down
+from semtree.util.errors import SemtreeError
+from semtree.util.paths import DEFAULT_MODEL as DEFAULT_MODEL
 
 
 def choice(name: str, values: Sequence[str], help: str) -> Any:
@@ -26,6 +26,20 @@ def choice(name: str, values: Sequence[str], help: str) -> Any:
         autocompletion=lambda: list(values),
         help=help,
     )
+
+
+def output_format(
+    output: Path | None, given: str | None, formats: Sequence[str], default: str
+) -> str:
+    """Return the format that is given, or else the output's suffix, or with no output `default`."""
+    suffix = output.suffix.lower().lstrip(".") if output else default
+    format = given or {"htm": "html", "txt": "text", "": "text"}.get(suffix, suffix)
+    if format not in formats:
+        known = ", ".join(formats)
+        raise SemtreeError(f"cannot tell the format of {output}; add --format with one of {known}")
+    if not output and format in ("xlsx", "parquet"):
+        raise SemtreeError(f"the format {format} needs a file; add -o FILE")
+    return format
 
 
 def _shipped_models() -> list[str]:

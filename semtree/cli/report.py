@@ -10,8 +10,9 @@ import semtree
 from semtree.cli import options
 from semtree.cli.files import layout_of, opened_table, read_lexicon
 from semtree.cli.messages import say
+from semtree.reviews.formats import FORMATS
+from semtree.reviews.report import PERIODS
 from semtree.tables import writing
-from semtree.tables.table import Table
 from semtree.util.errors import SemtreeError
 from semtree.util.files import write_atomically
 from semtree.util.overwriting import check_output, sealed
@@ -19,9 +20,6 @@ from semtree.util.overwriting import check_output, sealed
 if TYPE_CHECKING:
     from semtree.reviews.scoring.results import Result
 
-# As in semtree.reviews, whose import would slow --help down.
-FORMATS = ("html", "xlsx", "json")
-PERIODS = ("day", "week", "month", "quarter", "year")
 _ORDERS = ("day-first", "month-first", "year-first")
 _OR_NONE = "Default: a guess; '' is none."
 
@@ -85,7 +83,7 @@ def report(
     from semtree.reviews.scoring.workers import Scorer
     from semtree.reviews.themes.codebook import Themes
 
-    format = _output_format(output, format)
+    format = options.output_format(output, format, FORMATS, "json")
     check_output(output, file, lexicon, themes)
     in_place = bool(themes and save_themes and themes.resolve() == save_themes.resolve())
     check_output(save_themes, file, lexicon, updates="themes" if in_place else None)
@@ -96,16 +94,17 @@ def report(
     scorer = Scorer.of(model, device, base, entries, int8=not no_int8, details=True)
     layout = layout_of(input_format, sheet, header, delimiter, encoding)
     with opened_table(file, layout, column[0] if column else None, several=True) as (table, _):
-        held = Sheet(table)
-    questions = held.text_columns(column or ())
+        cached = Sheet(table)
+    questions = cached.text_columns(column or ())
     order = date_order and date_order.replace("-", " ")
-    choices = held.choose(questions[0], date, order, period, rating, by or None, compare)
+    choices = cached.choose(questions[0], date, order, period, rating, by or None, compare)
     guesses = [("Date", date, choices.date), ("Rating", rating, choices.rating)]
     for what, given, at in [*guesses, *(("By", by or None, at) for at in choices.by)]:
         if given is None and at is not None:
-            say(f"{what} column: {at + 1} “{held.titles[at]}” (a guess; --{what.lower()} chooses)")
+            title = cached.titles[at]
+            say(f"{what} column: {at + 1} “{title}” (a guess; --{what.lower()} chooses)")
     if format == "xlsx":
-        writing.check_fits_workbook(held.table.rows())
+        writing.check_fits_workbook(cached.table.rows())
 
     def rescore(texts: list[str], tried: semtree.Lexicon) -> "list[Result]":
         with_entry = replace(scorer, entries=tuple(tried.items()))
@@ -115,14 +114,11 @@ def report(
     from semtree.reviews.report.counting import ScoredFile
 
     # All questions are scored as one column, so that one journal resumes them.
-    length = len(questions) * table.length
-    texts = Table(
-        table.name, ("text",), lambda: ([text] for text in held.stacked(questions)), length
-    )
+    texts = cached.as_one_column(questions)
     job = predicting.Job(texts, 0, replace(scorer, embeddings=True), scheduler)
     with predicting.scoring_for(job, output) as scored_rows:
         results = (result for _, result in scored_rows)
-        scored = ScoredFile.of(held, questions, results, Path(model).name, entries)
+        scored = ScoredFile.of(cached, questions, results, Path(model).name, entries)
         found = Report.of(scored, choices, saved).with_suggestions(rescore)
         if save_themes:
             content = found.definitions.to_bytes()
@@ -135,14 +131,3 @@ def report(
             say(line)
     if output:
         say(f"Wrote {output}: {len(found.themes):,} themes")
-
-
-def _output_format(output: Path | None, given: str | None) -> str:
-    suffix = output.suffix.lower().lstrip(".") if output else "json"
-    format = given or ("html" if suffix == "htm" else suffix)
-    if format not in FORMATS:
-        known = ", ".join(FORMATS)
-        raise SemtreeError(f"cannot tell the format of {output}; add --format with one of {known}")
-    if not output and format == "xlsx":
-        raise SemtreeError("the format xlsx needs a file; add -o FILE")
-    return format

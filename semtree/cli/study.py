@@ -12,6 +12,8 @@ from semtree.util.errors import SemtreeError
 from semtree.util.files import write_atomically
 from semtree.util.overwriting import check_output
 
+_WORK = Path("runs/study")
+
 
 def study(
     patterns: Annotated[
@@ -40,9 +42,7 @@ def study(
             "--results", metavar="FOLDER", show_default=False, help="Default: the shipped results."
         ),
     ] = paths.STUDY,
-    work: Annotated[Path, Option("--work", metavar="FOLDER", help="For checkpoints.")] = Path(
-        "runs/study"
-    ),
+    work: Annotated[Path, Option("--work", metavar="FOLDER", help="For checkpoints.")] = _WORK,
     device: options.Device = "auto",
     base: options.Base = None,
 ) -> None:

@@ -46,9 +46,8 @@ class _Words(BaseModel):
             raise SemtreeError("a pin or a bracket needs its text, or its start and end")
         words = re.escape(self.text)
         # The second search finds what is a word only to the tokenizer, such as "n't".
-        found = [*re.finditer(rf"(?<!\w){words}(?!\w)", original)] or [
-            *re.finditer(words, original)
-        ]
+        found = [*re.finditer(rf"(?<!\w){words}(?!\w)", original)]
+        found = found or [*re.finditer(words, original)]
         if len(found) > 1:
             raise SemtreeError(f"{shown} occurs {len(found)} times; give its start and end")
         if not found:

@@ -26,6 +26,7 @@ _PARSES = (
     "b8c608f6fca8acde671817e20b58ba19fb608b1f/resources/dataset/"
 )
 _SECONDS = 60
+_DAMAGE = OSError, EOFError, KeyError, ValueError, tarfile.TarError, zipfile.BadZipFile, zlib.error
 # Each file's rows, and the digest of the copy that the shipped results were made from.
 EXPECTED = {
     "sst/train.txt": (8_544, "7f35fb1965e7"),
@@ -73,18 +74,9 @@ def fetch(folder: Path, source: str | None = None) -> Iterator[str]:
         if not (path := folder / name).exists():
             try:
                 rows = _MAKERS[path.parent.name](path.stem, download)
-            except (
-                OSError,
-                EOFError,
-                KeyError,
-                ValueError,
-                tarfile.TarError,
-                zipfile.BadZipFile,
-                zlib.error,
-            ) as error:
-                raise SemtreeError(
-                    f"the download for {name} is damaged, or is another file"
-                ) from error
+            except _DAMAGE as error:
+                message = f"the download for {name} is damaged, or is another file"
+                raise SemtreeError(message) from error
             if len(rows) != count:
                 raise SemtreeError(f"the download for {name} has {len(rows):,} rows, not {count:,}")
             try:
@@ -166,13 +158,8 @@ def _amazon(domain: str, download: Download) -> list[str]:
             file = archive.extractfile(f"sorted_data_acl/{folder}/{label}.review")
             content = file.read().decode(errors="replace") if file else ""
             for review in re.findall("<review>(.*?)</review>", content, re.DOTALL):
-                rows.append(
-                    {
-                        "text": field(review, "review_text"),
-                        "label": label,
-                        "title": field(review, "title"),
-                    }
-                )
+                text, title = field(review, "review_text"), field(review, "title")
+                rows.append({"text": text, "label": label, "title": title})
     return list(map(json.dumps, rows))
 
 

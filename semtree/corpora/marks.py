@@ -37,6 +37,7 @@ class Mark(NamedTuple):
     operators: tuple[Characters, ...] | None = ()
     target: Characters | None = None
     strength: float | None = None  # 1 to 3
+    issue: str | None = None  # the point that it makes, such as "slow fitting"
 
 
 class MarkedText(NamedTuple):
@@ -66,6 +67,7 @@ def feedback_marks(row: dict[str, Any]) -> tuple[Mark, ...]:
             tuple(map(tuple, mark["operators"])),
             mark["target"] and tuple(mark["target"]),
             abs(mark["score"]),
+            mark.get("issue"),
         )
         for mark in row["marks"]
     )

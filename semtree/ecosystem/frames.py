@@ -18,7 +18,8 @@ _PLACE = {"start": "int64", "end": "int64", "text": "string"}
 _EXPLANATION = {"text": "string", "reason": "string", "warnings": "string"}
 _SENTENCE = {"sentence": "int64"} | _PLACE | _VERDICT | {"weight": "float64"}
 _TARGET = {"target": "string", "target_start": "Int64", "target_end": "Int64"}
-_OPINION = {"sentence": "int64"} | _PLACE | {"label": "string"} | _TARGET
+_KIND = {"kind": "string", "strength": "float64"}
+_OPINION = {"sentence": "int64"} | _PLACE | {"label": "string"} | _TARGET | _KIND
 
 
 def to_frame(
@@ -89,7 +90,7 @@ def _opinions(result: Verdict) -> Iterator[Row]:
     if not isinstance(result, Explanation):
         raise SemtreeError("opinions come from explain_many of a semantic-tree model")
     for opinion in result.opinions:
-        row: Row = {name: getattr(opinion, name) for name in ("start", "end", "text", "label")}
+        row: Row = {name: getattr(opinion, name) for name in (*_PLACE, "label", *_KIND)}
         row["sentence"] = sum(sentence.end <= opinion.start for sentence in result.sentences)
         if target := opinion.target:
             row |= {"target": target.text, "target_start": target.start, "target_end": target.end}

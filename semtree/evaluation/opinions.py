@@ -26,7 +26,7 @@ def feedback_figures(rows: Sequence[Row], found: Sequence[Explanation]) -> dict[
     for row, explanation in zip(rows, found, strict=True):
         marks, opinions = feedback_marks(row), _distinct(explanation.opinions)
         own = [mark for mark in marks if mark.kind != "aside"]
-        every.append(_counts(opinions, own, says))
+        every.append((own, explanation))
         asked = [opinion for opinion in opinions if opinion.kind == "request"]
         requests.append(_counts(asked, [mark for mark in own if mark.kind == "request"], says))
         matched += [(m, [o for o in explanation.opinions if says(o, m)]) for m in marks]
@@ -36,7 +36,7 @@ def feedback_figures(rows: Sequence[Row], found: Sequence[Explanation]) -> dict[
 
     verdicts = [row["verdict"] for row in rows]
     return {
-        "opinion_f1": _scores(every)[2],
+        "opinion_f1": opinion_f1(every),
         "complaint_recall": recall(lambda m: m.polarity == "negative" and m.kind != "aside"),
         "event_recall": recall(lambda m: m.kind == "event"),
         "operator_recall": recall(lambda m: m.operators and m.kind != "aside"),
@@ -50,6 +50,11 @@ def feedback_figures(rows: Sequence[Row], found: Sequence[Explanation]) -> dict[
         "verdict": percent(e.label == class_of(v) for e, v in zip(found, verdicts, strict=True)),
         "strength": 100 * spearmanr([e.strength for e in found], verdicts).statistic,
     }
+
+
+def opinion_f1(marked: Iterable[tuple[Sequence[Mark], Explanation]]) -> float:
+    """Return the F1 of explanations' opinions against marks, none of which is an aside."""
+    return _scores([_counts(_distinct(found.opinions), marks, says) for marks, found in marked])[2]
 
 
 def is_explicit(row: Row) -> bool:

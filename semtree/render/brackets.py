@@ -15,8 +15,5 @@ def _bracketed(node: Node) -> str:
     if node.children:
         return f"({node.label} {' '.join(map(_bracketed, node.children))})"
     word = bracket_word(printable(node.text))
-    return (
-        f"({node.label} ({node.role} {word}))"
-        if node.rule == CANCELLED
-        else f"({node.label} {word})"
-    )
+    below = f"({node.role} {word})" if node.rule == CANCELLED else word
+    return f"({node.label} {below})"

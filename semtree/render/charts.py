@@ -1,4 +1,4 @@
-"""Plotly figures of an analysis, and of verdicts over time."""
+"""Plotly figures of an analysis."""
 
 import math
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from semtree.core.grammar.definition import Grammar
 from semtree.core.results.account import BYPASS, Account, Contribution
 from semtree.core.results.explanation import Verdict
+from semtree.render.numbers import signed
 from semtree.render.palette import INK, LINE, PURPLES, class_colour
 from semtree.util.quoting import in_plotly, shortened
 
@@ -52,21 +53,19 @@ def waterfall(account: Account) -> go.Figure:
     names, values = zip(*bars(account), ("Total", account.log_odds), strict=True)
     reached = [0.0, *accumulate(values[:-1])]
     room = 0.3 * (max(reached) - min(reached)) or 1  # for the figure beside a bar
-    figure = go.Figure(
-        go.Waterfall(
-            orientation="h",
-            x=values,
-            y=list(range(len(values))),
-            measure=["relative"] * (len(values) - 1) + ["total"],
-            text=[f"{round(value, 2) + 0.0:+.2f}".replace("-", "−") for value in values],
-            textposition="outside",
-            cliponaxis=False,
-            hoverinfo="skip",
-            increasing_marker_color=class_colour(account.label).border,
-            decreasing_marker_color=class_colour(account.against).border,
-            totals_marker_color=class_colour(account.label).border,
-            connector_line={"color": LINE, "width": 1},
-        )
+    figure = go.Figure().add_waterfall(
+        orientation="h",
+        x=values,
+        y=list(range(len(values))),
+        measure=["relative"] * (len(values) - 1) + ["total"],
+        text=[signed(value, 2) for value in values],
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="skip",
+        increasing_marker_color=class_colour(account.label).border,
+        decreasing_marker_color=class_colour(account.against).border,
+        totals_marker_color=class_colour(account.label).border,
+        connector_line={"color": LINE, "width": 1},
     )
     figure.update_yaxes(ticks(list(names)), autorange="reversed", showgrid=False)
     figure.update_xaxes(title=f"← {account.against} · log-odds · {account.label} →", zeroline=True)
@@ -100,32 +99,26 @@ def heat_map(marginals: "SpanMarginals", grammar: Grammar) -> go.Figure:
         return f"“{phrase}” is a node: {total[i, j]:.0%}{''.join(likely)}"
 
     cells = [[(i, j) if j >= i else None for j in range(count)] for i in range(count)]
-    figure = go.Figure(
-        go.Heatmap(
-            z=[[total[cell] if cell else None for cell in row] for row in cells],
-            hovertext=[[tip(*cell) if cell else "" for cell in row] for row in cells],
-            text=[
-                [grammar.symbols[shares[c].argmax()] if c and total[c] >= 0.4 else "" for c in row]
-                for row in cells
-            ],
-            texttemplate="%{text}",
-            textfont={"color": INK, "size": 12},
-            hoverinfo="text",
-            hoverongaps=False,
-            colorscale=PURPLES,
-            zmin=0,
-            zmax=1,
-            xgap=1,
-            ygap=1,
-            colorbar={"tickformat": ".0%", "thickness": 12},
-        )
+    likeliest = np.where(total >= 0.4, np.array(grammar.symbols)[shares.argmax(-1)], "")
+    figure = grid(
+        z=[[total[cell] if cell else None for cell in row] for row in cells],
+        hovertext=[[tip(*cell) if cell else "" for cell in row] for row in cells],
+        text=likeliest.tolist(),
+        hoverinfo="text",
+        colorbar={"tickformat": ".0%", "thickness": 12},
     )
     axis = ticks([shortened(word, 16) for word in words]) | {"showgrid": False, "zeroline": False}
     figure.update_xaxes(axis, title="Last word", side="top", tickangle=-90)
     figure.update_yaxes(axis, title="First word", autorange="reversed")
-    return figure.update_layout(
-        height=160 + max(20, min(32, 560 // count)) * count, margin={"b": 10}
-    )
+    row_height = max(20, min(32, 560 // count))
+    return figure.update_layout(height=160 + row_height * count, margin={"b": 10})
+
+
+def grid(**options: object) -> go.Figure:
+    """Return a heat map with text in its cells. By default its values are shares."""
+    cells = {"texttemplate": "%{text}", "textfont": {"color": INK, "size": 12}}
+    scale = {"colorscale": PURPLES, "zmin": 0, "zmax": 1}
+    return go.Figure(go.Heatmap(cells | scale | options, xgap=1, ygap=1, hoverongaps=False))
 
 
 def ticks(names: list[str]) -> dict[str, object]:

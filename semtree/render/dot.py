@@ -58,9 +58,8 @@ def _statements(tree: Box, line_length: int) -> Iterator[str]:
         )
     # With all nodes declared first, an SVG lists the words in reading order.
     for box in tree.walk():
-        yield from (
-            f"{_name(box)} -> {_name(child)}{_edge(child, box.lines)}" for child in box.children
-        )
+        for child in box.children:
+            yield f"{_name(box)} -> {_name(child)}{_edge(child, box.lines)}"
 
 
 def _edge(child: Box, colour: str) -> str:

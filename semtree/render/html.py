@@ -10,7 +10,8 @@ from semtree.core.results.explanation import Explanation, Node, SentenceExplanat
 from semtree.core.results.verdicts import TextResult, Verdict
 from semtree.render.boxes import Marks, all_marks, leaf_note, tree_boxes
 from semtree.render.figures import figure
-from semtree.render.marked_text import marked_text_html, signed
+from semtree.render.marked_text import marked_text_html
+from semtree.render.numbers import signed
 from semtree.render.palette import Colour, class_colour, css_colours, label_colour
 from semtree.render.reasoning import compromise, doubt, opinion_lines, reasoning
 from semtree.util.quoting import in_html
@@ -157,9 +158,8 @@ def body(explanation: Explanation, *, full: bool, before: Explanation | None = N
     if edits:
         heading += f"<p><b>What-if:</b> {in_html('; '.join(edits))}.</p>"
     legend = legend_html(explanation.grammar, [s.tree for s in explanation.sentences])
-    return sections(
-        explanation, heading, drawn, f"{opinions_html(explanation)}<h3>Legend</h3>{legend}"
-    )
+    ending = f"{opinions_html(explanation)}<h3>Legend</h3>{legend}"
+    return sections(explanation, heading, drawn, ending)
 
 
 def sections(
@@ -169,9 +169,8 @@ def sections(
     parts = [heading]
     for number, sentence in enumerate(result.sentences, 1):
         if len(result.sentences) > 1:
-            parts.append(
-                f"<h3>Sentence {number}: {sentence.label}, weight {sentence.weight:.0%}</h3>"
-            )
+            title = f"Sentence {number}: {sentence.label}, weight {sentence.weight:.0%}"
+            parts.append(f"<h3>{title}</h3>")
         parts.append(drawn(sentence.tree))
     return "".join([*parts, ending, f"<p>Model: {in_html(result.model)}</p>"])
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from semtree.core.results.explanation import Explanation, Node, SentenceExplanation
 from semtree.core.results.opinions import Opinion
+from semtree.render.numbers import signed
 from semtree.render.palette import class_colour, css_colours
 from semtree.render.reasoning import compromise, deciding_step
 from semtree.util.quoting import in_html, shortened
@@ -19,12 +20,7 @@ class _Mark(NamedTuple):
     node: Node
 
 
-_CLASSES = {
-    "praise": "positive",
-    "complaint": "negative",
-    "request": "negative",
-    "aside": "neutral",
-}
+_CLASSES = {"praise": "positive", "aside": "neutral"}  # the other kinds are negative
 
 
 def marked_text_html(explanation: Explanation) -> str:
@@ -35,10 +31,6 @@ def marked_text_html(explanation: Explanation) -> str:
         for number, sentence in enumerate(explanation.sentences, 1)
     )
     return f'<p class="sentences marks">{" ".join(sentences)}</p>{_decision_html(explanation)}'
-
-
-def signed(strength: float) -> str:
-    return f"{strength:+.1f}".replace("-", "−")
 
 
 def _decision_html(explanation: Explanation) -> str:
@@ -73,8 +65,9 @@ def _pieces(sentence: SentenceExplanation) -> Iterator[str]:
         start, kind, node = max(position, min(m.start for m in marks)), marks[0].kind, marks[0].node
         start = end - len(text(start, end).lstrip())
         yield from with_targets(position, start)
+        colours = css_colours(class_colour(_CLASSES.get(kind, "negative")))
         yield (
-            f'<span class="mark {kind}" style="{css_colours(class_colour(_CLASSES[kind]))}" '
+            f'<span class="mark {kind}" style="{colours}" '
             f'data-start="{node.start}" data-end="{node.end}">{"".join(with_targets(start, end))} '
             f"<small>{in_html('; '.join(mark.note for mark in marks))}</small></span>"
         )

@@ -164,10 +164,8 @@ def _polar_words(tree: Node, quote: _Quoter) -> Iterator[str]:
         own = (leaf for leaf in tree.leaves() if leaf.label == role and leaf.rule == WORD)
         words = list(dict.fromkeys(map(quote, own)))
         if words and label.polarity != "neutral":
-            listed = (
-                f"{', '.join(words[:-1])} and {words[-1]} are" if words[1:] else f"{words[0]} is"
-            )
-            yield f"{listed} {label.name}."
+            others = f"{', '.join(words[:-1])} and " if words[1:] else ""
+            yield f"{others}{words[-1]} {'are' if others else 'is'} {label.name}."
 
 
 def _steps(node: Node, quote: _Quoter) -> Iterator[str]:
@@ -185,10 +183,7 @@ def _composition(node: Node, quote: _Quoter) -> str | None:
     """Fill in the rule's sentence, unless it only passes a label up past neutral words."""
     left, right = node.children or (node, node)  # a rule may complete a part that is alone
     kind = node.grammar.kinds.get(node.rule)
-    passes_up = bool(node.children) and {left.label, right.label} == {
-        node.label,
-        node.grammar.neutral,
-    }
+    passes_up = node.children and {left.label, right.label} == {node.label, node.grammar.neutral}
     if not kind or not kind.says or passes_up:
         return None
     operator, operand = (right, left) if right.is_operator else (left, right)

@@ -81,13 +81,9 @@ def reason(explanation: SyntaxExplanation) -> str:
 
 def to_text(explanation: SyntaxExplanation) -> str:
     def outline(node: SyntaxNode) -> Iterator[str]:
-        parts = (
-            node.tag,
-            "" if node.children else f"“{printable(node.text)}”",
-            likeliest(node.classes),
-        )
+        word = "" if node.children else f"“{printable(node.text)}”"
         gate = "" if node.gate is None else f", gate {node.gate:.2f}"
-        yield " ".join(filter(None, parts)) + gate
+        yield " ".join(filter(None, (node.tag, word, likeliest(node.classes)))) + gate
         yield from branches(list(map(outline, node.children)))
 
     heading = f"{explanation.label.capitalize()} ({_shares(explanation.classes)})"

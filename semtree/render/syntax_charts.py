@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import plotly.graph_objects as go
 
 from semtree.core.results.syntax_explanation import FIVE_CLASSES, Classes, SyntaxNode
-from semtree.render.charts import ticks
-from semtree.render.palette import INK, PURPLES
+from semtree.render.charts import grid, ticks
 from semtree.util.quoting import shortened
 
 
@@ -33,29 +32,20 @@ def steps(sentence: SyntaxNode) -> go.Figure:
             )
     figure.update_xaxes(ticks([shortened(word.text, 16) for word in words]), zeroline=False)
     figure.update_yaxes(ticks(list(FIVE_CLASSES)), range=[-0.2, 4.2], zeroline=False)
-    return figure.update_layout(
-        height=340,
-        margin={"t": 10, "b": 10},
-        legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"},
-    )
+    legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
+    return figure.update_layout(height=340, margin={"t": 10, "b": 10}, legend=legend)
 
 
 def matrix(rows: Mapping[str, Classes]) -> go.Figure:
     """What one word makes of each class."""
-    heat_map = go.Heatmap(
+    figure = grid(
         z=[list(row.values()) for row in rows.values()],
         x=list(rows),
         y=list(rows),
         texttemplate="%{z:.0%}",
-        textfont={"color": INK, "size": 12},
         hovertemplate="From %{y} to %{x}: %{z:.0%}<extra></extra>",
-        colorscale=PURPLES,
         showscale=False,
-        zmin=0,
-        zmax=1,
-        xgap=1,
-        ygap=1,
     )
-    figure = go.Figure(heat_map).update_yaxes(title="Before", showgrid=False)
+    figure.update_yaxes(title="Before", showgrid=False)
     figure.update_xaxes(title="After", tickangle=-90)
     return figure.update_layout(height=340, margin={"t": 10, "b": 10, "r": 10})

@@ -10,6 +10,7 @@ from semtree.core.results.explanation import Explanation, Node
 from semtree.render.boxes import parse_boxes
 from semtree.render.figures import figure
 from semtree.render.html import chip, tree_html, verdict_chip, warnings_html, words_html
+from semtree.render.numbers import signed
 from semtree.render.palette import label_colour
 from semtree.util.quoting import in_html
 
@@ -59,9 +60,8 @@ def compared_html(tree: Node, comparison: Comparison) -> str:
 
 
 def parse_html(parse: Parse, comparison: Comparison) -> str:
-    marks = dict.fromkeys(comparison.shared, "shared") | dict.fromkeys(
-        comparison.crossed, "crosses"
-    )
+    kinds = {"shared": comparison.shared, "crosses": comparison.crossed}
+    marks = {span: mark for mark, spans in kinds.items() for span in spans}
     return figure(parse_boxes(parse, marks), "Constituency parse", deep=True)
 
 
@@ -87,8 +87,7 @@ def symbols_html(grammar: Grammar, symbols: Iterable[str] | None = None) -> str:
 def rules_html(rules: Iterable["Rule"], grammar: Grammar) -> str:
     items = "".join(
         f"<li>{' '.join(_symbol(x, grammar) for x in rule.children)} → "
-        f"{_symbol(rule.parent, grammar)} "
-        f"<span>{f'{round(rule.score, 1) + 0.0:+.1f}'.replace('-', '−')}</span></li>"
+        f"{_symbol(rule.parent, grammar)} <span>{signed(rule.score)}</span></li>"
         for rule in rules
     )
     return f'<ul class="rules" aria-label="Rules and their learned scores">{items}</ul>'

@@ -20,9 +20,8 @@ def to_text(explanation: Explanation, *, full: bool = False) -> str:
     if unshared := compromise(explanation):
         heading += f"\n{unshared}"
     trees = sections(heading, [(s.weight, lines(s)) for s in explanation.sentences])
-    return (
-        f"{trees}\n\n{opinions}" if (opinions := "\n".join(opinion_lines(explanation))) else trees
-    )
+    opinions = "\n".join(opinion_lines(explanation))
+    return f"{trees}\n\n{opinions}" if opinions else trees
 
 
 def sections(heading: str, sentences: Sequence[tuple[float, Iterable[str]]]) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
@@ -11,7 +11,7 @@ import numpy as np
 
 from semtree import store
 from semtree.lexicon import Lexicon
-from semtree.reviews.formats import json_object, page, workbook
+from semtree.reviews.formats import FORMATS, json_object, page, workbook
 from semtree.reviews.report.building import build
 from semtree.reviews.report.counting import ScoredFile
 from semtree.reviews.report.selection import Selection
@@ -35,8 +35,6 @@ if TYPE_CHECKING:
 
     from semtree.models.semantic.model import Model
 
-FORMATS = ("html", "xlsx", "json")
-
 
 class Report(ReportValue):
     """What many reviews complain of, praise and ask for. Get one from `semtree.report`."""
@@ -51,8 +49,7 @@ class Report(ReportValue):
     ) -> Self:
         """Report on a column of a scored file, by default its first."""
         column = next(iter(file.columns)) if column is None else column
-        value = build(file, column, choices, themes or Themes())
-        return cls(**{field.name: getattr(value, field.name) for field in fields(value)})
+        return cls(**vars(build(file, column, choices, themes or Themes())))
 
     def __repr__(self) -> str:
         return f"<semtree.Report on {self.reviews:,} reviews: {len(self.themes)} themes>"

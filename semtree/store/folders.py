@@ -19,9 +19,7 @@ from semtree.util.files import read_bytes
 SETTINGS = "settings.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"
-DEFAULT_MODEL = "mini"
 MODELS_VARIABLE = "SEMTREE_MODELS"
-
 
 H = TypeVar("H", bound=Header)
 
@@ -29,7 +27,7 @@ H = TypeVar("H", bound=Header)
 def shipped() -> dict[str, Path]:
     """Return the folder of each sentiment model that comes with the package, the default first."""
     folders = [file.parent for file in paths.TRAINED_MODELS.glob(f"*/{SETTINGS}")]
-    folders.sort(key=lambda folder: (folder.name != DEFAULT_MODEL, folder.name))
+    folders.sort(key=lambda folder: (folder.name != paths.DEFAULT_MODEL, folder.name))
     return {folder.name: folder for folder in folders if folder != paths.PARSER}
 
 

@@ -1,35 +1,28 @@
 """An exhibit: one table of the study, with its chart and the sentence that says what it shows."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 
+from semtree.render.numbers import number, signed
 from semtree.study.evidence import Group, paired
 
 Row = dict[str, Any]
 Panels = dict[str, go.Figure]  # by title
+Chart = Callable[[pd.DataFrame], Panels]
 SIGNIFICANT = 0.05
-_FINE = {
-    "p": 3,
-    "Weight": 3,
-    "Comprehensiveness": 3,
-    "Sufficiency": 3,
-    "Gate": 2,
-    "Published gate": 2,
+_DECIMALS = {  # by column, where they are not 1
+    **dict.fromkeys(("Runs", "Value", "Parameters", "Published parameters"), 0),
+    **dict.fromkeys(("Gate", "Published gate"), 2),
+    **dict.fromkeys(("p", "Weight", "Comprehensiveness", "Sufficiency"), 3),
 }
-_WHOLE = {"Runs", "Value", "Parameters", "Published parameters"}
-
-
-def number(value: float, decimals: int = 1, *, signed: bool = False) -> str:
-    """Write a figure with a true minus sign, and without one if it rounds to zero."""
-    return f"{value:{'+' * signed}z,.{decimals}f}".replace("-", "−")
 
 
 def by_points(gain: float) -> str:
-    return f"by {number(gain, signed=True)} points"
+    return f"by {signed(gain)} points"
 
 
 @dataclass(frozen=True)
@@ -37,7 +30,7 @@ class Exhibit:
     title: str
     table: pd.DataFrame  # NaN stands for a run that is not finished, or a figure not published
     sentence: str
-    chart: Callable[[pd.DataFrame], Panels] | None = None
+    chart: Chart | None = None
     key: str = ""  # how to read the chart
 
     @property
@@ -47,29 +40,20 @@ class Exhibit:
         def cell(column: str, value: Any) -> str:
             if pd.isna(value) or isinstance(value, str):
                 return value if isinstance(value, str) else "–"
-            decimals = 0 if column in _WHOLE else _FINE.get(column.removesuffix(" ±"), 1)
+            decimals = _DECIMALS.get(column.removesuffix(" ±"), 1)
             if column == "p" and value < 0.001:
                 return "< 0.001"
             return number(value, decimals, signed=column == "Gain")
 
-        return pd.DataFrame(
-            {name: [cell(name, v) for v in self.table[name]] for name in self.table}
-        )
-
-
-def frame(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
-    return pd.DataFrame(list(rows))
+        table = self.table
+        return pd.DataFrame({name: [cell(name, value) for value in table[name]] for name in table})
 
 
 def scored(group: Group, baseline: Group | None = None) -> Row:
     """The usual columns: our accuracy beside the published one, and any gain over a baseline."""
     accuracy, margin = group.accuracy()
-    row = {
-        "Accuracy": accuracy,
-        "±": margin,
-        "Published": group.published(),
-        "Runs": len(group.runs),
-    }
+    row = {"Accuracy": accuracy, "±": margin}
+    row |= {"Published": group.published(), "Runs": len(group.runs)}
     if baseline is not None:
         row["Gain"], row["p"] = paired([] if baseline.key == group.key else [(group, baseline)])
     return row

@@ -87,33 +87,22 @@ def _what_ifs(model: Model, sentences: Sequence[Words], turns: Sequence[int] = (
 
     Each of the `turns` first takes that many of the top words, and leaves them without a role.
     """
-    network = model.network
+    network, calibrate = model.network, model.network.pooling.sentences
     neutral = torch.tensor([role == network.grammar.neutral for role in network.grammar.roles])
     found: dict[int, NDArray] = {}
     for rows, potentials, *_ in encode(network, list(map(segment, sentences))):
         with inference(network):
-            verdicts = network.pooling.sentences(TreeDistribution(potentials).class_scores).argmax(
-                -1
-            )
+            verdicts = calibrate(TreeDistribution(potentials).class_scores).argmax(-1)
             position = torch.arange(potentials.word.shape[1], device=verdicts.device)
             scores = torch.zeros_like(potentials.word[..., 0])
             for turn, count in enumerate((*turns, len(position))):
                 taken = scores > 0
-                word = torch.where(
-                    taken[..., None],
-                    allow(neutral).to(scores),
-                    potentials.word,
-                )
-                odds = odds_if_neutral(
-                    replace(potentials, word=word), verdicts, network.pooling.sentences
-                )
+                word = torch.where(taken[..., None], allow(neutral).to(scores), potentials.word)
+                odds = odds_if_neutral(replace(potentials, word=word), verdicts, calibrate)
                 closed = taken | (position >= potentials.lengths[:, None])
-                ranks = (
-                    odds.nan_to_num().masked_fill(closed, math.inf).argsort(stable=True).argsort()
-                )
-                scores += (
-                    ~closed * (ranks < count) * (len(position) * (len(turns) + 1 - turn) - ranks)
-                )
+                order = odds.nan_to_num().masked_fill(closed, math.inf).argsort(stable=True)
+                ranks, highest = order.argsort(), len(position) * (len(turns) + 1 - turn)
+                scores += ~closed * (ranks < count) * (highest - ranks)
         found.update(zip(rows, scores.cpu().numpy(), strict=True))
     return [found[row][: len(words)] for row, words in enumerate(sentences)]
 
@@ -122,11 +111,8 @@ def _account(model: Model, sentences: Sequence[Words]) -> Iterator[list[float]]:
     """A word's own bars in the account of the verdict."""
     for words in sentences:
         account = model.analyse(words).account()
-        bars = (
-            ([c.value for c in account.contributions if c.kind == k] for k in ("word", "context"))
-            if account
-            else ()
-        )
+        parts = account.contributions if account else ()
+        bars = ([c.value for c in parts if c.kind == kind] for kind in ("word", "context"))
         yield [sum(pair) for pair in zip(*bars, strict=True)] or [0.0] * len(words)
 
 

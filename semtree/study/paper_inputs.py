@@ -6,6 +6,7 @@ They exist only within a run of the study: no model folder can hold them.
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -88,14 +89,12 @@ def network_for(
 ) -> Network:
     """Return a network with the inputs of a variant. Most variants have the usual ones."""
     network = Network(settings, grammar, base)
-    parts: dict[str, object] = {}
+    encoder: Any = network.encoder  # its parts are replaced by others that act alike
     if variant == "tags" and settings.encoder.kind == "bilstm":
-        parts["spelling"] = TagVectors(settings.encoder.spelling, corpora)
+        encoder.spelling = TagVectors(settings.encoder.spelling, corpora)
     elif variant == "trained-vectors":
         forms = (form for parse in corpora.parses("train") for form in given_forms(parse))
-        parts["vectors"] = TrainedVectors(forms)
+        encoder.vectors = TrainedVectors(forms)
     elif variant == "unquantised":
-        parts["vectors"] = _unquantised()
-    for name, part in parts.items():
-        setattr(network.encoder, name, part)
+        encoder.vectors = _unquantised()
     return network

@@ -10,8 +10,10 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from semtree.render.palette import INK, LINE, class_colour
-from semtree.study.exhibit import Panels, number
+from semtree.render.charts import grid
+from semtree.render.numbers import signed
+from semtree.render.palette import LINE, class_colour
+from semtree.study.exhibit import Chart, Panels
 
 _COLOURS = ("#0e8fd6", "#e07b00", "#009e73", "#b3578c", "#a855f7", "#a39200")
 _PUBLISHED = {"symbol": "diamond-open", "size": 11, "color": LINE, "line": {"width": 2}}
@@ -48,16 +50,17 @@ def _dots(
 
 
 def dots(
-    table: pd.DataFrame,
     label: str,
     panel: str,
     value: str = "Accuracy",
     published: str = "Published",
     axis: str = "Test accuracy (%)",
-) -> Panels:
+) -> Chart:
     """A row for each label, in a panel for each value of the column `panel`."""
-    parts = table.groupby(panel, sort=False)
-    return {name: _dots(part, label, value, published, "±", axis) for name, part in parts}
+    return lambda table: {
+        name: _dots(part, label, value, published, "±", axis)
+        for name, part in table.groupby(panel, sort=False)
+    }
 
 
 def measures(table: pd.DataFrame, label: str, columns: Sequence[str]) -> Panels:
@@ -110,12 +113,8 @@ def curve(table: pd.DataFrame, marks: Mapping[str, float]) -> Panels:
         )
     for name, place in marks.items():
         note = {"text": f"{name}: {place:.2f}", "textangle": -90, "font_size": 12}
-        figure.add_vline(
-            place,
-            line={"color": LINE, "dash": "dot", "width": 1},
-            annotation=note,
-            annotation_position="left",
-        )
+        line = {"color": LINE, "dash": "dot", "width": 1}
+        figure.add_vline(place, line=line, annotation=note, annotation_position="left")
     figure.update_xaxes(title="Tree F1 (%)").update_yaxes(title="SST-2 test accuracy (%)")
     return {"": _finished(figure, 480)}
 
@@ -129,24 +128,19 @@ def domain_gains(table: pd.DataFrame) -> Panels:
         own = part.set_index(["Trained on", "Tested on"])
         gains = own["Gain"].astype(float).fillna(0)  # Plotly draws no text if all are missing
         cells = [[own.loc[a, b] if a != b else None for b in names] for a in names]
-        heat_map = go.Heatmap(
+        figure = grid(
             x=names,
             y=names,
             z=[[gains.get((a, b)) for b in names] for a in names],
             text=[list(map(_gains, row)) for row in cells],
             hovertext=[list(map(_accuracies, row)) for row in cells],
-            texttemplate="%{text}",
-            textfont={"size": 12, "color": INK},
             hoverinfo="text",
-            hoverongaps=False,
             colorscale=scale,
             showscale=False,
             zmin=-4,
             zmax=4,
-            xgap=2,
-            ygap=2,
         )
-        figure = go.Figure(heat_map).update_xaxes(title="Tested on", showgrid=False)
+        figure.update_xaxes(title="Tested on", showgrid=False)
         figure.update_yaxes(title="Trained on", autorange="reversed", showgrid=False)
         panels[encoder] = _finished(figure, 340)
     return panels
@@ -155,8 +149,8 @@ def domain_gains(table: pd.DataFrame) -> Panels:
 def _gains(row: "pd.Series | None") -> str:
     if row is None:
         return ""
-    ours = "not run" if pd.isna(row["Gain"]) else number(row["Gain"], signed=True)
-    return f"<b>{ours}</b><br>({number(row['Published'] - row['Published plain'], signed=True)})"
+    ours = "not run" if pd.isna(row["Gain"]) else signed(row["Gain"])
+    return f"<b>{ours}</b><br>({signed(row['Published'] - row['Published plain'])})"
 
 
 def _accuracies(row: "pd.Series | None") -> str:

@@ -106,9 +106,8 @@ class Result(Findings, Key):
         """One field to a line, so that a file is both small and readable."""
         content = self.model_dump(mode="json")
         lines = (f'"{key}": {json.dumps(content[key], separators=(",", ":"))}' for key in content)
-        write_atomically(
-            folder / f"{self.name}.json", ("{\n" + ",\n".join(lines) + "\n}\n").encode()
-        )
+        text = "{\n" + ",\n".join(lines) + "\n}\n"
+        write_atomically(folder / f"{self.name}.json", text.encode())
 
 
 def read_result(path: Path) -> Result:

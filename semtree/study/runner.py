@@ -9,13 +9,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-import semtree
 from semtree.corpora.reading import Corpora
 from semtree.study.results import Findings, Key, Result, read_result
 from semtree.study.runs import FaithfulnessRecipe, Run
 from semtree.training.recipe import SyntaxRecipe
 from semtree.util import paths
 from semtree.util.errors import SemtreeError
+from semtree.util.version import __version__
 
 
 def is_finished(run: Run, results: Path) -> bool:
@@ -84,4 +84,4 @@ def _commit() -> str:
         found = subprocess.run(command, cwd=paths.ROOT, capture_output=True, text=True, check=False)
         if not found.returncode:
             return found.stdout.strip()
-    return semtree.__version__
+    return __version__

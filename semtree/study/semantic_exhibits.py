@@ -9,6 +9,7 @@ from statistics import fmean
 import pandas as pd
 
 from semtree.corpora.reading import AMAZON_DOMAINS
+from semtree.render.numbers import signed
 from semtree.study import plots
 from semtree.study.evidence import PUBLISHED, Evidence, Group, Z, paired
 from semtree.study.exhibit import (
@@ -18,9 +19,7 @@ from semtree.study.exhibit import (
     Row,
     by_points,
     closeness,
-    frame,
     listed,
-    number,
     scored,
     significance,
 )
@@ -53,7 +52,7 @@ def sweep(evidence: Evidence) -> list[tuple[str, float, Group]]:
 def curve(evidence: Evidence) -> Exhibit | None:
     if not (points := sweep(evidence)):
         return None
-    table = frame(
+    table = pd.DataFrame(
         {"Encoder": name, "Weight": weight}
         | scored(group)
         | {
@@ -70,42 +69,37 @@ def curve(evidence: Evidence) -> Exhibit | None:
         f"and {part['Accuracy'].max():.1f}"
         for name, part in table.groupby("Encoder", sort=False)
     )
-    marks = {
-        "Right-branching": PUBLISHED["tree_f1"]["trivial"],
-        "Ceiling": PUBLISHED["tree_f1"]["ceiling"],
-    }
+    known = PUBLISHED["tree_f1"]
+    marks = {"Right-branching": known["trivial"], "Ceiling": known["ceiling"]}
     sentence = f"As the weight of the structure loss changes, {', and '.join(ranges)}."
-    return Exhibit(
-        "Accuracy against tree F1 (Figure 3)", table, sentence, partial(plots.curve, marks=marks)
-    )
+    chart = partial(plots.curve, marks=marks)
+    return Exhibit("Accuracy against tree F1 (Figure 3)", table, sentence, chart)
+
+
+def _against(evidence: Evidence, model: str, dataset: str, variant: str, baseline: str) -> Row:
+    """The usual columns for one variant of a model, with its gain over another."""
+    return scored(evidence.group(model, dataset, variant), evidence.group(model, dataset, baseline))
+
+
+def _tree_f1(group: Group) -> Row:
+    return {"Tree F1": group.mean("tree_f1"), "Tree F1 ±": Z * group.mean("tree_f1_error")}
 
 
 def ablations(evidence: Evidence) -> Exhibit:
-    table = frame(
+    table = pd.DataFrame(
         {"Encoder": name, "Model": title}
-        | scored(
-            group := evidence.group(encoder, "sst2-s", variant),
-            evidence.group(encoder, "sst2-s", "plain"),
-        )
-        | {
-            "Tree F1": group.mean("tree_f1"),
-            "Tree F1 ±": Z * group.mean("tree_f1_error"),
-            "Published tree F1": group.published("tree_f1"),
-        }
+        | _against(evidence, encoder, "sst2-s", variant, "plain")
+        | _tree_f1(group := evidence.group(encoder, "sst2-s", variant))
+        | {"Published tree F1": group.published("tree_f1")}
         for (encoder, name), (variant, title) in product(ENCODERS.items(), _ABLATIONS.items())
     )
     sentence = f"On SST2-S, {significance(table, 'the plain encoder')}, and {closeness(table, 1)}."
-    return Exhibit(
-        "Ablations (Table 4)", table, sentence, partial(plots.dots, label="Model", panel="Encoder")
-    )
+    return Exhibit("Ablations (Table 4)", table, sentence, plots.dots("Model", "Encoder"))
 
 
 def grammars(evidence: Evidence) -> Exhibit:
-    table = frame(
-        {"Encoder": name, "Grammar": title}
-        | scored(
-            evidence.group(encoder, "sst2-s", variant), evidence.group(encoder, "sst2-s", "glue")
-        )
+    table = pd.DataFrame(
+        {"Encoder": name, "Grammar": title} | _against(evidence, encoder, "sst2-s", variant, "glue")
         for encoder, name in ENCODERS.items()
         for variant, title in (("glue", "Glue"), ("full", "Sentiment"))
     )
@@ -115,29 +109,24 @@ def grammars(evidence: Evidence) -> Exhibit:
         for row in table.dropna(subset="p").itertuples()
     )
     sentence = f"The sentiment grammar differs from glue {listed(gains)}."
-    return Exhibit(
-        "Grammars (Table 5)", table, sentence, partial(plots.dots, label="Grammar", panel="Encoder")
-    )
+    return Exhibit("Grammars (Table 5)", table, sentence, plots.dots("Grammar", "Encoder"))
 
 
 def benchmarks(evidence: Evidence) -> Exhibit:
-    table = frame(
+    table = pd.DataFrame(
         {"Data": data, "Model": name + suffix}
-        | scored(
-            evidence.group(encoder, dataset, variant), evidence.group(encoder, dataset, "plain")
-        )
+        | _against(evidence, encoder, dataset, variant, "plain")
         for (dataset, data), (encoder, name) in product(_DATASETS.items(), ENCODERS.items())
         for variant, suffix in (("plain", ""), ("full", "+SCM"))
     )
     tested = significance(table, "the plain encoder")
     sentence = f"Across the benchmarks, {tested}, and {closeness(table, 1)}."
-    return Exhibit(
-        "Benchmarks (Table 2)", table, sentence, partial(plots.dots, label="Model", panel="Data")
-    )
+    return Exhibit("Benchmarks (Table 2)", table, sentence, plots.dots("Model", "Data"))
 
 
 def fine_tuning(evidence: Evidence) -> Exhibit | None:
-    table = frame(
+    variants = ("tuned-plain", "plain", "BERT"), ("tuned", "full", "BERT+SCM")
+    table = pd.DataFrame(
         {"Data": _DATASETS[dataset], "Model": title}
         | scored(group, evidence.group("bert", dataset, "tuned-plain"))
         | {
@@ -146,10 +135,7 @@ def fine_tuning(evidence: Evidence) -> Exhibit | None:
             "Authors' protocol": group.mean("accuracy_chosen_on_test"),
         }
         for dataset in ("sst2-s", "mr")
-        for variant, usual, title in (
-            ("tuned-plain", "plain", "BERT"),
-            ("tuned", "full", "BERT+SCM"),
-        )
+        for variant, usual, title in variants
         if (group := evidence.group("bert", dataset, variant)).runs
     )
     if table.empty:
@@ -167,7 +153,7 @@ def fine_tuning(evidence: Evidence) -> Exhibit | None:
 def differences(evidence: Evidence) -> Exhibit | None:
     usual = evidence.group("bilstm", "sst2-s")
     titles = {"full": "Ours"} | {variant: title for variant, (title, _) in DIFFERENCES.items()}
-    table = frame(
+    table = pd.DataFrame(
         {"Change": title, "Development": group.mean("accuracy", "dev")}
         | scored(group, usual)
         | {"Published": usual.published()}
@@ -186,7 +172,7 @@ def differences(evidence: Evidence) -> Exhibit | None:
 
 
 def probes(evidence: Evidence) -> Exhibit | None:
-    table = frame(
+    table = pd.DataFrame(
         {"Data": _DATASETS[p.dataset], "Encoder": ENCODERS[p.encoder], "Change": p.title}
         | scored(group, usual := evidence.group(p.encoder, p.dataset, "plain"))
         | {"Published": usual.published()}
@@ -206,54 +192,39 @@ def domains(evidence: Evidence) -> Exhibit:
     for at, (encoder, name) in enumerate(ENCODERS.items()):
         pairs = []
         for source, target in permutations(AMAZON_DOMAINS, 2):
-            full, plain = (
-                evidence.group(encoder, f"amazon-{source}", v, target) for v in ("full", "plain")
-            )
+            full = evidence.group(encoder, f"amazon-{source}", "full", target)
+            plain = evidence.group(encoder, f"amazon-{source}", "plain", target)
             theirs = PUBLISHED["amazon"][f"{source}.{target}"][2 * at : 2 * at + 2]
-            own = {
-                "Encoder": name,
-                "Trained on": source,
-                "Tested on": target,
-                "Plain": plain.accuracy()[0],
-            }
-            rows.append(
-                own
-                | {"Published plain": theirs[0]}
-                | scored(full, plain)
-                | {"Published": theirs[1]}
-            )
+            row: Row = {"Encoder": name, "Trained on": source, "Tested on": target}
+            row |= {"Plain": plain.accuracy()[0], "Published plain": theirs[0]}
+            rows.append(row | scored(full, plain) | {"Published": theirs[1]})
             pairs += [(full, plain)] if full.runs and plain.runs else []
         if pairs:
             published = fmean(row["Published"] - row["Published plain"] for row in rows[-12:])
             summaries.append(
                 f"{by_points(paired(pairs)[0])} over {len(pairs)} pairs for {name} "
-                f"(published: {number(published, signed=True)})"
+                f"(published: {signed(published)})"
             )
     sentence = f"Across domains, the composition module changes accuracy {listed(summaries)}."
     key = (
         "Each cell has the points of accuracy that the composition module gains over the plain "
         "encoder: ours in bold, and the paper's in brackets. Blue is a gain, and orange a loss."
     )
-    table = frame(rows).drop(columns="Runs")
+    table = pd.DataFrame(rows).drop(columns="Runs")
     return Exhibit("Amazon domains (Table 3)", table, sentence, plots.domain_gains, key)
 
 
 def rules(evidence: Evidence) -> Exhibit:
     groups = [
-        (f"{name}, {data}", evidence.group(encoder, dataset), int(dataset == "mr"))
-        for (dataset, data), (encoder, name) in product(
-            (("sst2-s", "SST-2"), ("mr", "MR")), ENCODERS.items()
-        )
+        (f"{name}, {data}", evidence.group(encoder, dataset), column)
+        for column, (dataset, data) in enumerate((("sst2-s", "SST-2"), ("mr", "MR")))
+        for encoder, name in ENCODERS.items()
     ]
     groups.append(("Guided BiLSTM, SST-2", evidence.group("guided", "sst"), 0))
     further = dict.fromkeys(("outweighing", "counterfactual"), (None, None))  # the guided grammar's
-    table = frame(
-        {
-            "Trees of": title,
-            "Rule": kind,
-            "Share": group.mean(f"trees_with_{kind}"),
-            "Published": counts[column],
-        }
+    table = pd.DataFrame(
+        {"Trees of": title, "Rule": kind}
+        | {"Share": group.mean(f"trees_with_{kind}"), "Published": counts[column]}
         for title, group, column in groups
         if group.runs or title == groups[0][0]
         for kind, counts in (PUBLISHED["rules"] | (further if "Guided" in title else {})).items()
@@ -264,9 +235,7 @@ def rules(evidence: Evidence) -> Exhibit:
         f"The authors found a conflict in {PUBLISHED['rules']['conflict'][0]} of 100 SST-2 "
         f"sentences, and our test trees resolve one {listed(shares)}."
     )
-    chart = partial(
-        plots.dots, label="Rule", panel="Trees of", value="Share", axis="% of sentences"
-    )
+    chart = plots.dots("Rule", "Trees of", value="Share", axis="% of sentences")
     return Exhibit("How often each rule acts (Table 1)", table, sentence, chart)
 
 
@@ -276,22 +245,20 @@ def ingredients(evidence: Evidence) -> Exhibit:
     def row(variant: str) -> dict[str, object]:
         group = evidence.group("guided", "sst", variant)
         usual = scored(group, full)
+        left_out = "nothing" if variant == "full" else variant.removeprefix("no-")
         return {
-            "Left out": variant.removeprefix("no-").replace("-", " ")
-            if variant != "full"
-            else "nothing",
+            "Left out": left_out.replace("-", " "),
             "Accuracy": usual["Accuracy"],
             "Accuracy ±": usual["±"],
             "Gain": usual["Gain"],
             "p": usual["p"],
-            "Tree F1": group.mean("tree_f1"),
-            "Tree F1 ±": Z * group.mean("tree_f1_error"),
+            **_tree_f1(group),
             "Phrase agreement": group.mean("phrase_agreement"),
             "Word agreement": group.mean("word_agreement"),
             "Rule use": fmean(group.mean(f"rule_use_{kind}", "dev") for kind in _OPERATORS),
         }
 
-    table = frame(map(row, LEFT_OUT))
+    table = pd.DataFrame(map(row, LEFT_OUT))
     columns = ("Accuracy", "Tree F1", "Phrase agreement", "Word agreement", "Rule use")
     done = table.dropna(subset="Rule use").set_index("Left out").drop("nothing", errors="ignore")
     worst = (
@@ -308,18 +275,11 @@ def learning(evidence: Evidence) -> Exhibit | None:
     for (encoder, name), (variant, title) in product(ENCODERS.items(), _ABLATIONS.items()):
         runs = evidence.group(encoder, "sst2-s", variant).runs
         for at, values in enumerate(zip(*(run.curve for run in runs), strict=False), 1):
-            epoch = at / runs[0].settings["checks"]
-            rows.append(
-                {
-                    "Encoder": name,
-                    "Model": title,
-                    "Epoch": epoch,
-                    "Development accuracy": fmean(values),
-                }
-            )
+            place = {"Encoder": name, "Model": title, "Epoch": at / runs[0].settings["checks"]}
+            rows.append(place | {"Development accuracy": fmean(values)})
     if not rows:
         return None
-    table = frame(rows)
+    table = pd.DataFrame(rows)
     means = table.groupby(["Encoder", "Epoch"], sort=False)["Development accuracy"].mean()
     gains = (
         f"{by_points(part.iloc[-1] - part.iloc[-2])} for {name}"
@@ -338,26 +298,18 @@ def faithfulness(evidence: Evidence) -> Exhibit | None:
     for model in FAITHFULNESS:
         for run in evidence.group(model, "sst2", "faithfulness").runs[:1]:
             found = run.details["methods"]
-            rows += [
-                {"Ranking": f"{method} ({model})"}
-                | {
-                    name.capitalize() + mark: value
-                    for name in ("comprehensiveness", "sufficiency")
-                    for mark, value in zip(
-                        ("", " ±"), (own[name], Z * own[f"{name}_error"]), strict=True
-                    )
-                }
-                | {
-                    "Milliseconds": own["milliseconds"],
-                    "p": own["p"] if method != "SHAP" else math.nan,
-                }
-                for method, own in found.items()
-            ]
+            for method, own in found.items():
+                row: Row = {"Ranking": f"{method} ({model})"}
+                for name in ("comprehensiveness", "sufficiency"):
+                    row[name.capitalize()] = own[name]
+                    row[f"{name.capitalize()} ±"] = Z * own[f"{name}_error"]
+                p_value = math.nan if method == "SHAP" else own["p"]
+                rows.append(row | {"Milliseconds": own["milliseconds"], "p": p_value})
             once, in_turn, shap = (found[name] for name in ("What-ifs", "What-ifs in turn", "SHAP"))
             summaries.append(
                 f"For `{model}`, SHAP's comprehensiveness is {shap['comprehensiveness']:.2f}. "
-                f"The exact what-ifs {_against(once, shap)}, and the what-ifs in turn "
-                f"{_against(in_turn, shap)}."
+                f"The exact what-ifs {_beside_shap(once, shap)}, and the what-ifs in turn "
+                f"{_beside_shap(in_turn, shap)}."
             )
     if not rows:
         return None
@@ -367,11 +319,11 @@ def faithfulness(evidence: Evidence) -> Exhibit | None:
         "those. “What-ifs” is the tab “Which words matter” on Explain; “in turn” asks again after "
         "making the top words neutral."
     )
-    sentence = " ".join(summaries)
-    return Exhibit("Is the explanation faithful?", frame(rows), sentence, _faithfulness_chart, key)
+    table, sentence = pd.DataFrame(rows), " ".join(summaries)
+    return Exhibit("Is the explanation faithful?", table, sentence, _faithfulness_chart, key)
 
 
-def _against(method: dict[str, float], shap: dict[str, float]) -> str:
+def _beside_shap(method: dict[str, float], shap: dict[str, float]) -> str:
     share = shap["milliseconds"] / method["milliseconds"]
     return f"reach {method['comprehensiveness']:.2f} at {share:,.0f} times its speed"
 

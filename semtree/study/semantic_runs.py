@@ -11,10 +11,8 @@ from semtree.study.runs import Changes, Run, run_of
 # The seeds on SST2-S, and the MR folds, unless more are asked for.
 _SEEDS = {"bilstm": 3, "bert": 1}
 _FOLDS = {"bilstm": 10, "bert": 2}
-_SWEEP = {
-    "bilstm": (0.001, 0.003, 0.01, 0.03, 1.0),
-    "bert": (0.001, 0.1),
-}  # and 0, and the full model's
+# The weights of the structure loss, besides 0 and the full model's.
+_SWEEP = {"bilstm": (0.001, 0.003, 0.01, 0.03, 1.0), "bert": (0.001, 0.1)}
 
 _ENCODERS: dict[str, Changes] = {
     "bilstm": {
@@ -214,15 +212,11 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
         yield from _probe_runs(probe)
     for seed in range(1, seeds + 1):
         for variant, changes in LEFT_OUT.items():
-            yield run_of(
-                Key(model="guided", dataset="sst", variant=variant, seed=seed), _GUIDED, changes
-            )
+            key = Key(model="guided", dataset="sst", variant=variant, seed=seed)
+            yield run_of(key, _GUIDED, changes)
     for model in FAITHFULNESS:
-        own = {
-            "kind": "faithfulness",
-            "model": model,
-            "fingerprint": store.fingerprint(store.locate(model)),
-        }
+        fingerprint = store.fingerprint(store.locate(model))
+        own = {"kind": "faithfulness", "model": model, "fingerprint": fingerprint}
         yield run_of(Key(model=model, dataset="sst2", variant="faithfulness"), own)
 
 

@@ -28,19 +28,16 @@ def measure(
 ) -> tuple[Findings, float]:
     """Return the findings, and the seconds spent on training."""
     network, manifest = fit_network(recipe, corpora, work, device)
-    splits, curve = (
-        syntax_data.load(recipe.dataset, corpora, device),
-        manifest.training["dev_accuracy"],
-    )
+    splits = syntax_data.load(recipe.dataset, corpora, device)
+    curve = manifest.training["dev_accuracy"]
     found = root_probabilities(network, splits.test)
     right = hits(found, splits.test)
     dev, test, answers = {"accuracy": max(curve)}, {"accuracy": percent(right)}, {"test": right}
     if splits.classes == 5:
         answers["sst2"] = _two_way(found, splits.test)
         test["sst2_accuracy"] = percent(answers["sst2"])
-        dev["sst2_accuracy"] = round(
-            percent(_two_way(root_probabilities(network, splits.dev), splits.dev)), 2
-        )
+        on_dev = _two_way(root_probabilities(network, splits.dev), splits.dev)
+        dev["sst2_accuracy"] = round(percent(on_dev), 2)
     for name, words in (("negation", set(NEGATORS)), ("intensity", set(INTENSIFIERS))):
         pairs = zip(right, splits.test, strict=True)
         test[f"{name}_accuracy"] = percent(hit for hit, e in pairs if words & set(e.tree.forms))
@@ -67,19 +64,16 @@ def _two_way(probabilities: torch.Tensor, examples: Sequence[LabelledTree]) -> l
 
 def _parameters(network: SyntaxNetwork) -> int:
     """As the slides count them: without words, leaves and the classifier."""
-    return sum(
-        w.numel() for name, w in network.named_parameters() if not name.startswith(_NOT_COMPOSITION)
-    )
+    weights = network.named_parameters()
+    return sum(weight.numel() for name, weight in weights if not name.startswith(_NOT_COMPOSITION))
 
 
 def _nearest_tags(network: TreeNetwork) -> dict[str, list[str]]:
     """By the cosine of their embeddings."""
     if not network.cell.embedding:
         return {}
-    tags, unit = (
-        list(network.tags),
-        torch.nn.functional.normalize(network.cell.embedding.weight.detach()),
-    )
+    tags = list(network.tags)
+    unit = torch.nn.functional.normalize(network.cell.embedding.weight.detach())
     nearest = (unit @ unit.T).fill_diagonal_(-2).topk(min(_NEAREST, len(tags) - 1)).indices.tolist()
     return {tag: [tags[at] for at in row] for tag, row in zip(tags, nearest, strict=True)}
 
@@ -92,8 +86,7 @@ def _tag_importance(network: TreeNetwork, trees: Sequence[TaggedTree]) -> dict[s
         return {}
     for tree, own in zip(trees, gates.split([len(tree.spans) for tree in trees]), strict=True):
         words = len(tree.forms)
-        for child, gate in zip(
-            tree.children[words:].ravel(), own[words:].flatten().tolist(), strict=True
-        ):
+        children = tree.children[words:].ravel()
+        for child, gate in zip(children, own[words:].flatten().tolist(), strict=True):
             found[tree.tags[child]].append(gate)
     return {tag: round(fmean(found[tag]), 3) for tag in network.tags if tag in found}

@@ -6,7 +6,10 @@ from functools import partial
 from itertools import product
 from typing import Any
 
+import pandas as pd
+
 from semtree.core.syntax_settings import REGULARISERS
+from semtree.render.numbers import number, signed
 from semtree.study import plots
 from semtree.study.evidence import PUBLISHED, Evidence, Group
 from semtree.study.exhibit import (
@@ -14,9 +17,7 @@ from semtree.study.exhibit import (
     Row,
     by_points,
     closeness,
-    frame,
     listed,
-    number,
     scored,
     significance,
 )
@@ -24,7 +25,7 @@ from semtree.study.syntax_runs import MODELS, PROBES, SWEEPS
 
 _TESTS = {"SST-5": ("sst5-p", "test"), "SST-2": ("sst5-p", "sst2"), "MR": ("mr", "test")}
 _SEQUENTIAL = ("lstm", "lr-lstm", "bi-lstm", "lr-bi-lstm")
-_AIM = 1.5  # points
+_CLOSE = 1.5  # points of accuracy
 
 
 def _title(model: str) -> str:
@@ -45,7 +46,7 @@ def _details(evidence: Evidence, model: str, name: str) -> Any:
 
 
 def accuracies(evidence: Evidence) -> Exhibit:
-    table = frame(
+    table = pd.DataFrame(
         {"Data": data, "Model": _title(model)}
         | scored(
             group := evidence.group(model, dataset, test=test),
@@ -55,17 +56,12 @@ def accuracies(evidence: Evidence) -> Exhibit:
         for (data, (dataset, test)), model in product(_TESTS.items(), MODELS)
     )
     tested = significance(table, "the same network without them")
-    sentence = f"With tags or regularisers, {tested}, and {closeness(table, _AIM)}."
-    return Exhibit(
-        "Accuracy of the syntax models",
-        table,
-        sentence,
-        partial(plots.dots, label="Model", panel="Data"),
-    )
+    sentence = f"With tags or regularisers, {tested}, and {closeness(table, _CLOSE)}."
+    return Exhibit("Accuracy of the syntax models", table, sentence, plots.dots("Model", "Data"))
 
 
 def probes(evidence: Evidence) -> Exhibit:
-    table = frame(
+    table = pd.DataFrame(
         {"Model": _title(model), "Change": variant.replace("-", " ")}
         | scored(evidence.group(model, "sst5-p", variant), usual := evidence.group(model, "sst5-p"))
         | {"Published": usual.published()}
@@ -80,7 +76,7 @@ def probes(evidence: Evidence) -> Exhibit:
 
 
 def levels(evidence: Evidence) -> Exhibit | None:
-    table = frame(
+    table = pd.DataFrame(
         {"Labels": labels, "Model": _title(model)}
         | scored(evidence.group(model, dataset), evidence.group(_baseline(model), dataset))
         for dataset, labels in (("sst5-p", "Phrases"), ("sst5-s", "Sentences only"))
@@ -89,28 +85,22 @@ def levels(evidence: Evidence) -> Exhibit | None:
     means = table.groupby("Labels", sort=False)["Accuracy"].mean()
     if means.isna().any():
         return None
-    worth = number(means.iloc[0] - means.iloc[1], signed=True)
+    worth = signed(means.iloc[0] - means.iloc[1])
     tested = significance(table, "the unregularised LSTM")
     sentence = f"On SST-5, phrase labels are worth {worth} points on average, and {tested}."
-    return Exhibit(
-        "Phrase and sentence level",
-        table,
-        sentence,
-        partial(plots.dots, label="Model", panel="Labels"),
-    )
+    return Exhibit("Phrase and sentence level", table, sentence, plots.dots("Model", "Labels"))
 
 
 def regularisers(evidence: Evidence) -> Exhibit:
     def row(model: str, left_out: str, group: Group) -> Row:
-        found = {"Model": _title(model), "Left out": left_out} | scored(
-            group, evidence.group(model, "sst5-s")
-        )
+        found: Row = {"Model": _title(model), "Left out": left_out}
+        found |= scored(group, evidence.group(model, "sst5-s"))
         for kind in ("negation", "intensity"):
             found[f"With {kind}"] = group.mean(f"{kind}_accuracy")
             found[f"Published with {kind}"] = group.published(f"{kind}_accuracy")
         return found
 
-    table = frame(
+    table = pd.DataFrame(
         row(model, left_out, group)
         for model in ("lr-lstm", "lr-bi-lstm")
         for left_out, group in (
@@ -121,16 +111,11 @@ def regularisers(evidence: Evidence) -> Exhibit:
     )
     tested = significance(table, "the full model")
     sentence = f"On SST-5 with sentence labels and regularisers left out, {tested}."
-    return Exhibit(
-        "Each regulariser left out",
-        table,
-        sentence,
-        partial(plots.dots, label="Left out", panel="Model"),
-    )
+    return Exhibit("Each regulariser left out", table, sentence, plots.dots("Left out", "Model"))
 
 
 def parameters(evidence: Evidence) -> Exhibit:
-    table = frame(
+    table = pd.DataFrame(
         {
             "Model": _title(model),
             "Parameters": _details(evidence, model, "parameters") or math.nan,
@@ -153,36 +138,27 @@ def parameters(evidence: Evidence) -> Exhibit:
 
 def sweeps(evidence: Evidence) -> Exhibit | None:
     names = {"private_matrices": "Composition functions (k)", "tag_size": "Tag dimension"}
-    rows = [
-        {
-            "Setting": names[setting],
-            "Model": _title(model),
-            "Value": group.runs[0].settings["network"]["encoder"][setting],
-        }
-        | dict(zip(("Accuracy", "±"), group.accuracy(), strict=True))
-        for model, (setting, _) in SWEEPS.items()
-        for group in (
-            evidence.group(model, "sst5-p", v) for v in evidence.variants(model, "sst5-p")
-        )
-    ]
+    rows = []
+    for model, (setting, _) in SWEEPS.items():
+        for variant in evidence.variants(model, "sst5-p"):
+            group = evidence.group(model, "sst5-p", variant)
+            value = group.runs[0].settings["network"]["encoder"][setting]
+            rows.append((names[setting], _title(model), value, *group.accuracy()))
     if not rows:
         return None
-    table = frame(rows).sort_values(["Setting", "Model", "Value"], ignore_index=True)
+    table = pd.DataFrame(rows, columns=["Setting", "Model", "Value", "Accuracy", "±"])
+    table = table.sort_values(["Setting", "Model", "Value"], ignore_index=True)
     ranges = table.groupby("Model")["Accuracy"].agg(lambda values: values.max() - values.min())
     sentence = (
         f"No sweep moves SST-5 accuracy by more than {ranges.max():.1f} points, "
         f"while each accuracy is uncertain by ±{table['±'].mean():.1f}."
     )
-    return Exhibit(
-        "The two sweeps",
-        table,
-        sentence,
-        partial(plots.lines, x="Value", y="Accuracy", series="Model", panel="Setting"),
-    )
+    chart = partial(plots.lines, x="Value", y="Accuracy", series="Model", panel="Setting")
+    return Exhibit("The two sweeps", table, sentence, chart)
 
 
 def nearest_tags(evidence: Evidence) -> Exhibit | None:
-    table = frame(
+    table = pd.DataFrame(
         {
             "Tag": tag,
             "Model": _title(model),
@@ -202,7 +178,7 @@ def nearest_tags(evidence: Evidence) -> Exhibit | None:
 
 
 def tag_importance(evidence: Evidence) -> Exhibit:
-    table = frame(
+    table = pd.DataFrame(
         {
             "Model": _title(model),
             "Tag": tag,
@@ -220,14 +196,7 @@ def tag_importance(evidence: Evidence) -> Exhibit:
         "A higher forget gate keeps more of a child, and our ranking of the tags correlates with "
         f"the published one {listed(agreement)}."
     )
-    chart = partial(
-        plots.dots,
-        label="Tag",
-        panel="Model",
-        value="Gate",
-        published="Published gate",
-        axis="Mean forget gate",
-    )
+    chart = plots.dots("Tag", "Model", "Gate", "Published gate", axis="Mean forget gate")
     return Exhibit("Tag importance", table, sentence, chart)
 
 

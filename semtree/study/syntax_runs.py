@@ -89,18 +89,11 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
             encoder = {**encoder, "regulariser_weight": 2.0}
         for variant, changes in _variants(model, dataset):
             repeated = model in THREE_SEEDS and (dataset, variant) == ("sst5-p", "full")
+            network = {"encoder": {**encoder, **changes}}
+            own = {"kind": "syntax", "dataset": dataset, "network": network}
             for seed in range(1, max(seeds, 3 if repeated else 1) + 1):
-                own = {
-                    "kind": "syntax",
-                    "dataset": dataset,
-                    "network": {"encoder": {**encoder, **changes}},
-                }
-                yield run_of(
-                    Key(model=model, dataset=dataset, variant=variant, seed=seed),
-                    family,
-                    own,
-                    level,
-                )
+                key = Key(model=model, dataset=dataset, variant=variant, seed=seed)
+                yield run_of(key, family, own, level)
     for (model, variant), changes in PROBES.items():
         family, encoder = MODELS[model]
         own = {"kind": "syntax", "network": {"encoder": encoder}}

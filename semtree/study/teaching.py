@@ -18,12 +18,11 @@ from semtree import store
 from semtree.core.corrections import Correction
 from semtree.core.parse import Span
 from semtree.core.results.explanation import Explanation
-from semtree.core.results.opinions import Opinion
 from semtree.core.results.whatif import PinLabel
-from semtree.corpora import marks as corpus_marks
+from semtree.corpora.marks import Mark, feedback_marks
 from semtree.corpora.reading import Corpora
 from semtree.evaluation.metrics import percent
-from semtree.evaluation.opinions import says
+from semtree.evaluation.opinions import opinion_f1, says
 from semtree.lexicon import Lexicon
 from semtree.models.classifier import Entries
 from semtree.models.semantic.model import Model
@@ -35,15 +34,6 @@ from semtree.training.teaching.lessons import prepare_lessons
 from semtree.util.errors import SemtreeError
 
 
-class Mark(NamedTuple):
-    span: Span
-    label: str
-    issue: str = ""
-
-    def is_said_by(self, opinion: Opinion) -> bool:
-        return says(opinion, corpus_marks.Mark(self.span, self.label))
-
-
 class Reading(NamedTuple):
     """A sentence's marks, and a model's explanation of it."""
 
@@ -53,20 +43,12 @@ class Reading(NamedTuple):
     @property
     def missed(self) -> list[Mark]:
         opinions = self.explanation.opinions
-        return [mark for mark in self.marks if not any(mark.is_said_by(own) for own in opinions)]
+        return [mark for mark in self.marks if not any(says(own, mark) for own in opinions)]
 
     @property
     def stray(self) -> set[Span]:
         opinions = self.explanation.opinions
-        return {(o.start, o.end) for o in opinions if not any(m.is_said_by(o) for m in self.marks)}
-
-
-def opinion_f1(readings: Sequence[Reading]) -> float:
-    found = sum(len({(o.start, o.end) for o in r.explanation.opinions}) for r in readings)
-    wanted = sum(len(r.marks) for r in readings)
-    precision = 1 - sum(len(r.stray) for r in readings) / max(1, found)
-    recall = 1 - sum(len(r.missed) for r in readings) / max(1, wanted)
-    return 200 * precision * recall / (precision + recall or 1)
+        return {(o.start, o.end) for o in opinions if not any(says(o, m) for m in self.marks)}
 
 
 class Bench:
@@ -110,9 +92,8 @@ class Bench:
     def negation_accuracy(self, model: Model, entries: Entries = None) -> float:
         """Score the composition set's negations, of which teaching knows nothing."""
         found = model.predict_many([row["text"] for row in self._negations], entries)
-        return percent(
-            v.label == row["label"] for v, row in zip(found, self._negations, strict=True)
-        )
+        pairs = zip(found, self._negations, strict=True)
+        return percent(verdict.label == row["label"] for verdict, row in pairs)
 
     def _taught(self, given: Sequence[Correction], seed: int) -> tuple[Model, dict[str, float]]:
         began, network = time.process_time(), copy.deepcopy(self.start.network)
@@ -150,24 +131,26 @@ def simulated_correction(reading: Reading) -> Correction | None:
     """
     explanation, marked = reading.explanation, [mark.span for mark in reading.marks]
     plain = explanation.grammar.plain
-    pins = {_whole_words(explanation, mark.span): plain[mark.label] for mark in reading.missed}
+    pins = {_whole_words(explanation, mark.span): plain[mark.polarity] for mark in reading.missed}
     for span in sorted(reading.stray):
         if not any(_overlap(span, other) for other in (*marked, *pins)):
             pins[span] = plain["neutral"]
     if not pins:
         return None
-    labels = {mark.label for mark in reading.marks} or {"neutral"}
+    labels = {mark.polarity for mark in reading.marks} or {"neutral"}
     own = tuple(PinLabel(*span, label) for span, label in sorted(pins.items()))
     return Correction(explanation.text, own, verdict=labels.pop() if len(labels) == 1 else None)
 
 
-def _gains(before: list[Reading], after: list[Reading], issues: set[str]) -> dict[str, float]:
+def _gains(
+    before: list[Reading], after: list[Reading], issues: set[str | None]
+) -> dict[str, float]:
     figures: dict[str, float] = {}
-    for name, is_kin in (("same", True), ("other", False)):
+    for name, same_kind in (("same", True), ("other", False)):
         pairs = [
             (old, new)
             for old, new in zip(before, after, strict=True)
-            if any(mark.issue in issues for mark in old.marks) == is_kin
+            if any(mark.issue in issues for mark in old.marks) == same_kind
         ]
         was, now = (opinion_f1([pair[side] for pair in pairs]) for side in (0, 1))
         changed = percent(old.explanation.label != new.explanation.label for old, new in pairs)
@@ -178,19 +161,13 @@ def _gains(before: list[Reading], after: list[Reading], issues: set[str]) -> dic
 
 def _sentences(row: dict[str, Any]) -> Iterator[tuple[str, list[Mark]]]:
     """Yield each sentence with its marks, but no sentence that a mark runs out of."""
+    marks = feedback_marks(row)
     for words in segment(row["text"]).sentences:
         start, end = words[0].start, words[-1].end
-        marks = [
-            Mark(
-                (mark["span"][0] - start, mark["span"][1] - start),
-                "positive" if mark["score"] > 0 else "negative",
-                mark["issue"],
-            )
-            for mark in row["marks"]
-            if mark["kind"] != "aside" and _overlap(mark["span"], (start, end))
-        ]
-        if all(mark.span[0] >= 0 and mark.span[1] <= end - start for mark in marks):
-            yield row["text"][start:end], marks
+        inside = [m for m in marks if m.kind != "aside" and _overlap(m.span, (start, end))]
+        if all(start <= mark.span[0] and mark.span[1] <= end for mark in inside):
+            moved = [m._replace(span=(m.span[0] - start, m.span[1] - start)) for m in inside]
+            yield row["text"][start:end], moved
 
 
 def _entries(corrections: Sequence[Correction]) -> Lexicon:

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from scipy import stats
 
 from semtree.core.settings import Settings, first_problem
+from semtree.render.numbers import signed
 from semtree.util import paths
 from semtree.util.errors import SemtreeError
 from semtree.util.files import read_bytes, write_atomically
@@ -31,7 +32,7 @@ class Estimate(NamedTuple):
     margin: float
 
     def __str__(self) -> str:
-        return f"{self.mean:+z.1f} ± {self.margin:.1f}".replace("-", "−")
+        return f"{signed(self.mean)} ± {self.margin:.1f}"
 
 
 class Results(Settings):

@@ -10,6 +10,7 @@ ROOT = _BUNDLE if _BUNDLE.is_dir() else _PACKAGE.parent
 APP = ROOT / "app.py"
 RECIPES = ROOT / "recipes"
 TRAINED_MODELS = ROOT / "trained_models"
+DEFAULT_MODEL = "mini"  # the name of a folder there
 MINILM = TRAINED_MODELS / "minilm"
 THEME_ENCODER = TRAINED_MODELS / "themes"
 PARSER = TRAINED_MODELS / "parser"

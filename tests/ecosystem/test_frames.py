@@ -42,6 +42,7 @@ def test_rows_for_sentences_and_opinions(paper_model):
         (0, 1, "negative"),
         (2, 0, "negative"),
     ]
+    assert (list(grim.kind), list(grim.strength)) == (["opinion"] * 2, [-2, -2])
 
 
 @pytest.mark.parametrize("rows", ["input", "sentence", "opinion"])

@@ -14,9 +14,6 @@ import pytest
 import semtree
 from semtree import SemtreeError, Themes
 from semtree.cli import main
-from semtree.cli import report as command
-from semtree.reviews.library import FORMATS
-from semtree.reviews.report import breakdowns
 from semtree.reviews.scoring.scored import ScoredTexts
 from semtree.reviews.scoring.workers import Scorer
 from semtree.util import paths
@@ -120,7 +117,6 @@ def test_the_command_and_the_library_agree(tmp_path, paper_model, capsys):
     assert Themes.read(themes) == report.definitions
     assert {path.name for path in tmp_path.iterdir()} == {"report.json", "themes.json"}
     assert Themes.read(output) == report.definitions
-    assert (command.FORMATS, command.PERIODS) == (FORMATS, breakdowns.PERIODS)
 
 
 SURVEY = {

@@ -12,9 +12,9 @@ from filelock import FileLock
 from semtree import SemtreeError
 from semtree.cli import main
 from semtree.corpora.reading import Corpora
+from semtree.render.numbers import number
 from semtree.study import faithfulness, report, semantic_exhibits, syntax_exhibits
 from semtree.study.evidence import Evidence, paired
-from semtree.study.exhibit import number
 from semtree.study.experiments import declared, matching
 from semtree.study.results import Answers, Result, read_result, read_results
 from semtree.study.runner import Runner, is_finished

@@ -4,7 +4,9 @@ import sys
 import pytest
 
 from semtree import PinLabel
-from semtree.study.teaching import Mark, Reading, opinion_f1, simulated_correction
+from semtree.corpora.marks import Mark
+from semtree.evaluation.opinions import opinion_f1
+from semtree.study.teaching import Reading, simulated_correction
 from semtree.study.teaching_results import CORRECTIONS, KINDS, Results, Run
 from semtree.util import paths
 from tests.grammars import FROZEN

@@ -88,8 +88,9 @@ def to_reference(grammar: Grammar) -> str | dict[str, Any] | None:
     """Return a shipped grammar's name, or else the whole definition. The vocabulary has neither."""
     if not grammar.binary:
         return None
-    if grammar.name in SHIPPED and _without_words(grammar) == _shipped_without_words(grammar.name):
-        return grammar.name
+    name = grammar.name
+    if name in SHIPPED and _without_words(grammar) == _without_words(shipped_grammar(name)):
+        return name
     return to_definition(grammar)
 
 
@@ -108,10 +109,6 @@ def from_reference(reference: str | dict[str, Any] | None, source: str) -> Gramm
 def _without_words(grammar: Grammar) -> Grammar:
     """Function words play no part in drawing a tree."""
     return grammar.with_words({})
-
-
-def _shipped_without_words(name: str) -> Grammar:
-    return _without_words(shipped_grammar(name))
 
 
 @cache

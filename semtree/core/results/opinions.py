@@ -126,16 +126,12 @@ def read_opinions(
 def read_asides(tree: Node) -> tuple[Aside, ...]:
     found: list[tuple[OpinionSpan, Node]] = []
     _spans(tree, 0, found)
-    leaves, kinds = tree.leaves(), tree.grammar.kinds
-    return tuple(
-        Aside(
-            *_characters(tree, leaves, *_whole_words(leaves, span)),
-            span.node.polarity,
-            node,
-            kinds[node.rule].title or node.rule,
-        )
-        for span, node in sorted(found, key=lambda pair: pair[0].start)
-    )
+    leaves, asides = tree.leaves(), []
+    for span, node in sorted(found, key=lambda pair: pair[0].start):
+        place = _characters(tree, leaves, *_whole_words(leaves, span))
+        reason = tree.grammar.kinds[node.rule].title or node.rule
+        asides.append(Aside(*place, span.node.polarity, node, reason))
+    return tuple(asides)
 
 
 def overall_strength(label: str, opinions: Iterable[Opinion]) -> float:

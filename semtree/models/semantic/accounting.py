@@ -41,9 +41,8 @@ def document_account(explanation: Explanation) -> Account | None:
     parts = []
     for s in explanation.sentences:
         odds = (s.probabilities[a] + FLOOR) / (s.probabilities[b] + FLOOR)
-        parts.append(
-            Contribution("sentence", s.weight * math.log(odds), s.tree.text, s.start, s.end)
-        )
+        value = s.weight * math.log(odds)
+        parts.append(Contribution("sentence", value, s.tree.text, s.start, s.end))
     return _closed(explanation, parts)
 
 

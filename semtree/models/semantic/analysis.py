@@ -196,11 +196,8 @@ class Analysis:
         passage, verdict, _ = self._prediction.sentences[at]
         batch = next(batch for batch in self._batches if at in batch.rows)
         alone = batch.potentials.sentence(batch.rows.index(at))
-        return (
-            passage,
-            verdict,
-            TreeDistribution(with_changes(alone, [passage.changes])).for_marginals(),
-        )
+        trees = TreeDistribution(with_changes(alone, [passage.changes]))
+        return passage, verdict, trees.for_marginals()
 
     def _class(self, label: str) -> Tensor:
         if label not in CLASSES:
@@ -227,8 +224,6 @@ class Analysis:
         word = span[1] - span[0] == 1
         phrases = {rule.parent for rule in grammar.binary}
         if edit.label not in (grammar.roles if word else phrases):
-            what = "word" if word else "phrase"
-            raise SemtreeError(
-                f"in {self._model}, no {what} can be {grammar.labels[edit.label].name}"
-            )
+            what, name = "word" if word else "phrase", grammar.labels[edit.label].name
+            raise SemtreeError(f"in {self._model}, no {what} can be {name}")
         return edit

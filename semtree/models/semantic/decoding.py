@@ -73,9 +73,8 @@ def _root(tree: Derivation) -> str:
 
 
 def _marginals(trees: TreeDistribution, roots: Sequence[str]) -> NDArray:
-    given = torch.tensor(
-        [[label == root for label in trees.potentials.grammar.symbols] for root in roots]
-    )
+    symbols = trees.potentials.grammar.symbols
+    given = torch.tensor([[label == root for label in symbols] for root in roots])
     return trees.node_marginals(allow(given).to(trees.potentials.node.device)).cpu().numpy()
 
 

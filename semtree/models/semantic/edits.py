@@ -122,9 +122,8 @@ def with_changes(potentials: Potentials, changes: Sequence[Sequence[Change]]) ->
             allow(torch.tensor([[r.kind not in s for r in rules] for s in changes], device=device))
             for rules in (grammar.binary, grammar.unary)
         )
-        return replace(
-            potentials, binary=potentials.binary + binary, unary=potentials.unary + unary
-        )
+        binary, unary = potentials.binary + binary, potentials.unary + unary
+        return replace(potentials, binary=binary, unary=unary)
     return potentials
 
 

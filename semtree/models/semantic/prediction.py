@@ -12,7 +12,7 @@ from semtree.chart import Potentials, TreeDistribution
 from semtree.core.grammar.definition import CLASSES, Grammar
 from semtree.core.matches import Match
 from semtree.core.results.explanation import Explanation, SentenceExplanation, Verdict
-from semtree.core.results.opinions import read_opinions
+from semtree.core.results.opinions import FindTargets, read_opinions
 from semtree.core.results.target_rules import targets_by_rule
 from semtree.core.results.whatif import Edit
 from semtree.lexicon import Lexicon
@@ -49,10 +49,7 @@ class Prediction(NamedTuple):
 
     def explanation(self, model: str, edits: tuple[Edit, ...] = ()) -> Explanation:
         document, verdict, found = self
-        warnings = [
-            *warnings_for(document),
-            *(w for passage, _, _ in found for w in passage.warnings),
-        ]
+        warnings = [*warnings_for(document), *(w for own, _, _ in found for w in own.warnings)]
         sentences = tuple(
             SentenceExplanation(
                 own.label, own.probabilities, weight, passage.tree, passage.rival, passage.opinions
@@ -130,9 +127,8 @@ def _add_trees(trees: TreeDistribution, verdicts: Tensor, batch: Sequence[Passag
     if close := (others.values >= math.log(_CLOSE)).nonzero().flatten().tolist():
         doubted = [batch[row] for row in close]
         theirs = TreeDistribution(trees.potentials.select(close))
-        for passage, tree in zip(
-            doubted, decode(theirs, others.indices[close], doubted), strict=True
-        ):
+        rivals = decode(theirs, others.indices[close], doubted)
+        for passage, tree in zip(doubted, rivals, strict=True):
             passage.rival = tree
 
 
@@ -145,12 +141,10 @@ def _add_opinions(
     odds = None if targets is None else targets.cpu().numpy()
     sizes = [None] * len(batch) if strengths is None else strengths.tolist()
     for row, passage in enumerate(batch):
+        find: FindTargets = targets_by_rule
+        if odds is not None:
+            find = partial(targets_by_head, odds[row], least=least_odds)
         if passage.tree:
-            find = (
-                targets_by_rule
-                if odds is None
-                else partial(targets_by_head, odds[row], least=least_odds)
-            )
             passage.opinions = read_opinions(passage.tree, find, sizes[row])
 
 

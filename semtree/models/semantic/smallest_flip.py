@@ -39,15 +39,12 @@ def smallest_flip(
             unfinished = [grammar.index[label] for label in (*grammar.operators, *grammar.parts)]
             scores[:, unfinished] = IMPOSSIBLE
             scores = trees.by_class(scores.transpose(1, 2)).transpose(1, 2)
-        free = torch.tensor([(at, at + width) not in pinned for at in range(len(scores))])
-        chances = _chances(scores, target, calibrate).masked_fill(
-            ~free[:, None].to(device), IMPOSSIBLE
-        )
-        if chances.max() > IMPOSSIBLE:
-            at, label = divmod(int(chances.argmax()), len(labels))
-            return PinLabel(
-                passage.words[at].start, passage.words[at + width - 1].end, labels[label]
-            )
+        totals = _log_totals(scores, target, calibrate)
+        totals[[start for start, end in pinned if end - start == width]] = IMPOSSIBLE
+        if totals.max() > IMPOSSIBLE:
+            at, label = divmod(int(totals.argmax()), len(labels))
+            first, last = passage.words[at], passage.words[at + width - 1]
+            return PinLabel(first.start, last.end, labels[label])
         if width == 1 and (switch := _switch(trees, target, calibrate)):
             return switch
     return None
@@ -69,7 +66,7 @@ def fewest_edits(
     return tuple(taken)
 
 
-def _chances(scores: Tensor, target: int, calibrate: Calibrate) -> Tensor:
+def _log_totals(scores: Tensor, target: int, calibrate: Calibrate) -> Tensor:
     """Return the log total of class scores [..., class] whose verdict is the target, or -inf."""
     return logsumexp(scores).masked_fill(calibrate(scores).argmax(-1) != target, IMPOSSIBLE)
 
@@ -77,5 +74,5 @@ def _chances(scores: Tensor, target: int, calibrate: Calibrate) -> Tensor:
 def _switch(trees: TreeDistribution, target: int, calibrate: Calibrate) -> SwitchOff | None:
     kinds = trees.potentials.grammar.switches
     trials = with_changes(trees.potentials.select([0] * len(kinds)), [[kind] for kind in kinds])
-    chances = _chances(TreeDistribution(trials).class_scores, target, calibrate)
-    return SwitchOff(kinds[int(chances.argmax())]) if chances.max() > IMPOSSIBLE else None
+    totals = _log_totals(TreeDistribution(trials).class_scores, target, calibrate)
+    return SwitchOff(kinds[int(totals.argmax())]) if totals.max() > IMPOSSIBLE else None

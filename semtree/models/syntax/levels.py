@@ -34,9 +34,8 @@ def encode(cell: Cell, trees: Sequence[TaggedTree], vectors: Tensor, tags: Tenso
     found, gates = [], []
     for height, nodes in enumerate(np.split(order, np.bincount(heights).cumsum()[:-1])):
         if height:
-            below = torch.cat(waiting.pop(height)).index_select(
-                0, on_device(slots[children[nodes]].ravel())
-            )
+            wanted = on_device(slots[children[nodes]].ravel())
+            below = torch.cat(waiting.pop(height)).index_select(0, wanted)
             family = tags[on_device(np.column_stack([nodes, children[nodes]]))]
             states, forget = cell(below.view(len(nodes), 2, -1), family)
         else:

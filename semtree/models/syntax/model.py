@@ -121,10 +121,8 @@ def _along_trees(
         nodes: list[SyntaxNode] = []
         for at, span in enumerate(tree.spans):
             below = tuple(nodes[child] for child in children[at])
-            place = _place(passage, *span)
-            nodes.append(
-                SyntaxNode(tree.tags[at], *place, named(found[at][0]), below, kept.get(at))
-            )
+            place, classes = _place(passage, *span), named(found[at][0])
+            nodes.append(SyntaxNode(tree.tags[at], *place, classes, below, kept.get(at)))
         yield nodes[-1]
 
 
@@ -133,14 +131,8 @@ def _word_by_word(network: SequentialNetwork, batch: Sequence[_Passage]) -> Iter
     wholes = scores.logits.cpu().double().softmax(-1).tolist()
     steps = scores.readers.permute(1, 2, 0, 3).tolist()
     for passage, whole, own in zip(batch, wholes, steps, strict=True):
-        count = len(passage[1])
-        words = tuple(
-            SyntaxNode(
-                "",
-                *_place(passage, at, at + 1),
-                named(right),
-                from_left=named(left[0]) if left else None,
-            )
-            for at, (right, *left) in enumerate(own[:count])
-        )
-        yield SyntaxNode("", *_place(passage, 0, count), named(whole), words)
+        count, words = len(passage[1]), []
+        for at, (right, *left) in enumerate(own[:count]):
+            place, from_left = _place(passage, at, at + 1), named(left[0]) if left else None
+            words.append(SyntaxNode("", *place, named(right), from_left=from_left))
+        yield SyntaxNode("", *_place(passage, 0, count), named(whole), tuple(words))

@@ -44,13 +44,11 @@ class Words(nn.Module):
         ]
         rows = torch.tensor([row for word in pieces for row in word])
         common = torch.where(rows < _COMMON, rows, UNKNOWN).to(device)
-        vectors = torch.cat(
-            [self.table.lookup(rows).to(device), self.learned.index_select(0, common)], -1
-        )
+        frozen = self.table.lookup(rows).to(device)
+        vectors = torch.cat([frozen, self.learned.index_select(0, common)], -1)
         counts = torch.tensor(list(map(len, pieces)), device=device)
-        totals = vectors.new_zeros(len(pieces), self.size).index_add(
-            0, torch.repeat_interleave(counts), vectors
-        )
+        owners = torch.repeat_interleave(counts)
+        totals = vectors.new_zeros(len(pieces), self.size).index_add(0, owners, vectors)
         places = torch.tensor([distinct[form] for form in forms], device=device)
         return self.dropout((totals / counts[:, None]).index_select(0, places))
 
@@ -82,10 +80,8 @@ class TreeNetwork(StoredModule):
         self.classifier = nn.Linear(cell.size, classes)
 
     def forward(self, trees: Sequence[TaggedTree]) -> NodeScores:
-        vectors, other = (
-            self.words([form for tree in trees for form in tree.forms]),
-            len(self.tags) - 1,
-        )
+        vectors = self.words([form for tree in trees for form in tree.forms])
+        other = len(self.tags) - 1
         tags = torch.tensor([self.tags.get(tag, other) for tree in trees for tag in tree.tags])
         states, gates = levels.encode(self.cell, trees, vectors, tags.to(vectors.device))
         assert gates is not None
@@ -94,9 +90,7 @@ class TreeNetwork(StoredModule):
 
 class WordScores(NamedTuple):
     last: Tensor  # [direction, batch, class]: each reader's logits after its last word
-    readers: (
-        Tensor  # [direction, batch, word, class]: probabilities, first of the one from the right
-    )
+    readers: Tensor  # [direction, batch, word, class]: probabilities, first from the right
 
     @property
     def logits(self) -> Tensor:

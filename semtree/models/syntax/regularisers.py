@@ -40,27 +40,24 @@ class Regularisers(nn.Module):
         reader from the right and then any from the left. `strengths` gives polar words a shift.
         """
         device, classes = readers.device, readers.shape[-1]
-        matrix = pad_rows([[_MATRIX.get(form, -1) for form in s] for s in sentences], -1).to(device)
-        shift = pad_rows([[strengths.get(form, -1) for form in s] for s in sentences], -1).to(
-            device
+        matrix, shift = (
+            pad_rows([[known.get(form, -1) for form in s] for s in sentences], -1).to(device)
+            for known in (_MATRIX, strengths)
         )
         real = pad_rows([[1] * len(s) for s in sentences], 0).to(device).bool()
         kinds = torch.where(matrix < len(NEGATORS), _NEGATOR, _INTENSIFIER)
         kinds = torch.where(matrix >= 0, kinds, torch.where(shift >= 0, _POLAR, _PLAIN))
-        matrices = embedding(matrix.clamp(min=0), self.matrices.flatten(1)).unflatten(
-            -1, (classes, -1)
-        )
+        flat = embedding(matrix.clamp(min=0), self.matrices.flatten(1))
+        matrices = flat.unflatten(-1, (classes, -1))
         shifts = embedding(shift.clamp(min=0), self.shifts)
         # Before its first word, a reader's distribution is uniform.
-        around = pad(
-            readers.masked_fill(~real[..., None], 1 / classes), (0, 0, 1, 1), value=1 / classes
-        )
+        uniform = 1 / classes
+        around = pad(readers.masked_fill(~real[..., None], uniform), (0, 0, 1, 1), value=uniform)
 
         def hinge(reader: Tensor, neighbour: Tensor) -> Tensor:
             shifted = (neighbour + shifts).clamp(min=_FLOOR)
-            expected = torch.where(
-                (shift >= 0)[..., None], shifted / shifted.sum(-1, keepdim=True), neighbour
-            )
+            shifted = shifted / shifted.sum(-1, keepdim=True)
+            expected = torch.where((shift >= 0)[..., None], shifted, neighbour)
             transformed = (matrices * neighbour.unsqueeze(-2)).sum(-1).softmax(-1)
             expected = torch.where((matrix >= 0)[..., None], transformed, expected)
             return (_divergence(reader, expected) - self.settings.margin).relu()

@@ -1,1 +1,3 @@
 """Draw a report as HTML, as a workbook or as JSON."""
+
+FORMATS = ("html", "xlsx", "json")

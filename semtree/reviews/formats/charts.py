@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from semtree.reviews.formats.markup import BEST_FIRST, Link, no_link
+from semtree.reviews.formats.markup import BEST_FIRST, VERBS, Link, no_link
 from semtree.reviews.report.breakdowns import Breakdown
 from semtree.reviews.report.counting import Theme
 from semtree.reviews.report.selection import Selection, reviews, share
@@ -15,32 +15,30 @@ from semtree.util.quoting import in_html, shortened
 _MOST_LABELS = 6  # under a chart over time
 
 
-def _bar(label: str, count: int, longest: int, attributes: str) -> str:
-    """A count beside a bar of its length."""
-    return (
-        f'<a class="bar-{label}" {attributes if count else ""}>'
-        f'<i class="{label}" style="width:{count / max(1, longest) * 75:.1f}%"></i>{count:,}</a>'
-    )
+def _bar(label: str, length: float, text: str, attributes: str) -> str:
+    """A figure beside a bar, whose length is a percentage of the room."""
+    bar = f'<i class="{label}" style="width:{length:.1f}%"></i>'
+    return f'<a class="bar-{label}" {attributes}>{bar}{text}</a>'
+
+
+def _two_sides(heading: str, cells: Iterable[str]) -> str:
+    """Lay out rows of a name, a bar of complaints and a bar of praise."""
+    sides = "".join(f'<b class="bar-{label}">{verb}</b>' for label, verb in VERBS.items())
+    return f'<div class="sides"><b>{heading}</b>{sides}{"".join(cells)}</div>'
 
 
 def themes_chart(themes: Sequence[Theme], link: Link = no_link) -> str:
     """Draw each theme's complaints to the left of a line, and its praise to the right."""
     if not themes:
         return "<p>No theme was found: no subject has opinions in two reviews or more.</p>"
-    longest = max(max(theme.negative, theme.positive) for theme in themes)
-    rows = (
-        f'<a class="name" {link(Selection(theme.name))}>{in_html(theme.name)}'
-        f"{' <small>new</small>' * theme.is_new}</a>"
-        + "".join(
-            _bar(label, len(rows), longest, link(Selection(theme.name, label)))
-            for label, rows in theme.rows.items()
-        )
-        for theme in themes
-    )
-    head = (
-        '<b>Reviews that</b><b class="bar-negative">criticise</b><b class="bar-positive">praise</b>'
-    )
-    return f'<div class="sides">{head}{"".join(rows)}</div>'
+    longest, cells = max(max(theme.negative, theme.positive, 1) for theme in themes), []
+    for theme in themes:
+        name = in_html(theme.name) + " <small>new</small>" * theme.is_new
+        cells.append(f'<a class="name" {link(Selection(theme.name))}>{name}</a>')
+        for label, rows in theme.rows.items():
+            attributes = link(Selection(theme.name, label)) if len(rows) else ""
+            cells.append(_bar(label, len(rows) / longest * 75, f"{len(rows):,}", attributes))
+    return _two_sides("Reviews that", cells)
 
 
 def _key(names: Iterable[tuple[str, str]]) -> str:
@@ -85,27 +83,15 @@ def theme_by_group(
     sizes = groups.count(report.scored.counted)
     counts = {label: groups.count(rows) for label, rows in theme.rows.items()}
     shares = {label: count / np.maximum(sizes, 1) for label, count in counts.items()}
-    longest = max(part[shown].max() for part in shares.values()) or 1
-
-    def side(label: str, at: int) -> str:
-        count, selection = (
-            counts[label][at],
-            Selection(theme.name, label, column, (groups.names[at],)),
-        )
-        return (
-            f'<a class="bar-{label}" title="{reviews(count)}" {link(selection) if count else ""}>'
-            f'<i class="{label}" style="width:{shares[label][at] / longest * 65:.1f}%"></i>'
-            f"{share(count, sizes[at])}</a>"
-        )
-
-    head = (
-        '<b>Share that</b><b class="bar-negative">criticise</b><b class="bar-positive">praise</b>'
-    )
-    rows = (
-        _group_name(groups.names[at], sizes[at]) + side("negative", at) + side("positive", at)
-        for at in shown
-    )
-    return f'<div class="sides">{head}{"".join(rows)}</div>'
+    longest, cells = max(part[shown].max() for part in shares.values()) or 1, []
+    for at in shown:
+        cells.append(_group_name(name := groups.names[at], sizes[at]))
+        for label in theme.rows:
+            count, length = counts[label][at], shares[label][at] / longest * 65
+            opens = link(Selection(theme.name, label, column, (name,))) if count else ""
+            attributes = f'title="{reviews(count)}" {opens}'
+            cells.append(_bar(label, length, share(count, sizes[at]), attributes))
+    return _two_sides("Share that", cells)
 
 
 def _period_label(periods: Breakdown, at: int) -> str:
@@ -117,7 +103,11 @@ def _period_label(periods: Breakdown, at: int) -> str:
     return " ".join(reversed(name.split("-")))
 
 
-def _columns(periods: Breakdown, stacks: Iterable[str], scale: str, key: str) -> str:
+def _column(label: str, height: float) -> str:
+    return f'<i class="{label}" style="height:{height:.1%}"></i>'
+
+
+def _timeline(periods: Breakdown, stacks: Iterable[str], scale: str, key: str) -> str:
     names = periods.names
     step = -(-len(names) // _MOST_LABELS)
     labels = "".join(
@@ -142,14 +132,12 @@ def verdicts_over_time(report: ReportValue, periods: Breakdown, link: Link = no_
 
     def stack(at: int, name: str) -> str:
         figures = ", ".join(f"{counts[verdict][at]:,} {verdict}" for verdict in BEST_FIRST)
-        parts = (
-            f'<i class="{v}" style="height:{counts[v][at] / tallest:.1%}"></i>' for v in counts
-        )
+        parts = (_column(verdict, own[at] / tallest) for verdict, own in counts.items())
         attributes = link(Selection(groups=(name,))) if sizes[at] else ""
         return f'<a title="{name}: {figures}" {attributes}>{"".join(parts)}</a>'
 
     stacks = (stack(at, name) for at, name in enumerate(periods.names))
-    return _columns(periods, stacks, reviews(tallest), _key((n, n) for n in BEST_FIRST))
+    return _timeline(periods, stacks, reviews(tallest), _key((n, n) for n in BEST_FIRST))
 
 
 def theme_over_time(
@@ -163,13 +151,11 @@ def theme_over_time(
 
     def pair(at: int, name: str) -> str:
         bad, good = counts["negative"][at], counts["positive"][at]
-        parts = (
-            f'<i class="{s}" style="height:{shares[s][at] / tallest:.1%}"></i>' for s in shares
-        )
+        parts = (_column(label, own[at] / tallest) for label, own in shares.items())
         attributes = link(Selection(theme.name, groups=(name,))) if bad or good else ""
         title = f"{name}: of {reviews(sizes[at])}, {bad:,} criticise and {good:,} praise"
         return f'<a class="pair" title="{title}" {attributes}>{"".join(parts)}</a>'
 
     pairs = (pair(at, name) for at, name in enumerate(periods.names))
-    key = _key((("negative", "criticise"), ("positive", "praise")))
-    return _columns(periods, pairs, f"{tallest:.0%} of the {periods.period}’s reviews", key)
+    key = _key(VERBS.items())
+    return _timeline(periods, pairs, f"{tallest:.0%} of the {periods.period}’s reviews", key)

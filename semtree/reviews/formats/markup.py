@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from importlib.resources import files
 
 from semtree.core.grammar.definition import CLASSES
+from semtree.render.numbers import signed
 from semtree.render.tables import table
 from semtree.reviews.report.agreement import Agreement
 from semtree.reviews.report.building import left_out_notes
@@ -24,6 +25,7 @@ Link = Callable[[Selection], str]
 
 STYLE = (files("semtree.reviews.formats") / "style.css").read_text("utf-8")
 BEST_FIRST = tuple(reversed(CLASSES))
+VERBS = {"negative": "criticise", "positive": "praise"}
 
 
 def no_link(_: Selection) -> str:
@@ -59,16 +61,15 @@ def findings_html(report: ReportValue, link: Link = no_link) -> str:
 
 
 def net_words(net: Estimate) -> str:
-    value, low, high = (f"{round(100 * figure):+}".replace("-", "−") for figure in net)
+    value, low, high = (signed(100 * figure, 0) for figure in net)
     return f"<b>{value}</b> (95% interval: {low} to {high})"
 
 
 def theme_figures(report: ReportValue, theme: Theme, link: Link = no_link) -> str:
     """Say how many reviews criticise and praise a theme, and how the complaints are rated."""
-    total, verbs = report.reviews, {"negative": "criticise", "positive": "praise"}
     chips = " ".join(
         f'<span class="tag {label}" {link(Selection(theme.name, label))}><b>{len(rows):,}</b> '
-        f"{verbs[label]} ({share(len(rows), total)})</span>"
+        f"{VERBS[label]} ({share(len(rows), report.reviews)})</span>"
         for label, rows in theme.rows.items()
     )
     text = f"Net sentiment: {net_words(theme.net)}." if theme.reviews else ""
@@ -95,11 +96,8 @@ def quote_html(
         return f'<{tag} class="{mark}">{in_html(words)}</{tag}>' if mark else in_html(words)
 
     verdict = f"{quote.verdict} review" if quote.verdict in CLASSES else quote.verdict
-    remarks = (
-        ()
-        if is_brief
-        else (verdict, rating_remark(report, quote.row) if remark is None else remark)
-    )
+    remark = rating_remark(report, quote.row) if remark is None else remark
+    remarks = () if is_brief else (verdict, remark)
     source = " · ".join(filter(None, (f"Row {report.row_number(quote.row)}", *remarks)))
     words = "".join(piece(*own) for own in quote.pieces)
     attributes = "" if attributes.startswith("href") else attributes  # only an anchor has one
@@ -118,10 +116,7 @@ def rating_remark(report: ReportValue, row: int) -> str:
 def agreement_html(found: Agreement) -> str:
     leaning = " No rating is neutral, so a neutral verdict counts by the way it leans."
     rows = (
-        (
-            f"Rated {name}",
-            *(f"<b>{n:,}</b>" if verdict == name else f"{n:,}" for verdict, n in row.items()),
-        )
+        [f"Rated {name}", *(f"<b>{n:,}</b>" if x == name else f"{n:,}" for x, n in row.items())]
         for name, row in found.confusion.items()
     )
     rated = sum(sum(row.values()) for row in found.confusion.values())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from semtree.render.numbers import signed
 from semtree.render.tables import table
 from semtree.reviews.formats import charts
 from semtree.reviews.formats.markup import Link, count_html, notes_html, quote_html
@@ -20,13 +21,11 @@ def overview_html(report: ReportValue, link: Link) -> str:
     themes = subjects(report.themes)
     charted = sorted(themes, key=lambda theme: -theme.negative - theme.positive / 4)[:_THEMES]
     charted = [theme for theme in themes if theme in charted]
+    praise, requests = report.praise[:_OTHERS], report.requests[:_OTHERS]
+    no_request = "No request for a particular change was found."
     boxes = {
-        "What people love": issues_list(
-            report, report.praise[:_OTHERS], link, "No praise is repeated."
-        ),
-        "What they ask for": issues_list(
-            report, report.requests[:_OTHERS], link, "No request for a particular change was found."
-        ),
+        "What people love": issues_list(report, praise, link, "No praise is repeated."),
+        "What they ask for": issues_list(report, requests, link, no_request),
         "What changed": _changes(report, link),
         "The largest themes": charts.themes_chart(charted, link) + unplaced_html(report, link),
     }
@@ -59,10 +58,8 @@ def issues_table(report: ReportValue, issues: Sequence[Issue], link: Link) -> st
         quote = quote_html(report, issue.quotes[0], link(Selection.of(issue)), is_brief=True)
         yield f"{_name(issue, link)} <small>{theme}</small>{quote}"
         yield count_html(issue.reviews, report.reviews, link(Selection.of(issue)))
-        yield (
-            next(word for least, word in _STRENGTHS if issue.strength >= least)
-            + f" <small>{issue.strength:.1f} of 3</small>"
-        )
+        feeling = next(word for least, word in _STRENGTHS if issue.strength >= least)
+        yield f"{feeling} <small>{issue.strength:.1f} of 3</small>"
         if is_rated:
             yield _rating_cost(report, issue)
 
@@ -75,7 +72,7 @@ def _rating_cost(report: ReportValue, issue: Issue) -> str:
         return "<small>too few to tell</small>"
     if effect.low <= 0 <= effect.high:
         return "<small>no clear difference</small>"
-    value, low, high = (f"{figure:+.1f}".replace("-", "−") for figure in effect)
+    value, low, high = map(signed, effect)
     return f"{value} {report.rating.unit} <small>{low} to {high}</small>"
 
 
@@ -107,9 +104,8 @@ def _word(comparison: Comparison, found: Difference) -> str:
 
 def _subject(found: Difference) -> str:
     side = "praise" if found.selection.label == "positive" else "complaints"
-    return in_html(
-        f"“{shortened(found.name, 80)}”" if found.selection.issue else f"{found.name}, {side}"
-    )
+    name = f"“{shortened(found.name, 80)}”" if found.selection.issue else f"{found.name}, {side}"
+    return in_html(name)
 
 
 def _count_in(comparison: Comparison, found: Difference, part: int, link: Link) -> str:
@@ -128,41 +124,24 @@ def differences_html(
             f"<p><b>No real {what}</b>: chance could explain all that differs between "
             f"reviews {first} and {second}.</p>"
         )
-    items = (
-        f"<li><b>{_subject(found)}: {_word(comparison, found)}</b>, "
-        + " → ".join(_count_in(comparison, found, part, link) for part in (0, 1))
-        + (
-            quote_html(
-                report,
-                found.quote,
-                link(comparison.selection(found, found.kind != "falling")),
-                is_brief=True,
-            )
-            if found.quote
-            else ""
-        )
-        + "</li>"
-        for found in comparison.real[:most]
-    )
-    return (
-        f'<p class="note">Reviews {first} → {second}</p><ul class="findings">{"".join(items)}</ul>'
-    )
+    items = ""
+    for found in comparison.real[:most]:
+        counts = " → ".join(_count_in(comparison, found, part, link) for part in (0, 1))
+        opens = link(comparison.selection(found, found.kind != "falling"))
+        quote = quote_html(report, found.quote, opens, is_brief=True) if found.quote else ""
+        items += f"<li><b>{_subject(found)}: {_word(comparison, found)}</b>, {counts}{quote}</li>"
+    return f'<p class="note">Reviews {first} → {second}</p><ul class="findings">{items}</ul>'
 
 
 def comparison_table(comparison: Comparison, link: Link) -> str:
     """Show all that was compared, the largest first."""
-    rows = (
-        [
-            _subject(found),
-            *(_count_in(comparison, found, part, link) for part in (0, 1)),
-            _word(comparison, found),
-        ]
-        for found in sorted(comparison.differences, key=lambda found: -sum(found.counts))
-        if any(found.counts)
-    )
-    return table(
-        ["Theme or issue", *(in_html(part.name) for part in comparison.parts), "Verdict"], rows
-    )
+    rows = []
+    for found in sorted(comparison.differences, key=lambda found: -sum(found.counts)):
+        if any(found.counts):
+            counts = (_count_in(comparison, found, part, link) for part in (0, 1))
+            rows.append([_subject(found), *counts, _word(comparison, found)])
+    names = (in_html(part.name) for part in comparison.parts)
+    return table(["Theme or issue", *names, "Verdict"], rows)
 
 
 def unplaced_html(report: ReportValue, link: Link) -> str:

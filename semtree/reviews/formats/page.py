@@ -39,10 +39,9 @@ def to_html(questions: Sequence[ReportValue]) -> str:
             for at in file.columns
         )
         contents = f'<nav aria-label="Questions"><ol>{"".join(links)}</ol></nav>'
-    entries = ", ".join(
-        f"“{p}” {file.lexicon.name_of(file.lexicon[p])}" for p in list(file.lexicon)[:50]
-    )
-    more = f", of {len(file.lexicon):,} entries" if len(file.lexicon) > 50 else ""
+    lexicon = file.lexicon
+    entries = ", ".join(f"“{p}” {lexicon.name_of(lexicon[p])}" for p in list(lexicon)[:50])
+    more = f", of {len(lexicon):,} entries" if len(lexicon) > 50 else ""
     made_with = markup.notes_html([f"Model: {file.model}. Lexicon: {entries or 'none'}{more}."])
     body = "".join(part for report in questions for part in _Question(report).parts())
     method = f"<section><h2>How to read this</h2><p>{METHOD}</p>{made_with}</section>"
@@ -79,20 +78,12 @@ class _Question:
             names = " against ".join(in_html(part.name) for part in comparison.parts)
             yield f"<section><h2>Reviews {names}</h2>"
             yield overview.differences_html(report, comparison, link)
-            yield (
-                _folded("All that was compared", overview.comparison_table(comparison, link))
-                + "</section>"
-            )
-        yield (
-            "<section>"
-            + halves(
-                f"<h2>Themes</h2>{charts.themes_chart(report.themes, link)}",
-                f"<h2>What stands out</h2>{markup.findings_html(report, link)}"
-                + markup.notes_html(report.notes),
-                *self._verdict_charts(),
-            )
-            + "</section>"
-        )
+            yield _folded("All that was compared", overview.comparison_table(comparison, link))
+            yield "</section>"
+        themes = f"<h2>Themes</h2>{charts.themes_chart(report.themes, link)}"
+        findings = markup.findings_html(report, link) + markup.notes_html(report.notes)
+        boxes = halves(themes, f"<h2>What stands out</h2>{findings}", *self._verdict_charts())
+        yield f"<section>{boxes}</section>"
         yield from map(self._theme_section, self.themes)
         yield from self._against_ratings()
 
@@ -110,9 +101,8 @@ class _Question:
     def _theme_section(self, theme: Theme) -> str:
         report, drawn = self.report, []
         if periods := report.periods:
-            drawn.append(
-                f"<h3>By {periods.period}</h3>" + charts.theme_over_time(report, theme, periods)
-            )
+            trend = charts.theme_over_time(report, theme, periods)
+            drawn.append(f"<h3>By {periods.period}</h3>{trend}")
         for column, groups in report.groupings.items():
             draw = partial(charts.theme_by_group, report, theme, groups, column)
             heading = f"<h3>By {in_html(shortened(groups.title, 60))}</h3>"
@@ -127,17 +117,11 @@ class _Question:
 
     def _side(self, theme: Theme, label: str) -> str:
         issues = [i for i in dict.fromkeys((*theme.issues, *theme.requests)) if i.label == label]
-        listed = [
-            self._counted(
-                f"{'Request: ' * (i.kind == 'request')}{i.name}",
-                i.opinions,
-                self._ids[Selection.of(i)],
-            )
-            for i in issues
-        ]
-        rest = np.setdiff1d(
-            theme.opinions[label], np.concatenate([[], *(i.opinions for i in issues)])
-        )
+        listed, rest = [], theme.opinions[label]
+        for issue in issues:
+            title = "Request: " * (issue.kind == "request") + issue.name
+            listed.append(self._counted(title, issue.opinions, self._ids[Selection.of(issue)]))
+            rest = np.setdiff1d(rest, issue.opinions)
         if len(rest):
             listed.append(self._counted("Other points" if issues else "All", rest))
         typical = "".join(markup.quote_html(self.report, quote) for quote in theme.quotes[label])
@@ -163,11 +147,9 @@ class _Question:
             return
         yield f"<section><h2>The verdicts against “{in_html(report.rating.title)}”</h2>"
         yield markup.agreement_html(report.agreement)
-        if report.suggestions:
+        if suggestions := report.suggestions:
             yield "<h3>Suggested lexicon entries</h3>"
-            yield from (
-                markup.suggestion_html(found, report.rating) for found in report.suggestions
-            )
+            yield from (markup.suggestion_html(found, report.rating) for found in suggestions)
         yield "</section>"
 
 

@@ -61,14 +61,9 @@ def _issue_rows(report: ReportValue) -> Iterator[Row]:
     figures = [f"rating_difference{end}" for end in _ENDS]
     yield ["kind", "issue", "theme", "reviews", "strength", *figures, "quote"]
     for issue in (*report.complaints, *report.requests, *report.praise):
-        counted = (
-            issue.kind,
-            issue.name,
-            issue.theme.strip(),
-            issue.reviews,
-            round(issue.strength, 2),
-        )
-        yield [*counted, *_cells(report.issue_effects.get(issue)), issue.quotes[0].text]
+        names = issue.kind, issue.name, issue.theme.strip()
+        effect = _cells(report.issue_effects.get(issue))
+        yield [*names, issue.reviews, round(issue.strength, 2), *effect, issue.quotes[0].text]
 
 
 def opinion_rows(report: ReportValue) -> Iterator[Row]:
@@ -98,9 +93,8 @@ def _file_rows(report: ReportValue) -> Iterator[Row]:
         for side, rows in theme.rows.items():
             for row in rows.tolist():
                 names[row, side].append(theme.name)
-    for at, (cells, (_, result)) in enumerate(
-        zip(with_numbers(table, table.rows()), report.scored, strict=False)
-    ):
+    scored_rows = zip(with_numbers(table, table.rows()), report.scored, strict=False)
+    for at, (cells, (_, result)) in enumerate(scored_rows):
         themes = ("; ".join(names.pop((at, side), ())) for side in SIDES)
         yield [*cells, *result[: len(RESULT_COLUMNS)], *themes, report.row_number(at)]
 
@@ -121,14 +115,8 @@ def _change_rows(report: ReportValue) -> Iterator[Row]:
         for found in comparison.differences:
             pairs = zip(comparison.parts, found.counts, strict=True)
             figures = [cell for part, count in pairs for cell in (part.name, count, part.reviews)]
-            selection = found.selection
-            yield [
-                selection.theme,
-                selection.issue,
-                selection.label,
-                *figures,
-                found.kind or "no real change",
-            ]
+            subject = found.selection.theme, found.selection.issue, found.selection.label
+            yield [*subject, *figures, found.kind or "no real change"]
 
 
 def _finding_rows(report: ReportValue) -> Iterator[Row]:

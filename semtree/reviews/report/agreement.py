@@ -32,17 +32,13 @@ def agreement(scored: ScoredTexts, classes: Sequence[str | None]) -> Agreement |
     rows = np.array([row for row in scored.counted if classes[row]], np.intp)
     if not rows.size:
         return None
-    records, rated = (
-        scored.verdicts[rows],
-        np.array([CLASSES.index(classes[row] or "") for row in rows]),
-    )
+    records = scored.verdicts[rows]
+    rated = np.array([CLASSES.index(classes[row] or "") for row in rows])
     verdicts, two_way = records["verdict"], "neutral" not in classes
-    confusion: dict[str, dict[str, int]] = {
-        CLASSES[at]: dict(
-            zip(CLASSES, np.bincount(verdicts[rated == at], minlength=3).tolist(), strict=True)
-        )
-        for at in np.unique(rated)
-    }
+    confusion: dict[str, dict[str, int]] = {}
+    for at in np.unique(rated):
+        counts = np.bincount(verdicts[rated == at], minlength=len(CLASSES)).tolist()
+        confusion[CLASSES[at]] = dict(zip(CLASSES, counts, strict=True))
     leaning = np.where(records["score"] > 0, _POSITIVE, _NEGATIVE)
     wrong = np.flatnonzero(np.where(two_way & (verdicts == _NEUTRAL), leaning, verdicts) != rated)
     # Opposite polarities come before a disagreement about neutral.

@@ -7,18 +7,14 @@ from datetime import date, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
+from semtree.reviews.report import PERIODS
 from semtree.tables.groups import read_groups
 from semtree.util.errors import SemtreeError
 
-PERIODS = ("day", "week", "month", "quarter", "year")
 _MOST_PERIODS = 400  # beyond this many, those without a review are left out
 _FEWEST_REVIEWS = 3  # on average in a day or a week, if that is to be the period unasked
-_LONGEST_SPAN = {
-    "day": 45,
-    "week": 200,
-    "month": 1_100,
-    "quarter": 2_600,
-}  # in days, for a period chosen unasked
+# The most days that the dates may span, for each period that is chosen unasked.
+_LONGEST_SPAN = {"day": 45, "week": 200, "month": 1_100, "quarter": 2_600}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,13 +60,12 @@ def _suitable_period(days: Sequence[date]) -> str:
     """Take the shortest period that gives few bars, most of them filled. The days are in order."""
     stray = len(days) // 100  # a few mistyped years must not decide
     usual = days[stray : len(days) - stray]
+    span = (usual[-1] - usual[0]).days
     for period, longest_span in _LONGEST_SPAN.items():
         numbers = {_period_number(day, period) for day in set(usual)}
         bars = max(numbers) - min(numbers) + 1
         is_filled = 2 * len(numbers) >= bars and len(usual) >= _FEWEST_REVIEWS * bars
-        if (is_filled or period not in ("day", "week")) and (
-            usual[-1] - usual[0]
-        ).days <= longest_span:
+        if span <= longest_span and (is_filled or period not in ("day", "week")):
             return period
     return "year"
 

@@ -51,7 +51,7 @@ def build(file: ScoredFile, column: int, choices: Choices, given: Themes) -> Rep
     change, comparison = latest_change(scored, themes, periods) if periods else None, None
     if choices.compare:
         compared_column, breakdown = sheet.breakdown_with(choices.compare, choices)
-        parts: dict[str, Sequence[str]] = {name: [name] for name in choices.compare}
+        parts = {name: [name] for name in choices.compare}
         comparison = compare(scored, themes, breakdown, compared_column, parts)
 
     found = [

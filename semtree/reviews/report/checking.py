@@ -43,8 +43,5 @@ def draw_sample(scored: ScoredTexts, themes: Sequence[Theme]) -> list[Placement]
 def precision(sample: Sequence[Placement]) -> Precision | None:
     """Return None if nothing has been judged."""
     judged = [placement.is_right for placement in sample if placement.is_right is not None]
-    return (
-        Precision(len(judged), sum(judged), proportion(sum(judged), len(judged)))
-        if judged
-        else None
-    )
+    checked, right = len(judged), sum(judged)
+    return Precision(checked, right, proportion(right, checked)) if checked else None

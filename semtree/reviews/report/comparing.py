@@ -1,6 +1,6 @@
 """What differs between two parts of a file: two periods, two groups, or lately against before."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from semtree.reviews.report.breakdowns import Breakdown
 from semtree.reviews.report.counting import Theme
 from semtree.reviews.report.selection import Selection
 from semtree.reviews.report.statistics import SIGNIFICANCE_LEVEL, fisher_two_sided
-from semtree.reviews.scoring.scored import Positions, ScoredTexts
+from semtree.reviews.scoring.scored import ScoredTexts
 from semtree.reviews.themes.quotes import Quote, typical_quotes
 
 _THEMES_TESTED, _ISSUES_TESTED = 25, 50
@@ -37,6 +37,11 @@ class Difference(NamedTuple):
     def name(self) -> str:
         return self.selection.issue or self.selection.theme or ""
 
+    @property
+    def trend(self) -> tuple[str | None, str | None, bool]:
+        """Its theme and polarity, and whether it falls."""
+        return self.selection.theme, self.selection.label, self.kind == "falling"
+
 
 class Comparison(NamedTuple):
     title: str  # of the column
@@ -48,12 +53,8 @@ class Comparison(NamedTuple):
     def real(self) -> list[Difference]:
         """The differences that chance is unlikely to explain. An issue speaks for its theme."""
         found = [d for d in self.differences if d.kind]
-        told = {(*d.selection[:2], d.kind == "falling") for d in found if d.selection.issue}
-        return [
-            d
-            for d in found
-            if d.selection.issue or (*d.selection[:2], d.kind == "falling") not in told
-        ]
+        told = {d.trend for d in found if d.selection.issue}
+        return [d for d in found if d.selection.issue or d.trend not in told]
 
     def selection(self, difference: Difference, part: int) -> Selection:
         return difference.selection._replace(column=self.column, groups=self.parts[part].groups)
@@ -64,7 +65,7 @@ def compare(
     themes: Sequence[Theme],
     breakdown: Breakdown,
     column: int | None,
-    parts: dict[str, Sequence[str]],
+    parts: Mapping[str, Sequence[str]],
     tries: int = 1,
 ) -> Comparison:
     """Compare two named sets of groups. `tries` is how many such comparisons the caller makes."""
@@ -73,42 +74,23 @@ def compare(
     inside = [breakdown.holds(groups) for groups in parts.values()]
     sizes = [int(own[scored.counted].sum()) for own in inside]
     issues = sorted((i for theme in themes for i in theme.issues), key=lambda i: -i.reviews)
-    tested: list[tuple[Selection, Positions]] = [
-        *(
-            (Selection(t.name, s), own)
-            for t in themes[:_THEMES_TESTED]
-            for s, own in t.opinions.items()
-            if len(own)
-        ),
-        *((Selection.of(issue), issue.opinions) for issue in issues[:_ISSUES_TESTED]),
-    ]
-    counts = np.array(
-        [[own[scored.rows_of(o)].sum() for own in inside] for _, o in tested], int
-    ).reshape(-1, 2)
-    p_values = tries * false_discovery_control(fisher_two_sided(counts, sizes)) if tested else []
+    sides = ((t.name, *side) for t in themes[:_THEMES_TESTED] for side in t.opinions.items())
+    tested = [(Selection(name, label), own) for name, label, own in sides if len(own)]
+    tested += [(Selection.of(issue), issue.opinions) for issue in issues[:_ISSUES_TESTED]]
+    counts = [[int(part[scored.rows_of(own)].sum()) for part in inside] for _, own in tested]
+    p_values = false_discovery_control(fisher_two_sided(np.array(counts), sizes)) if tested else []
     differences = []
-    for (selection, opinions), (before, after), p_value in zip(
-        tested, counts.tolist(), p_values, strict=True
-    ):
-        kind, quotes = None, tuple[Quote, ...]()
-        if p_value < SIGNIFICANCE_LEVEL:
+    for (selection, opinions), (before, after), p in zip(tested, counts, p_values, strict=True):
+        kind = quote = None
+        if (p_value := float(tries * p)) < SIGNIFICANCE_LEVEL:
             is_up = after * sizes[0] > before * sizes[1]
             kind = "falling" if not is_up else "rising" if before else "new"
-            quotes = typical_quotes(
-                scored, opinions[inside[is_up][scored.opinions["row"][opinions]]], 1
-            )
-        differences.append(
-            Difference(selection, (before, after), kind, float(p_value), next(iter(quotes), None))
-        )
-    first, second = (
-        Part(name, tuple(parts[name]), n) for name, n in zip(parts, sizes, strict=True)
-    )
-    return Comparison(
-        breakdown.title,
-        column,
-        (first, second),
-        tuple(sorted(differences, key=lambda d: d.p_value)),
-    )
+            where_commoner = opinions[inside[is_up][scored.opinions["row"][opinions]]]
+            quote = next(iter(typical_quotes(scored, where_commoner, 1)), None)
+        differences.append(Difference(selection, (before, after), kind, p_value, quote))
+    differences.sort(key=lambda difference: difference.p_value)
+    first, second = map(Part, parts, map(tuple, parts.values()), sizes)
+    return Comparison(breakdown.title, column, (first, second), tuple(differences))
 
 
 def latest_change(
@@ -124,9 +106,6 @@ def latest_change(
     found = []
     for cut in sorted(cuts):
         since = periods.names[cut].replace("week", "the week")
-        parts: dict[str, Sequence[str]] = {
-            f"before {since}": periods.names[:cut],
-            f"from {since} on": periods.names[cut:],
-        }
+        parts = {f"before {since}": periods.names[:cut], f"from {since} on": periods.names[cut:]}
         found.append(compare(scored, themes, periods, None, parts, len(cuts)))
     return min(found, key=lambda own: min((d.p_value for d in own.real), default=1))

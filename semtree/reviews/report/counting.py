@@ -117,9 +117,8 @@ class ScoredFile:
         lexicon: Lexicon,
     ) -> Self:
         """Take the results of `sheet.stacked(columns)`, which may end early."""
-        pairs = (
-            (text, result) for result, text in zip(results, sheet.stacked(columns), strict=False)
-        )
+        texts = sheet.stacked(columns)
+        pairs = ((text, result) for result, text in zip(results, texts, strict=False))
         scored = {at: ScoredTexts(islice(pairs, sheet.table.length)) for at in columns}
         next(pairs, None)  # lets the source of the results finish
         return cls(sheet, scored, model, lexicon)
@@ -214,13 +213,11 @@ def _strength(scored: ScoredTexts, opinions: Positions) -> float:
 def _phrases(scored: ScoredTexts, opinions: Positions) -> Iterator[tuple[str, int]]:
     _, once_a_review = np.unique(scored.opinions[["row", "wording"]][opinions], return_index=True)
     own = opinions[once_a_review]
-    _, firsts, counts = np.unique(
-        scored.opinions["wording"][own], return_index=True, return_counts=True
-    )
+    wordings = scored.opinions["wording"][own]
+    _, firsts, counts = np.unique(wordings, return_index=True, return_counts=True)
     commonest = np.lexsort((firsts, -counts))[:_PHRASES]
-    for (text, opinion), count in zip(
-        scored.read(own[firsts[commonest]]), counts[commonest], strict=True
-    ):
+    examples = scored.read(own[firsts[commonest]])
+    for (text, opinion), count in zip(examples, counts[commonest], strict=True):
         if (wording := plain(opinion.wording(text))) not in FUNCTION_WORDS:
             yield wording, int(count)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semtree.render.numbers import number
 from semtree.reviews.report.breakdowns import Breakdown
 from semtree.reviews.report.comparing import Comparison
 from semtree.reviews.report.counting import Theme
@@ -36,9 +37,8 @@ def largest(themes: Sequence[Theme], total: int) -> Iterator[Finding]:
         if theme.negative:
             joint = "joint " * (counts.count(theme.negative) > 1)
             size = f"{reviews(theme.negative)} ({share(theme.negative, total)})"
-            text = (
-                f"The {joint}{places[counts.index(theme.negative)]} is “{theme.name}”, in {size}."
-            )
+            place = places[counts.index(theme.negative)]
+            text = f"The {joint}{place} is “{theme.name}”, in {size}."
             yield Finding("complaint", text, Selection(theme.name, "negative"))
     best = max(themes, key=lambda theme: theme.positive, default=None)
     if best and best.positive:
@@ -52,7 +52,7 @@ def rating_words(effect: Estimate, rating: Rating) -> str:
     digits = 0 if max(abs(effect.low), abs(effect.high)) >= 10 else 1
     sign, direction = (-1, "lower") if effect.value < 0 else (1, "higher")
     value, (low, high) = sign * effect.value, sorted((sign * effect.low, sign * effect.high))
-    interval = f"{low:.{digits}f} to {high:.{digits}f}".replace("-", "−")
+    interval = f"{number(low, digits)} to {number(high, digits)}"
     if low <= 0:
         return (
             f"are not clearly rated {direction} than the rest, other themes held equal (95% "
@@ -103,9 +103,8 @@ def differences(
     ]
     if not tested:
         return []
-    subjects = [(None, scored.with_verdict("negative"))] + [
-        (theme.name, theme.rows["negative"]) for theme in themes[:_THEMES_TESTED]
-    ]
+    complaints = [(theme.name, theme.rows["negative"]) for theme in themes[:_THEMES_TESTED]]
+    subjects = [(None, scored.with_verdict("negative")), *complaints]
     sizes, found = all_sizes[tested], []
     for name, rows in subjects:
         hits = groups.count(rows)[tested]

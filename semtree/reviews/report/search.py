@@ -14,9 +14,7 @@ _BY_RULE = "Decided by the rule: "
 
 def kinds(scored: ScoredTexts, grammar: Grammar) -> list[str]:
     """Return the searches, with one for each kind of rule that is drawn and decides some review."""
-    drawn = {
-        name for name, kind in grammar.kinds.items() if kind.rules and kind.drawn != "flattened"
-    }
+    drawn = {name for name, own in grammar.kinds.items() if own.rules and own.drawn != "flattened"}
     by_rule = (_BY_RULE + rule for rule, _ in scored.rules.most_common() if rule in drawn)
     return [ALL, MIXED, LEAST_CERTAIN, NOT_COUNTED, *by_rule]
 
@@ -33,9 +31,8 @@ def search(scored: ScoredTexts, kind: str, containing: str = "") -> list[int]:
         rows = np.intersect1d(holders[is_positive], holders[~is_positive])
     elif kind != ALL:
         rule = kind.removeprefix(_BY_RULE)
-        rows = rows[
-            [bool(r.is_counted and r.details and rule in r.details.rules) for _, r in scored]
-        ]
+        has_rule = np.array([bool(r.details and rule in r.details.rules) for _, r in scored])
+        rows = counted[has_rule[counted]]
     if wanted := containing.strip().casefold():
         rows = rows[np.array([wanted in text.casefold() for text in scored.texts()])[rows]]
     return rows.tolist()

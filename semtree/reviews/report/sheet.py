@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import islice
 
-from semtree.reviews.report.breakdowns import PERIODS, Breakdown, by_period, by_value
+from semtree.reviews.report import PERIODS
+from semtree.reviews.report.breakdowns import Breakdown, by_period, by_value
 from semtree.tables import writing
 from semtree.tables.columns import Columns, Guess, find_column
 from semtree.tables.dates import Dates, date_readings, read_dates
@@ -36,17 +37,12 @@ class Choices:
 
 def _copied(table: Table, limits: Limits) -> Table:
     """Read a table once into a private temporary file, which is quick to read again."""
-    copy, rows, size = (
-        sqlite3.connect("", check_same_thread=False, cached_statements=0),
-        table.rows(),
-        0,
-    )
+    copy = sqlite3.connect("", check_same_thread=False, cached_statements=0)
+    rows, size = ([None if v is ABSENT else v for v in row] for row in table.rows()), 0
     try:
         with copy:
             copy.execute("CREATE TABLE chunks (rows BLOB)")
-            while chunk := [
-                [None if v is ABSENT else v for v in row] for row in islice(rows, _ROWS_AT_ONCE)
-            ]:
+            while chunk := list(islice(rows, _ROWS_AT_ONCE)):
                 # A file may store a value once that is read many times.
                 size += sum(len(v) for row in chunk for v in row if isinstance(v, str | bytes))
                 limits.check_size(table.name, size, unpacked=True)
@@ -63,7 +59,7 @@ def _copied(table: Table, limits: Limits) -> Table:
 
 
 class Sheet:
-    """Each reading of a column is made once. Only the columns that are read are in memory."""
+    """A private copy of a table, whose columns are each parsed once, and only when asked for."""
 
     def __init__(self, table: Table, limits: Limits | None = None) -> None:
         self.table, self.titles = _copied(table, limits or Limits()), table.titles
@@ -75,9 +71,13 @@ class Sheet:
     def stacked(self, columns: Sequence[int]) -> Iterator[str]:
         """Yield the cells of one column after another. Half an emoji becomes a question mark."""
         for column in columns:
-            yield from (
-                as_text(r[column]).encode(errors="replace").decode() for r in self.table.rows()
-            )
+            for row in self.table.rows():
+                yield as_text(row[column]).encode(errors="replace").decode()
+
+    def as_one_column(self, columns: Sequence[int]) -> Table:
+        """Return the same cells as a table."""
+        size = len(columns) * self.table.length
+        return Table(self.table.name, ("text",), lambda: ([x] for x in self.stacked(columns)), size)
 
     def _values(self, column: int) -> list[str]:
         return list(map(sys.intern, self.stacked([column])))
@@ -116,10 +116,9 @@ class Sheet:
                 return at, offered[-1]
         if choices.date is not None:
             for period in (choices.period, *reversed(PERIODS)):
-                if set(names) <= set(
-                    (own := self.periods(choices.date, choices.date_order, period)).names
-                ):
-                    return None, own
+                periods = self.periods(choices.date, choices.date_order, period)
+                if set(names) <= set(periods.names):
+                    return None, periods
         offered += filter(None, [self.periods_for(choices)])
         examples = ", ".join(repr(name) for own in offered for name in own.names[:3])
         raise SemtreeError(

@@ -55,9 +55,8 @@ def proportion(hits: int, trials: int) -> Estimate:
     """Return a share with its Wilson interval."""
     from scipy.stats import binomtest
 
-    return Estimate(
-        hits / trials, *map(float, binomtest(hits, trials).proportion_ci(method="wilson"))
-    )
+    low, high = binomtest(hits, trials).proportion_ci(method="wilson")
+    return Estimate(hits / trials, float(low), float(high))
 
 
 def effects_on(

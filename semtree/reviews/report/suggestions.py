@@ -29,10 +29,10 @@ class Suggestion(NamedTuple):
     rows: list[int]  # the rated reviews in which it alone is an opinion
     mean_rating: float  # of those
     usual_rating: float  # of the reviews with other words of that polarity
-    tried: int  # so many of the reviews were scored again with the entry
-    changed: int  # and so many of their verdicts changed
-    agreed_before: int  # verdicts that agree with the rating
-    agreed_after: int
+    tried: int = 0  # so many of the reviews were scored again with the entry
+    changed: int = 0  # and so many of their verdicts changed
+    agreed_before: int = 0  # verdicts that agree with the rating
+    agreed_after: int = 0
 
 
 def suggest(
@@ -61,9 +61,7 @@ def _candidates(scored: ScoredTexts, rating: Rating) -> list[Suggestion]:
         if excess > _STANDARD_ERRORS * error:
             # A mild complaint is common in good reviews, and is no praise for that.
             role = _OTHER[label] if sign * (numbers.mean() - contrary) > error else "neutral"
-            candidate = Suggestion(
-                word, role, label, rows, float(numbers.mean()), usual, 0, 0, 0, 0
-            )
+            candidate = Suggestion(word, role, label, rows, float(numbers.mean()), usual)
             found.append((excess / error, candidate))
     return [candidate for _, candidate in sorted(found, key=lambda pair: -pair[0])]
 

@@ -104,9 +104,8 @@ class Run:
             provisional: list[str] = []
             if edited and not edited.file.is_complete:
                 kept = {d.name for d in edited.given_themes} - set(self.stored.read().provisional)
-                provisional = [
-                    d.name for d in themes if d in [*edited.definitions] and d.name not in kept
-                ]
+                unedited = set(edited.definitions)
+                provisional = [d.name for d in themes if d in unedited and d.name not in kept]
             self.earlier_themes.append((self.themes, self.stored.read().provisional))
             self._keep_themes(themes, provisional)
             if self.file and edited and edited.file is not self.file:

@@ -9,7 +9,7 @@ from semtree.reviews.scoring.results import Result
 from semtree.tables import writing
 from semtree.tables.table import Row, Table, as_text, keys_of
 
-ScoredRows = Iterable[tuple[Row, Result]]
+ScoredRows = Iterator[tuple[Row, Result]]
 
 FORMATS_ARE_LOST = (
     "Only an XLSX workbook comes back with its other sheets, formats and formulas. The new file "

@@ -4,7 +4,7 @@ import os
 import stat
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain, tee
@@ -14,15 +14,13 @@ from typing import IO
 from tqdm import tqdm
 
 from semtree.reviews.scoring.journal import Journal, journal_beside
-from semtree.reviews.scoring.output import write_opinions, write_results
+from semtree.reviews.scoring.output import ScoredRows, write_opinions, write_results
 from semtree.reviews.scoring.pipeline import results_of
-from semtree.reviews.scoring.results import OK, Result
+from semtree.reviews.scoring.results import OK
 from semtree.reviews.scoring.workers import Scorer
 from semtree.tables import writing
-from semtree.tables.table import Row, Table, as_text
+from semtree.tables.table import Table, as_text
 from semtree.util.files import replacing
-
-ScoredRows = Iterator[tuple[Row, Result]]
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,7 @@ def predict(job: Job, output: Path | None, format: str, *, raw: bool = False) ->
     """
     counts: Counter[str] = Counter()
 
-    def counted(scored_rows: Iterable[tuple[Row, Result]]) -> ScoredRows:
+    def counted(scored_rows: ScoredRows) -> ScoredRows:
         for row, result in scored_rows:
             counts[result.sentiment or "" if result.status == OK else result.status] += 1
             yield row, result

@@ -87,9 +87,7 @@ class ScoredTexts:
                 self._database.executemany("INSERT INTO rows VALUES (?, ?, ?)", rows)
                 self._database.executemany("INSERT INTO embeddings VALUES (?, ?)", embeddings)
         except sqlite3.OperationalError as error:
-            raise SemtreeError(
-                f"cannot keep the results in the temporary folder: {error}"
-            ) from error
+            raise SemtreeError(f"cannot keep results in the temporary folder: {error}") from error
         return np.array(verdicts, _VERDICT), np.array(opinions, _OPINION)
 
     def _verdict_record(self, result: Result) -> tuple[int, float, float]:

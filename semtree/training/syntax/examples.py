@@ -12,7 +12,7 @@ from semtree.models.syntax.trees import TaggedTree
 from semtree.training.data.datasets import mr_split
 from semtree.training.data.treebank import given_forms
 
-UNLABELLED = -100
+UNLABELLED = -100  # the label that PyTorch's cross-entropy ignores
 _TWO_WAY = (0, 0, UNLABELLED, 1, 1)
 
 
@@ -43,13 +43,11 @@ def load(name: str, corpora: Corpora, device: str) -> Splits:
         for tree, labels in _sst(corpora, split, device):
             *below, root = labels if kind == "sst5" else (_TWO_WAY[label] for label in labels)
             if root != UNLABELLED:
-                yield LabelledTree(
-                    tree, (*(below if part == "p" else [UNLABELLED] * len(below)), root)
-                )
+                phrases = below if part == "p" else [UNLABELLED] * len(below)
+                yield LabelledTree(tree, (*phrases, root))
 
-    return Splits(
-        5 if kind == "sst5" else 2, *(list(relabelled(split)) for split in ("train", "dev", "test"))
-    )
+    parts = [list(relabelled(split)) for split in ("train", "dev", "test")]
+    return Splits(5 if kind == "sst5" else 2, *parts)
 
 
 def _parsed(trees: Sequence[Parse], device: str) -> list[Parse]:
@@ -98,10 +96,8 @@ def strengths(corpora: Corpora, *, with_sst: bool) -> dict[str, int]:
     votes: defaultdict[str, list[int]] = defaultdict(list)
     for clue in corpora.mpqa():
         strong = clue.get("type") == "strongsubj"
-        if clue.get("priorpolarity") in ("negative", "positive"):
-            votes[clue["word1"]].append(
-                2 + strong if clue["priorpolarity"] == "positive" else 1 - strong
-            )
+        if (polarity := clue.get("priorpolarity")) in ("negative", "positive"):
+            votes[clue["word1"]].append(2 + strong if polarity == "positive" else 1 - strong)
     if with_sst:
         leaves = {
             (word.lower(), int(tree.spans[at, at + 1])): None

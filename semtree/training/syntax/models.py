@@ -3,8 +3,8 @@
 import random
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import torch
@@ -13,6 +13,7 @@ from torch.nn.functional import cross_entropy
 
 from semtree import store
 from semtree.corpora.reading import Corpora
+from semtree.evaluation.metrics import percent
 from semtree.models.syntax.networks import SequentialNetwork, SyntaxNetwork, TreeNetwork, build
 from semtree.models.syntax.trees import commonest_tags
 from semtree.nn.encoders.vectors import shared_vectors
@@ -57,14 +58,12 @@ def fit_network(
     else:
         # MR holds SST's sentences, so SST's word labels would leak into its test folds.
         with_sst = recipe.dataset.startswith("sst")
-        strengths = (
-            syntax_data.strengths(corpora, with_sst=with_sst) if network.regularisers else {}
-        )
-        loss = partial(_sequence_loss, network, strengths)
+        polar = syntax_data.strengths(corpora, with_sst=with_sst) if network.regularisers else {}
+        loss = partial(_sequence_loss, network, polar)
         epochs = _phrase_epochs(splits.train, recipe, rng)
 
     def validate() -> float:
-        return 100 * fmean(hits(root_probabilities(network, splits.dev), splits.dev))
+        return percent(hits(root_probabilities(network, splits.dev), splits.dev))
 
     task = loop.Task[Any](network, _rates(network, recipe), loss, validate)
     return network, store.SyntaxManifest(
@@ -85,16 +84,12 @@ def root_probabilities(network: SyntaxNetwork, examples: Sequence[LabelledTree])
     for rows in batches:
         trees = [examples[row].tree for row in rows]
         if isinstance(network, TreeNetwork):
-            found.append(
-                network(trees).logits[torch.tensor([len(t.spans) for t in trees]).cumsum(0) - 1]
-            )
+            roots = torch.tensor([len(tree.spans) for tree in trees]).cumsum(0) - 1
+            found.append(network(trees).logits[roots])
         else:
             found.append(network([tree.forms for tree in trees]).logits)
-    return (
-        torch.cat(found)
-        .softmax(-1)
-        .cpu()[torch.tensor([r for rows in batches for r in rows]).argsort()]
-    )
+    order = torch.tensor([row for rows in batches for row in rows]).argsort()
+    return torch.cat(found).softmax(-1).cpu()[order]
 
 
 def hits(probabilities: Tensor, examples: Sequence[LabelledTree]) -> list[bool]:
@@ -120,9 +115,7 @@ def _tree_loss(network: TreeNetwork, power: float, batch: Sequence[LabelledTree]
     labels = torch.tensor([label for example in batch for label in example.labels])
     widths = torch.tensor([end - start for example in batch for start, end in example.tree.spans])
     weights = (widths**power * (labels != UNLABELLED)).to(logits.device)
-    losses = cross_entropy(
-        logits, labels.to(logits.device), ignore_index=UNLABELLED, reduction="none"
-    )
+    losses = cross_entropy(logits, labels.to(logits.device), reduction="none")
     return losses @ weights / weights.sum()
 
 
@@ -149,12 +142,6 @@ def _phrase_epochs(
     phrases = syntax_data.inner_phrases(examples)
     rng.shuffle(phrases)
     count = round(recipe.phrase_share * len(phrases))
-    return [
-        batched(
-            sentences + [phrases[at % len(phrases)] for at in range(e * count, (e + 1) * count)],
-            recipe.batch_size,
-            lambda phrase: len(phrase.forms),
-            rng,
-        )
-        for e in range(recipe.epochs)
-    ]
+    endless = cycle(phrases)
+    epochs = (sentences + list(islice(endless, count)) for _ in range(recipe.epochs))
+    return [batched(own, recipe.batch_size, lambda p: len(p.forms), rng) for own in epochs]

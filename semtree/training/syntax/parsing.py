@@ -57,15 +57,10 @@ def train_parser(
         return measure(Parser(manifest, network), development)["bracket_f1"]
 
     rng, typed = random.Random(recipe.seed), list(map(as_typed, parses))
-    epochs = [
-        batched(
-            [pair[rng.random() < _TYPED_SHARE] for pair in zip(parses, typed, strict=True)],
-            recipe.batch_size,
-            lambda parse: len(parse.words),
-            rng,
-        )
-        for _ in range(recipe.epochs)
-    ]
+    epochs = []
+    for _ in range(recipe.epochs):
+        drawn = [pair[rng.random() < _TYPED_SHARE] for pair in zip(parses, typed, strict=True)]
+        epochs.append(batched(drawn, recipe.batch_size, lambda parse: len(parse.words), rng))
     rates = [
         loop.ParameterGroup(list(network.parameters()), recipe.learning_rate, recipe.weight_decay)
     ]
@@ -142,15 +137,12 @@ def _loss(network: ParserNetwork, known: store.ParserManifest, batch: Sequence[P
     """The CRF's loss, but for a constant: every binarisation of a parse has the same score."""
     scores = network([parse.words for parse in batch])
     index = {chain: at for at, chain in enumerate(known.labels)}
-    gold = torch.tensor(
-        [
-            (row, i, j - 1, index.get(chain, index.get(chain.split()[0], 0)))
-            for row, parse in enumerate(batch)
-            for (i, j), chain in _phrases(parse)
-        ],
-        dtype=torch.long,
-        device=scores.tag.device,
-    ).view(-1, 4)
+    places = [
+        (row, i, j - 1, index.get(chain, index.get(chain.split()[0], 0)))
+        for row, parse in enumerate(batch)
+        for (i, j), chain in _phrases(parse)
+    ]
+    gold = torch.tensor(places, dtype=torch.long, device=scores.tag.device).view(-1, 4)
     brackets = scores.bracketings.log_partition.sum() - scores.label[gold.unbind(1)].sum()
     tags = pad_rows([list(map(known.tags.index, parse.tags)) for parse in batch], -100)
     tagging = cross_entropy(scores.tag.transpose(1, 2), tags.to(gold.device), reduction="sum")

@@ -6,7 +6,7 @@ import streamlit as st
 
 from semtree.reviews.formats import charts
 from semtree.reviews.library import Report
-from semtree.reviews.report.breakdowns import PERIODS
+from semtree.reviews.report import PERIODS
 from semtree.reviews.report.building import date_notes
 from semtree.reviews.report.counting import Theme
 from semtree.reviews.runs.background import Run
