@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
@@ -10,13 +11,13 @@ from itertools import islice
 from semtree.lexicon.phrases import GivenEntry, checked
 from semtree.lexicon.roles import known_roles, role_of
 from semtree.tables.delimited import DELIMITERS, Delimited
-from semtree.tables.grid import SAMPLE, Grid
+from semtree.tables.grid import SAMPLE, TOTAL, Grid
 from semtree.tables.names import has_word
 from semtree.tables.reading import sheets_in
+from semtree.tables.sheets import choose_sheet
 from semtree.tables.source import Source, unpacked
 from semtree.tables.table import Layout, Limits, as_text
 from semtree.tables.text_files import TextFile, text_file
-from semtree.tables.workbooks import choose_sheet
 from semtree.tables.writing import FORMULA
 from semtree.util.errors import SemtreeError
 
@@ -43,10 +44,11 @@ def parse(content: bytes, name: str) -> tuple[dict[str, str], tuple[str, ...]]:
 
 
 def _entries_in(content: bytes, name: str) -> Iterator[GivenEntry]:
-    source = unpacked(Source.of_bytes(content, name), _LIMITS)
+    source = unpacked(Source(name, lambda: io.BytesIO(content), name), _LIMITS)
     try:
         if (sheets := sheets_in(source, Layout(), _LIMITS)) is not None:
-            return _table_entries(choose_sheet(name, sheets, None).grid, name, "row")
+            sheet, _ = choose_sheet(name, sheets, None)
+            return _table_entries(sheet.grid, name, "row")
         file = text_file(source)
     except SemtreeError as error:  # its hint names an option that applies only to reviews
         raise SemtreeError(error.cause) from error
@@ -121,14 +123,32 @@ def _has_role(cells: list[str]) -> bool:
 
 
 def _table_entries(grid: Grid, name: str, unit: str) -> Iterator[GivenEntry]:
-    word, role, first = _columns([cells for _, cells in _filled_rows(grid)], name)
-    for line, cells in islice(_filled_rows(grid), first, None):
+    rows = list(_filled_rows(grid))
+    word, role, first = _columns([cells for _, cells in rows], name)
+    if _ends_with_total([cells for _, cells in rows[first:]], word, role):
+        rows.pop()
+    for line, cells in rows[first:]:
         place = f"{name}, {unit} {line}"
         if len(cells) <= max(word, role):
             raise SemtreeError(f"{place}: expected a word and a role, in two columns")
         if unit == "line" and ("\n" in cells[word] or "\r" in cells[word]):
             raise SemtreeError(f"{place}: a quotation mark runs on over several lines")
         yield GivenEntry(_unguarded(cells[word]), _unguarded(cells[role]), place)
+
+
+def _ends_with_total(rows: list[list[str]], word: int, role: int) -> bool:
+    """The word "total" can be an entry too, so its cell must hold no role, or a sum or a count."""
+    label = "".join(rows[-1][word : word + 1]) if rows[1:] else ""
+    if label.islower() or not TOTAL.fullmatch(label):
+        return False
+    *scores, last = ("".join(cells[role : role + 1]) for cells in rows)
+    if not role_of(last) or last == str(len(scores)):
+        return True
+    try:
+        *numbers, total = (float(s.replace(",", ".").replace("−", "-")) for s in (*scores, last))
+    except ValueError:
+        return False
+    return math.isclose(sum(numbers), total, abs_tol=0.01)
 
 
 def _columns(rows: list[list[str]], name: str) -> tuple[int, int, int]:

@@ -1,12 +1,14 @@
 """The ways in which a lexicon may spell a role."""
 
 import re
+import unicodedata
 from functools import cache
 
 from semtree.core.grammar.definition import Grammar
 from semtree.core.grammar.files import vocabulary
 
 _SCORE = re.compile(r"([+\-\u2212]?)(\d+(?:[.,]\d+)?|[.,]\d+)(?:e[+-]?\d+)?")
+_BOOKKEEPING = re.compile(r"^\(([\d.,]+)\)$|^([\d.,]+)-$")  # (2) and 2- for -2
 _DASHES = str.maketrans("\u2212\u2013", "--")
 
 
@@ -15,7 +17,8 @@ def role_of(given: object, grammar: Grammar | None = None) -> str | None:
 
     The roles are the shipped grammars', and those of `grammar`.
     """
-    text = str(given).strip().lower()
+    text = unicodedata.normalize("NFKC", str(given)).strip().lower()
+    text = _BOOKKEEPING.sub(r"-\1\2", re.sub(r"(?<=\w)\.$", "", text))
     if score := _SCORE.fullmatch(text):
         polar = "positive" if score[1] in ("", "+") else "negative"
         return (grammar or vocabulary()).plain[polar if score[2].strip("0.,") else "neutral"]

@@ -26,19 +26,25 @@ _SAMPLE = 2_000  # rows
 _MOST_GROUPS = 30
 _ALIKE = 0.95  # the share of rows in which two columns agree, if they say the same
 _WORD = re.compile(r"(?<!\S)\W*[^\W\d_]+(?:['’-]\w+)*\W*(?!\S)")
-_LINK_OR_LIST = re.compile(r"""\s*(?:(?:\w+://|www\.)\S+\s*$|\S+@\S+\s*$|[\[{]\s*["'{\[\]}\d])""")
+_LINK_OR_LIST = re.compile(
+    r"""\s*(?: (?:\w+://|www\.|[\w.-]+\.[a-z]{2,}/|\S+@)\S+\s*$ | [\[{]\s*["'{\[\]}\d] )""",
+    re.VERBOSE,
+)
+_JOINED_NAMES = re.compile(r"[^\W\d][,;|][^\W\d].*[,;|][^\W\d]")  # as in "Audio,Home,Gifts"
 # The words of names. Each also stands for its plural.
 _NEVER_TEXT = "address street name email url link author reviewer username path agent"
 _REPLY = "reply replies replied owner developer internal admin moderator"
-_PERHAPS_REPLY = "response answer management manager staff seller merchant vendor our thank"
+_PERHAPS_REPLY = """response answer management manager staff seller merchant vendor host business
+    support agent our thank"""
 _HEADLINE = "title headline heading subject summary"
 _RATING = "rating star overall nps csat satisfaction"
 _LABEL = "label sentiment polarity class"
-_NEVER_RATING = "count num number total vote helpful helpfulness average avg mean age content id"
+_NEVER_RATING = """count num number total vote helpful helpfulness average avg mean age content id
+    credit energy risk"""
 _DATE = """date datetime day week month time timestamp period created posted submitted published
     create reviewed at"""
 _NEVER_DATE = """birth birthday birthdate dob born joined since signup registered registration
-    account member expiry due scraped crawled exported retrieved answer"""
+    account member login hire expiry due scraped crawled exported retrieved answer"""
 _OF_THE_REVIEW = """review comment feedback survey customer user guest reviewer of out on
     the five net value given published unix utc response recorded"""
 _SUBJECT = """product item model brand variation variant branch store shop location site hotel
@@ -151,7 +157,9 @@ class Columns:
 
         def tier(name: str, values: Sequence[str]) -> int | None:
             noun = last_word(re.sub(r"(?i)(name|title|id|code|number)\s*$", "", name))
-            if noun not in f"{_SUBJECT} {_GROUP}".split() or any(map(_LINK_OR_LIST.match, values)):
+            if noun not in f"{_SUBJECT} {_GROUP}".split():
+                return None
+            if any(_LINK_OR_LIST.match(value) or _JOINED_NAMES.search(value) for value in values):
                 return None
             is_few = 1 < len(read_groups(name, values)[1]) <= min(_MOST_GROUPS, len(values) // 2)
             return 1 + 2 * (noun in _GROUP.split()) + names_an_id(name) if is_few else None

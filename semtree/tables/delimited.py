@@ -11,7 +11,7 @@ from itertools import chain, dropwhile, islice
 from semtree.tables.grid import SAMPLE, GridRow, table_in
 from semtree.tables.names import is_figure, is_heading
 from semtree.tables.table import Layout, Limits, Row, Table
-from semtree.tables.text_files import TextFile
+from semtree.tables.text_files import TextFile, read_lines
 from semtree.util.errors import SemtreeError
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
@@ -67,45 +67,36 @@ class Delimited:
         return rows
 
 
-def read_delimited(file: TextFile, layout: Layout, limits: Limits) -> Table:
+def read_delimited(
+    file: TextFile, layout: Layout, limits: Limits, *, may_be_list: bool = False
+) -> Table:
+    """With `may_be_list`, a file that shows no sign of being a table has one review a line."""
     announced = _ANNOUNCED.fullmatch(next(file.lines(), ""))
     given = layout.delimiter or (announced[1] if announced else None)
     if given and (len(given) != 1 or given in '"\r\n'):
         raise SemtreeError(f"the delimiter must be one character, not {given!r}")
     grid = Delimited(file, given) if given else _guess(file)
+    if may_be_list and not given and not _is_table(grid):
+        return read_lines(file, limits)
     notes = [*file.notes, *([] if grid.single else [DELIMITERS.get(grid.delimiter, "delimited")])]
     if (grid.delimiter == "\t" or grid.single) and _quotes_are_text(grid):
         grid = replace(grid, quoted=False)
-    return table_in(file.name, grid, layout.header, limits, notes)
+    return replace(table_in(file.name, grid, layout.header, limits, notes), untyped=True)
 
 
-def looks_like_a_table(file: TextFile) -> bool:
-    """Whether a `.txt` file or standard input is a table, and not one review a line.
-
-    It takes tabs, a known heading, or rows that all split alike and not as sentences do.
-    """
-    lines = file.start().splitlines() or [""]
-    if _ANNOUNCED.fullmatch(lines[0]):
+def _is_table(grid: Delimited) -> bool:
+    """It takes tabs, a known heading, or rows that all split alike and not as sentences do."""
+    rows = replace(grid, spaced=False, strict=False).sample()
+    if grid.single or grid.delimiter == "\t":
+        return len(rows) > 1 and (not grid.single or is_heading(rows[0][0]))
+    width, share = _usual_width(rows)
+    if any(map(is_heading, chain(rows[0], *(row for row in rows[:10] if len(row) == width)))):
         return True
-    if len(lines) > 1 and all("\t" in line.strip() for line in lines[:2]):
-        return True
-    if len(lines) > 1 and is_heading(lines[0].strip('"')):
-        return True
-    for delimiter in DELIMITERS:
-        rows = Delimited(file, delimiter, strict=False).sample()
-        width, share = _usual_width(rows) or (0, 0.0)
-        tight = [row for row in rows if len(row) > 1 and all(c[:1] != " " for c in row[1:])]
-        named = [row for row in rows[:10] if row in tight and any(map(is_heading, row))]
-        if named and (named[0] is rows[0] or len(named[0]) == width):
-            return True
-        regular = len(rows) >= 3 and share >= 0.8 and len(tight) >= 0.8 * len(rows)
-        if regular and (width > 2 or _has_figures(tight[1:])):
-            return True
-    return False
-
-
-def _has_figures(rows: list[Row]) -> bool:
-    return any(all(map(is_figure, column)) for column in zip(*rows, strict=False))
+    tight = [row for row in rows if len(row) > 1 and all(cell[:1] != " " for cell in row[1:])]
+    has_figures = any(all(map(is_figure, column)) for column in zip(*tight[1:], strict=False))
+    return (
+        len(rows) >= 3 and min(share, len(tight) / len(rows)) >= 0.8 and (width > 2 or has_figures)
+    )
 
 
 def _guess(file: TextFile) -> Delimited:
@@ -118,7 +109,7 @@ def _guess(file: TextFile) -> Delimited:
     for delimiter in DELIMITERS:
         grid = Delimited(file, delimiter, spaced=_is_spaced(file, delimiter))
         unquoted = replace(grid, quoted=False).sample() if delimiter == "\t" else []
-        if any(map(_usual_width, (grid.sample(), unquoted))) and not _is_prose(grid):
+        if any(_usual_width(rows)[0] for rows in (grid.sample(), unquoted)) and not _is_prose(grid):
             possible[delimiter] = grid
     if len(possible) > 1:
         return possible[_most_consistent(file, list(possible))]
@@ -136,14 +127,14 @@ def _most_consistent(file: TextFile, delimiters: list[str]) -> str:
     return max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter or delimiters[0]
 
 
-def _usual_width(rows: list[Row]) -> tuple[int, float] | None:
+def _usual_width(rows: list[Row]) -> tuple[int, float]:
     """Return the usual number of cells below any titles, and the share of rows that have it.
 
-    Return None if most rows are not split at all.
+    Both are 0 if most rows are not split at all.
     """
     widths = [len(row) for row in dropwhile(lambda row: len(row) == 1, rows)]
     if not widths or 2 * sum(width > 1 for width in widths) < max(len(widths), len(rows) - 3):
-        return None
+        return 0, 0.0
     width, count = Counter(width for width in widths if width > 1).most_common(1)[0]
     return width, count / len(widths)
 
@@ -156,8 +147,8 @@ def _spaces_follow(rows: list[Row]) -> bool:
 def _is_spaced(file: TextFile, delimiter: str) -> bool:
     """Whether a space after the delimiter is padding: it is usual, or it hides quoted cells."""
     rows = Delimited(file, delimiter).sample()
-    _, plain = _usual_width(rows) or (0, 0.0)
-    _, spaced = _usual_width(Delimited(file, delimiter, spaced=True).sample()) or (0, 0.0)
+    _, plain = _usual_width(rows)
+    _, spaced = _usual_width(Delimited(file, delimiter, spaced=True).sample())
     return spaced > plain or (spaced == plain and _spaces_follow(rows))
 
 
@@ -167,11 +158,14 @@ def _is_prose(grid: Delimited) -> bool:
     CleverCSV and Python's sniffer both split such a list at its commas.
     """
     rows = replace(grid, spaced=False).sample()
-    width, share = _usual_width(grid.sample()) or (0, 0.0)
+    width, share = _usual_width(grid.sample())
     regular = share >= 0.9 and width > 2 and len(rows) >= (10 if width < 6 else 3)
-    if grid.delimiter not in ",;" or not _spaces_follow(rows) or regular:
+    below = list(dropwhile(lambda row: len(row) == 1, rows))
+    spaced = [any(cell[:1] == " " for cell in row[1:]) for row in below if len(row) > 1]
+    is_uneven = len(spaced) <= 0.8 * len(below) and 2 * sum(spaced) > len(spaced)
+    if grid.delimiter not in ",;" or regular or not (is_uneven or _spaces_follow(rows)):
         return False
-    return not any(map(is_heading, next(row for row in rows if len(row) > 1)))
+    return not any(map(is_heading, below[0]))
 
 
 def _quotes_are_text(grid: Delimited) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from semtree.tables.names import is_figure, is_heading
 from semtree.tables.survey_headers import survey_header
-from semtree.tables.table import Limits, Row, SheetPlace, Table, as_text, is_blank
+from semtree.tables.table import Limits, Row, SheetPlace, Table, as_text, is_blank, is_missing
 from semtree.util.errors import SemtreeError
 
 
@@ -22,7 +22,9 @@ Grid = Callable[[], Iterator[GridRow]]
 
 SAMPLE = 300  # rows that guesses rest on
 _MOST_TITLES = 20
-_TOTAL = re.compile(r"(?i)\s*(?:(?:grand |sub-?)?totals?|sum)(?:[\W\d]|reviews|responses|rows)*")
+TOTAL = re.compile(
+    r"(?i)\s*(?:(?:grand |sub-?)?totals?|sum)(?:[-−+\s\d.,:;%$€£()/]|reviews|responses|rows)*"
+)
 _MARKDOWN = re.compile(r"\s*```\w*\s*|\s*:?---[-: ]{3,}")  # a fence, or the rule below a header
 
 
@@ -101,11 +103,11 @@ def _is_no_review(cells: Row, names: list[str]) -> bool:
     first = next((cell for cell in cells if not is_blank(cell)), None)
     if not isinstance(first, str):
         return False
-    if _TOTAL.fullmatch(first) and len(names or cells) > 1:
-        others = (as_text(cell).strip() for cell in cells if cell is not first)
-        return all(cell[:1] in ("", "=") or is_figure(cell) for cell in others)
-    is_markdown = _MARKDOWN.fullmatch(first) and _MARKDOWN.fullmatch("".join(map(as_text, cells)))
-    return bool(is_markdown) or (len(names) > 1 and cells == names)
+    if TOTAL.fullmatch(first) and len(names or cells) > 1:
+        return bool(TOTAL.fullmatch(" ".join(t for t in map(as_text, cells) if t[:1] != "=")))
+    if len(names) > 1 and first in names:
+        return list(map(as_text, cells)) == names
+    return bool(_MARKDOWN.fullmatch(first) and _MARKDOWN.fullmatch("".join(map(as_text, cells))))
 
 
 def _head(sample: list[GridRow], *, sure: bool) -> _Head:
@@ -115,9 +117,10 @@ def _head(sample: list[GridRow], *, sure: bool) -> _Head:
     first, *body = (row.cells for row in sample[top:])
     notes = [f"the lines above line {sample[top].line} taken as titles"] if top else []
     if survey := survey_header([first, *body]):
-        notes.append(f"a header of {survey.height} rows (--no-header to read them as data)")
-        last = sample[top + survey.height - 1].number
-        return _Head(survey.names, last + 1, notes, number, survey.codes)
+        height, names = survey
+        notes.append(f"a header of {height} rows (--no-header to read them as data)")
+        codes = {c.strip(): at for at, c in enumerate(first) if c.strip() and first.count(c) == 1}
+        return _Head(names, sample[top + height - 1].number + 1, notes, number, codes)
     votes = _votes(first, body)
     if sure or votes > 0:
         return _Head(first, number + 1, notes, number)
@@ -151,6 +154,8 @@ def _below_titles(sample: list[GridRow]) -> int:
     ]
     if surveys := [at for at in sorted({0, *possible}) if survey_header(rows[at:])]:
         return surveys[0]
+    if rows[1:] and not _has_heading(rows[0]) and _are_surely_names(rows[1], rows[2:]):
+        possible.append(1)  # the row above names groups of columns
     votes = {at: _votes(rows[at], rows[at + 1 :]) for at in possible}
     best = max(possible, key=lambda at: (votes[at], counts[at]), default=0)
     if votes.get(best, 0) > 0:
@@ -158,6 +163,12 @@ def _below_titles(sample: list[GridRow]) -> int:
     # Names that are merely short count only below a few lines of one cell.
     first = min(possible, default=0)
     return first if first <= 3 and not votes.get(first) and _like_names(rows[first]) else 0
+
+
+def _are_surely_names(row: list[str], body: list[list[str]]) -> bool:
+    """One heading is not enough, since "Complaint" may be a value too."""
+    has_values = any(is_figure(cell) or (cell and is_missing(cell)) for cell in row)
+    return not has_values and _like_names(row) and _votes(row, body) > 2
 
 
 def _has_heading(row: list[str]) -> bool:

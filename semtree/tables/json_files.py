@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -45,24 +46,23 @@ def read_json(file: TextFile, limits: Limits, wanted: str | None = None) -> Tabl
 
 def _has_a_record_a_line(file: TextFile) -> bool:
     lines = list(islice(filter(str.strip, file.lines()), 2))
-    try:
-        return len(lines) == 2 and isinstance(json.loads(lines[0]), dict | str)
-    except (ValueError, RecursionError):
-        return False
+    return len(lines) == 2 and _line_record(lines[0]) is not None
+
+
+def _line_record(line: str) -> Record | None:
+    with suppress(ValueError, RecursionError):
+        if isinstance(found := json.loads(line), dict | str):
+            return _record(found, "")
+    return None
 
 
 def _lines(file: TextFile) -> Iterator[Record]:
     for number, line in enumerate(file.lines(), 1):
-        if line.strip():
-            try:
-                found = json.loads(line)
-            except (ValueError, RecursionError):
-                found = None
-            if not isinstance(found, dict | str):
-                raise SemtreeError(
-                    f"{file.name}, line {number}: JSON Lines needs one whole object on each line"
-                )
-            yield found if isinstance(found, dict) else {"text": found}
+        if (record := _line_record(line)) is not None:
+            yield record
+        elif line.strip():
+            place = f"{file.name}, line {number}"
+            raise SemtreeError(f"{place}: JSON Lines needs one whole object on each line")
 
 
 def _documents(file: TextFile) -> list[Any]:
@@ -94,19 +94,14 @@ def _list_in(document: Any, name: str, wanted: str | None) -> tuple[list[Any], l
     if wanted is not None and wanted not in lists:
         raise SemtreeError(f"{name} has no list {wanted!r}, only {', '.join(lists) or 'one row'}")
     best = wanted or max(lists, key=lambda keys: _words(lists[keys]), default=None)
-    own_texts = (
-        [v for v in document.values() if isinstance(v, str)] if type(document) is dict else []
-    )
-    if best is None or (not wanted and _is_one_review(own_texts, lists[best])):
+    fields = document.values() if isinstance(document, dict) else ()
+    own_words = _words([value for value in fields if isinstance(value, str)])
+    # One review may hold a list, of tags say, but its own text is longer than they are.
+    if best is None or (not wanted and own_words > _words(lists[best])):
         return [document], []
     others = ", ".join(keys for keys in lists if keys not in (best, ""))
     note = f"the list {best}" + (f" (--sheet for {others})" if others else "")
     return lists[best], [note] if best else []
-
-
-def _is_one_review(own_texts: list[str], items: list[Any]) -> bool:
-    """A review may hold a list, of tags say, but its own text is longer than they are."""
-    return _words(own_texts) > _words(items)
 
 
 def _lists(value: Any, keys: Keys) -> Iterator[tuple[Keys, list[Any]]]:

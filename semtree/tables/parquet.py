@@ -1,9 +1,10 @@
-"""Read Parquet files, and turn values into Arrow's arrays for writing them."""
+"""Read and write Parquet files."""
 
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import islice
+from typing import IO, Any
 from uuid import UUID
 
 import pyarrow
@@ -77,8 +78,15 @@ def _value(scalar: Any) -> Any:
         return _ArrowValue(scalar)
 
 
-def to_array(values: Sequence[Any], kind: Any) -> Any:
-    """Return a column's values as an Arrow array of the type `kind`."""
+def write_parquet(file: IO[bytes], schema: Any, rows: Iterator[Row]) -> None:
+    """Write rows in the types of a PyArrow schema."""
+    with parquet.ParquetWriter(file, schema) as writer:
+        while batch := list(islice(rows, 5 * _BATCH)):
+            arrays = list(map(_array, zip(*batch, strict=True), schema.types))
+            writer.write_batch(pyarrow.record_batch(arrays, schema=schema))
+
+
+def _array(values: Sequence[Any], kind: Any) -> Any:
     if kind == pyarrow.string():
         texts = (None if value is None or value is ABSENT else as_text(value) for value in values)
         return pyarrow.array([t and t.encode(errors="backslashreplace") for t in texts], kind)

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from semtree.tables import delimited, json_files, markup, workbooks
+from semtree.tables import delimited, json_files, markup
 from semtree.tables.grid import table_in
+from semtree.tables.sheets import Sheets, choose_sheet, used_sheets
 from semtree.tables.source import ZIP, Source, unpacked
 from semtree.tables.table import Layout, Limits, Table
-from semtree.tables.text_files import TextFile, read_lines, text_file
+from semtree.tables.text_files import read_lines, text_file
 from semtree.util.errors import SemtreeError
 
 FORMATS = ("csv", "tsv", "xlsx", "xls", "ods", "html", "jsonl", "json", "parquet", "txt")
@@ -45,14 +46,16 @@ def sheet_titles(path: Path, name: str, limits: Limits) -> tuple[list[str], str 
     A file that is not a workbook has none.
     """
     with _opened(path, name, limits) as source:
-        return workbooks.used_sheets(sheets_in(source, Layout(), limits) or {})
+        return used_sheets(sheets_in(source, Layout(), limits) or {})
 
 
-def sheets_in(source: Source, layout: Layout, limits: Limits) -> workbooks.Sheets | None:
+def sheets_in(source: Source, layout: Layout, limits: Limits) -> Sheets | None:
     """Return the sheets of a workbook or the tables of a web page, and None for any other file."""
     format = layout.format or _binary_format(source)
     if format in _WORKBOOKS and (format == "xlsx" or _binary_format(source)):
-        return workbooks.read_sheets(source, limits)
+        from semtree.tables.workbooks import read_sheets  # openpyxl is slow to import
+
+        return read_sheets(source, limits)
     if format in (None, "html", *_WORKBOOKS):
         start = source.start(1_000).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
         if format == "html" or markup.START.match(start.decode("latin-1")):
@@ -64,7 +67,7 @@ def sheets_in(source: Source, layout: Layout, limits: Limits) -> workbooks.Sheet
 def _opened(path: Path, name: str, limits: Limits) -> Iterator[Source]:
     try:
         limits.check_size(name, path.stat().st_size)
-        yield unpacked(Source.of_file(path, name), limits)
+        yield unpacked(Source(name, lambda: path.open("rb"), name), limits)
     except OSError as error:
         raise SemtreeError(f"cannot read {name}: {error.strerror}") from error
 
@@ -78,34 +81,30 @@ def _binary_format(source: Source) -> str | None:
 
 def _read(source: Source, layout: Layout, limits: Limits) -> Table:
     if (sheets := sheets_in(source, layout, limits)) is not None:
-        grid, notes, place = workbooks.choose_sheet(source.name, sheets, layout.sheet)
-        notes = (*source.notes, *notes)
-        table = table_in(source.name, grid, layout.header, limits, notes, place, ragged=True)
+        sheet, notes = choose_sheet(source.name, sheets, layout.sheet)
+        notes = [*source.notes, *notes]
+        table = table_in(
+            source.name, sheet.grid, layout.header, limits, notes, sheet.place, ragged=True
+        )
         return replace(table, untyped=not _binary_format(source))
-    if (layout.format or _binary_format(source) or suffix_format(source.filename)) == "parquet":
+    format = layout.format or _binary_format(source) or suffix_format(source.filename)
+    if format == "parquet":
         from semtree.tables.parquet import read_parquet  # PyArrow is slow to import
 
         _refuse_sheet(source, layout)
         return read_parquet(source, limits)
     file = text_file(source, layout.encoding)
-    format = layout.format or _text_format(file, layout)
-    if format in ("json", "jsonl"):
+    looks_like_json = not (layout.format or layout.delimiter) and json_files.START.match(
+        file.start()
+    )
+    if format in ("json", "jsonl") or looks_like_json:
         return json_files.read_json(file, limits, layout.sheet)
     _refuse_sheet(source, layout)
-    if format == "txt" and not (layout.header or layout.delimiter):
+    # Standard input has no suffix to go by, and Excel's "Unicode text" is a table.
+    may_be_list = format in (None, "txt") and not (layout.header or layout.delimiter)
+    if may_be_list and layout.format:
         return read_lines(file, limits)
-    return replace(delimited.read_delimited(file, layout, limits), untyped=True)
-
-
-def _text_format(file: TextFile, layout: Layout) -> str:
-    """Standard input has no suffix to go by, and Excel's "Unicode text" is a table."""
-    by_suffix = suffix_format(file.source.filename)
-    if by_suffix in ("json", "jsonl"):
-        return by_suffix
-    if not layout.delimiter and json_files.START.match(file.start()):
-        return "json"
-    is_table = by_suffix not in (None, "txt") or delimited.looks_like_a_table(file)
-    return "csv" if is_table else "txt"
+    return delimited.read_delimited(file, layout, limits, may_be_list=may_be_list)
 
 
 def _refuse_sheet(source: Source, layout: Layout) -> None:

@@ -1,22 +1,15 @@
 """Headers of two or three rows, as survey tools export them."""
 
 import re
-from typing import NamedTuple
 
 from semtree.tables.names import is_figure
 
-_QUESTION_CODE = re.compile(r"(?:Q|QID|V)\d+[\w.#]*", re.IGNORECASE)
+_CODE = re.compile(r"(?:Q|QID|V)\d+[\w.#]*", re.IGNORECASE)  # of a question
 _ANSWER_KINDS = ("response", "openendedresponse")  # by their letters alone
 
 
-class SurveyHeader(NamedTuple):
-    height: int  # in rows
-    names: list[str]
-    codes: dict[str, int]  # the top row's names, such as "Q2", each with its column's position
-
-
-def survey_header(rows: list[list[str]]) -> SurveyHeader | None:
-    """Return the header that the rows begin with, if it is more than one row high.
+def survey_header(rows: list[list[str]]) -> tuple[int, list[str]] | None:
+    """Return the height and the names of a header of several rows that the rows begin with.
 
     The evidence has to be strong, since a row that is taken for a header is not scored.
     """
@@ -24,18 +17,14 @@ def survey_header(rows: list[list[str]]) -> SurveyHeader | None:
     if len(rows) < 2 or any(cell.strip() for cell in rows[1][width:]):
         return None
     top, second, *body = ([cell.strip() for cell in row + [""] * width][:width] for row in rows)
+    questions = [question or code for question, code in zip(second, top, strict=True)]
     if _is_import_row(second):
-        height, names = 2, top
-    elif body and _is_import_row(body[0]):
-        height, names = 3, _preferring(second, top)
-    elif _are_answer_kinds(top, second, body):
-        height, names = 2, _joined(top, second)
-    elif _are_questions(top, second, body):
-        height, names = 2, _preferring(second, top)
-    else:
-        return None
-    codes = {code: at for at, code in enumerate(top) if code and top.count(code) == 1}
-    return SurveyHeader(height, names, codes)
+        return 2, top
+    if body and _is_import_row(body[0]):
+        return 3, questions
+    if _are_answer_kinds(top, second, body):
+        return 2, _joined(top, second)
+    return (2, questions) if _are_questions(top, second, body) else None
 
 
 def _is_import_row(row: list[str]) -> bool:
@@ -64,25 +53,17 @@ def _are_questions(top: list[str], second: list[str], body: list[list[str]]) -> 
         for above, below, *column in zip(top, second, *body, strict=True)
         if any(column) and all(is_figure(cell) for cell in column if cell)
     ]
-    coded = [below for above, below in zip(top, second, strict=True) if _is_code(above)]
+    coded = [below for above, below in zip(top, second, strict=True) if _CODE.fullmatch(above)]
     return (
         any(_letters(above) == _letters(below) != "" for above, below in above_figures)
         or any(below.endswith("?") and " " in below for _, below in above_figures)
-        or any(_is_code(above) and below.count(" ") > 1 for above, below in above_figures)
+        or any(_CODE.fullmatch(above) and below.count(" ") > 1 for above, below in above_figures)
         or (bool(coded) and all(below.endswith("?") and " " in below for below in coded))
     )
 
 
-def _is_code(cell: str) -> bool:
-    return bool(_QUESTION_CODE.fullmatch(cell))
-
-
 def _letters(cell: str) -> str:
     return "".join(filter(str.isalpha, cell.lower()))
-
-
-def _preferring(questions: list[str], codes: list[str]) -> list[str]:
-    return [question or code for question, code in zip(questions, codes, strict=True)]
 
 
 def _joined(questions: list[str], choices: list[str]) -> list[str]:

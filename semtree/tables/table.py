@@ -15,12 +15,7 @@ from semtree.util.errors import SemtreeError
 
 Row = list[Any]
 
-
-class _Absent:
-    """The value of a field that a JSON row does not have."""
-
-
-ABSENT = _Absent()
+ABSENT = object()  # the value of a field that a JSON row does not have
 
 
 class NestedName(str):

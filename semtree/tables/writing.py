@@ -1,4 +1,4 @@
-"""Write rows as CSV, TSV, XLSX, JSON, JSON Lines or Parquet. No cell can run as a formula."""
+"""Write rows as CSV, TSV, XLSX, JSON or JSON Lines. No cell can run as a formula."""
 
 import codecs
 import csv
@@ -10,10 +10,10 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from itertools import islice
 from typing import IO, Any
 
 from semtree.tables.names import names_an_id
+from semtree.tables.sheets import WIDEST
 from semtree.tables.table import ABSENT, Row, Table, as_json, as_text, is_missing, keys_of
 from semtree.util.errors import SemtreeError
 from semtree.util.overwriting import WORKBOOK_SEAL
@@ -23,7 +23,7 @@ FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")  # noqa: RUF001 - Excel t
 _PLAIN_NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?")
 _QUANTITY = re.compile(r"-?(?:0|[1-9][0-9]{0,10})(?:\.[0-9]+|,[0-9]{1,2})?")  # longer ones are ids
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_LONGEST_CELL, _MOST_ROWS, _MOST_COLUMNS = 32_767, 1_048_575, 16_384  # Excel's limits
+_LONGEST_CELL, _MOST_ROWS = 32_767, 1_048_575  # Excel's limits
 _RESULT_COLUMNS = 4  # that are added to a table
 _FIRST_DAY, _LAST_SECOND = datetime.date(1900, 3, 1), datetime.datetime(9999, 12, 31, 23, 59, 59)
 
@@ -43,18 +43,17 @@ def _defused(cell: str) -> str:
     return f"'{cell}" if FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
 
 
-def write_json_lines(file: IO[bytes], keys: Sequence[str], rows: Iterable[Row]) -> None:
-    """Write an object on each line."""
-    for line in _json_objects(keys, rows):
-        file.write(line + b"\n")
-
-
-def write_json(file: IO[bytes], keys: Sequence[str], rows: Iterable[Row]) -> None:
-    """Write one array of objects."""
-    file.write(b"[")
-    for at, line in enumerate(_json_objects(keys, rows)):
-        file.write((b",\n" if at else b"\n") + line)
-    file.write(b"\n]\n")
+def write_json(
+    file: IO[bytes], names: Sequence[str], rows: Iterable[Row], *, lines: bool = False
+) -> None:
+    """Write one array of objects or, with `lines`, an object on each line."""
+    objects = _json_objects(names, rows)
+    if lines:
+        file.writelines(line + b"\n" for line in objects)
+    else:
+        file.write(b"[\n" + next(objects, b""))
+        file.writelines(b",\n" + line for line in objects)
+        file.write(b"\n]\n")
 
 
 def _json_objects(names: Sequence[str], rows: Iterable[Row]) -> Iterator[bytes]:
@@ -78,11 +77,13 @@ def check_fits_workbook(rows: Iterable[Row]) -> None:
 
 
 def _check_fits(number: int, row: Sequence[Any], added_columns: int = 0) -> None:
+    """Excel counts characters in UTF-16, where an emoji is two."""
+    sizes = (len(text.encode("utf-16-le", "surrogatepass")) // 2 for text in map(as_text, row))
     if number > _MOST_ROWS:
         problem = f"a sheet holds only {_MOST_ROWS:,} rows"
-    elif len(row) + added_columns > _MOST_COLUMNS:
-        problem = f"a sheet holds only {_MOST_COLUMNS:,} columns, results included"
-    elif any(map(_overfills_cell, map(as_text, row))):
+    elif len(row) + added_columns > WIDEST:
+        problem = f"a sheet holds only {WIDEST:,} columns, results included"
+    elif max(sizes, default=0) > _LONGEST_CELL:
         place = f"row {number}" if number else "the header"
         problem = f"{place} has a cell over Excel's limit of {_LONGEST_CELL:,} characters"
     else:
@@ -90,21 +91,8 @@ def _check_fits(number: int, row: Sequence[Any], added_columns: int = 0) -> None
     raise SemtreeError(f"{problem}; write a CSV file instead")
 
 
-def _overfills_cell(text: str) -> bool:
-    """Excel counts in UTF-16, where an emoji is two characters."""
-    return (
-        2 * len(text) > _LONGEST_CELL
-        and len(text.encode("utf-16-le", "surrogatepass")) > 2 * _LONGEST_CELL
-    )
-
-
-def write_workbook(file: IO[bytes], rows: Iterable[Sequence[Any]]) -> None:
-    """Write one sheet, whose first row is the header. Text is never taken for a formula."""
-    write_sheets(file, {"semtree": rows})
-
-
 def write_sheets(file: IO[bytes], sheets: Mapping[str, Iterable[Sequence[Any]]]) -> None:
-    """Write a workbook of several such sheets, given by their titles."""
+    """Write each title's rows, of which the first is a header. No text is taken for a formula."""
     import openpyxl
     from lxml.etree import SerialisationError
     from openpyxl.writer.excel import ExcelWriter
@@ -174,16 +162,3 @@ def _excel_keeps(value: Any) -> bool:
     if isinstance(value, datetime.date):
         return value >= _FIRST_DAY
     return isinstance(value, datetime.time | datetime.timedelta)
-
-
-def write_parquet(file: IO[bytes], schema: Any, rows: Iterator[Row]) -> None:
-    """Write rows in the types of a PyArrow schema."""
-    import pyarrow
-    from pyarrow import parquet
-
-    from semtree.tables.parquet import to_array
-
-    with parquet.ParquetWriter(file, schema) as writer:
-        while batch := list(islice(rows, 5_000)):
-            arrays = list(map(to_array, zip(*batch, strict=True), schema.types))
-            writer.write_batch(pyarrow.record_batch(arrays, schema=schema))

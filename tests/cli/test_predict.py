@@ -220,6 +220,21 @@ def test_a_killed_run_leaves_the_old_output_and_resumes(tmp_path, scored, capsys
     assert {path.name for path in tmp_path.iterdir()} == {"in.csv", "out.csv"}
 
 
+def test_a_full_disk_gives_one_line_and_the_run_resumes(tmp_path, scored, capsys):
+    resource = pytest.importorskip("resource")
+    rows = ([n, ("Awful.", "Wonderful.")[n % 2], "x" * 100_000] for n in range(100))
+    source, output = write(tmp_path / "in.csv", [["id", "text", "x"], *rows]), tmp_path / "out.csv"
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (8_000_000, before[1]))
+    try:
+        assert main(command(source, output, "--column", "text")) == 2
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert capsys.readouterr().err.splitlines()[-1].endswith("out.csv: File too large")
+    scored.clear()
+    assert (len(rows_of(predict(source, output, "--column", "text"))), scored) == (101, [])
+
+
 def test_a_run_with_other_settings_starts_afresh(tmp_path, capsys):
     source, output = many(tmp_path, 2), tmp_path / "out.csv"
     (lexicon := tmp_path / "words.csv").write_text("awful,P\nwonderful,N\n")

@@ -41,6 +41,22 @@ def test_counts_are_not_scores(header):
         Lexicon.from_bytes(rows)
 
 
+@pytest.mark.parametrize("last", ["Total,-0.5", "Grand total:,2", "TOTAL,", "Sum,=SUM(B1:B2)"])
+def test_a_total_row_is_no_entry(last):
+    content = f"great,2.5\nawful,-3\n{last}\n".encode()
+    assert Lexicon.from_bytes(content) == {"great": "P", "awful": "N"}
+
+
+@pytest.mark.parametrize("last", ["total,-0.5", "Total,-1", "Total,negative"])
+def test_the_word_total_can_be_an_entry(last):
+    assert Lexicon.from_bytes(f"great,2.5\nawful,-3\n{last}\n".encode())["total"] == "N"
+
+
+@pytest.mark.parametrize("role", ["Negative.", "\uff2e", "-\uff12", "(2.5)", "2-"])
+def test_roles_as_people_type_them(role):
+    assert Lexicon.from_bytes(f"great,P\nawful,{role}\n".encode())["awful"] == "N"
+
+
 def test_an_entry_that_was_decoded_wrongly_is_mended():
     lexicon = Lexicon.from_bytes("donâ€™t bother,N\nclichÃ©,N".encode())
     assert lexicon == {"don't bother": "N", "cliché": "N"}

@@ -30,6 +30,12 @@ def columns_of(columns):
     return Columns(Table("a.csv", tuple(columns), lambda: iter(rows), len(rows)))
 
 
+def test_what_may_be_a_reply_does_not_beat_reviews_under_an_unknown_name():
+    with pytest.raises(SemtreeError, match="any of 1 'Thoughts', 2 'Host comment'"):
+        columns_of({"Thoughts": REVIEWS, "Host comment": REPLIES}).text()
+    assert columns_of({"Host comment": REPLIES, "Review": REVIEWS}).text() == 1
+
+
 @pytest.mark.parametrize("name", ["content", "Why?", "Thoughts", "description"])
 @pytest.mark.parametrize(
     "others",
@@ -69,6 +75,7 @@ def test_texts_that_fit_equally_well_are_asked_for(names):
         ("rating", {"sentiment": VERDICTS, "Review score": STARS}, "Review score", None),
         ("rating", {"Operating system": STARS, "Risk score": STARS}, None, None),
         ("rating", {"rating_count": STARS, "Hourly rate": STARS}, None, None),
+        ("rating", {"Credit rating": STARS}, None, None),
         ("rating", RESULTS, None, None),
         ("rating", {"sentiment": VERDICTS, "score": RESULTS["score"]}, None, None),
         ("rating", {"sentiment": VERDICTS, "semtree_sentiment": VERDICTS[::-1]}, "sentiment", None),
@@ -85,6 +92,9 @@ def test_texts_that_fit_equally_well_are_asked_for(names):
         ("group", {"Country": TOWNS[::-1], "Branch name": TOWNS}, "Branch name", None),
         ("group", {"product_id": [1, 2] * 3, "product": TOWNS}, "product", None),
         ("group", {"source": ["https://a.example", "https://b.example"] * 3}, None, None),
+        ("group", {"product": ["shop.example/a", "shop.example/b"] * 3}, None, None),
+        ("group", {"category": ["Audio,Home,Gifts", "Audio"] * 3}, None, None),
+        ("group", {"Location": ["Leeds, Yorkshire, UK", "Bath, UK"] * 3}, "Location", None),
         ("group", {"category": ['["a"]', '["a", "b"]'] * 3, **RESULTS}, None, None),
         ("group", {"Branch": TOWNS, "Product": sorted(TOWNS)}, None, "2 'Branch', 3 'Product'"),
     ],

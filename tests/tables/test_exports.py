@@ -156,6 +156,11 @@ def test_a_list_of_reviews_stays_a_list(read, text):
     assert texts(read("input", text)) == [[line] for line in text.splitlines()]
 
 
+def test_a_list_is_not_split_for_a_few_commas_without_a_space(read):
+    lines = ["Fine", "Paid 1,200 for it, sadly", "Quick, well packed", "It broke", "Cold, wet"]
+    assert texts(read("a.csv", "\n".join(lines))) == [[line] for line in lines]
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
     [
@@ -202,8 +207,12 @@ def ods(rows):
         return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
 
     body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    names = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
     content = (
-        "<office:document-content><office:body><office:spreadsheet>"
+        f"<office:document-content {names}><office:body><office:spreadsheet>"
         f'<table:table table:name="Data">{body}</table:table>'
         "</office:spreadsheet></office:body></office:document-content>"
     )

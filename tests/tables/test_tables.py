@@ -90,6 +90,10 @@ def test_without_a_header_no_row_is_lost(read, content):
         ("a.json", '```json\n[{"text": "Good"}]\n```', [["Good"]]),
         ("a.csv", "text,n\nTotal junk,1\ntext,n\nTOTAL:,1\n", [["Total junk", "1"]]),
         ("a.csv", "shop,text\nTotal,Good fuel\nGrand total,\n", [["Total", "Good fuel"]]),
+        ("a.csv", "text,n\nTotal 💩,1\nTotal,12 reviews\n", [["Total 💩", "1"]]),
+        ("a.txt", "id, text\n1, Good\n2, Bad\n", [["1", "Good"], ["2", "Bad"]]),
+        ("a.csv", "Guest,Visit\nreview,stars\nGood,5\n", [["Good", "5"]]),
+        ("a.csv", "Kind,Said\nComplaint,Too slow\n", [["Complaint", "Too slow"]]),
         ("a.jsonl", '{"a": 1}\n{"b": [2], "a": null}\n', [["1", ""], ["", "[2]"]]),
     ],
 )

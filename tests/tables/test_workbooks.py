@@ -1,20 +1,24 @@
 """A workbook is read as it shows, and comes back whole."""
 
+import datetime
 import io
 import shutil
 import subprocess
+import sys
 import zipfile
 
 import openpyxl
 import pandas as pd
 import pytest
 from openpyxl.chart import BarChart, Reference
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 from openpyxl.worksheet.table import Table
 
 from semtree import SemtreeError
 from semtree.reviews.scoring.output import write_results
 from semtree.reviews.scoring.results import Result
-from tests.tables.samples import texts, workbook
+from tests.tables.samples import FILES, texts, workbook
+from tests.tables.xlsb import saved_as_xlsb
 
 SHOWN = [["Leeds", "00501", "Good"], ["Leeds", "12-034", "Bad"], ["York", "7", "Fine"]]
 RESULT = Result("positive", 0.5, "=1+1\x01", "ok")
@@ -66,30 +70,78 @@ def book():
     return book
 
 
-def test_a_sheet_is_read_as_it_shows(read, book):
-    table = read("a.xlsx", saved(book))
+@pytest.mark.parametrize("save", [saved, saved_as_xlsb])
+def test_a_sheet_is_read_as_it_shows(read, book, save):
+    table = read("input", save(book))
     assert (table.columns, texts(table)) == (("Branch", "Code", "Review"), SHOWN)
     assert list(table.row_numbers) == [2, 3, 5]
     assert b"private" not in with_results(table, "csv")
 
 
+def converted(content, name, format, folder):
+    """Return LibreOffice's copy of a file."""
+    (folder / name).write_bytes(content)
+    office = ["soffice", "--headless", f"-env:UserInstallation={(folder / 'profile').as_uri()}"]
+    command = [*office, "--convert-to", format, "--outdir", folder / "copy", folder / name]
+    subprocess.run(command, check=True, timeout=300)
+    return (folder / "copy" / name).with_suffix(f".{format}").read_bytes()
+
+
+needs_office = pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is missing")
+
+
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+@needs_office
 @pytest.mark.parametrize("format", ["xls", "ods", "xlsx"])
 def test_a_spreadsheet_program_s_copy_of_the_output_shows_the_same(read, book, tmp_path, format):
-    (path := tmp_path / "out.xlsx").write_bytes(with_results(read("a.xlsx", saved(book))))
-    office = ["soffice", "--headless", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"]
-    command = [*office, "--convert-to", format, "--outdir", tmp_path / "copy", path]
-    subprocess.run(command, check=True, timeout=300)
-    table = read(f"b.{format}", (tmp_path / "copy" / f"out.{format}").read_bytes())
-    rows = [row[:6] for row in texts(table)]
-    assert [rows[0], rows[2]] == [[*row, "", "positive", "0.5"] for row in SHOWN[::2]]
+    book.active["B5"] = datetime.date(1850, 1, 2)
+    content = with_results(read("a.xlsx", saved(book)))
+    rows = texts(read(f"b.{format}", converted(content, "out.xlsx", format, tmp_path)))
+    shown = [SHOWN[0], ["York", "1850-01-02", "Fine"]]
+    assert [rows[0][:6], rows[2][:6]] == [[*row, "", "positive", "0.5"] for row in shown]
     assert (len(rows), rows[1][0]) == (3, "Leeds")
 
 
-def test_a_page_s_hidden_rows_and_columns_are_left_out(read):
-    page = """<table><col><col style="display: none"><tr><th>text<th>team
-    <tr><td>Good<td>private<tr style="display:none"><td>private<td>private</table>"""
+@pytest.mark.slow
+@needs_office
+def test_a_spreadsheet_program_agrees_on_what_an_xlsb_file_hides(read, book, tmp_path):
+    content = converted(saved_as_xlsb(book), "a.xlsb", "xlsx", tmp_path)
+    assert texts(read("b.xlsx", content)) == SHOWN
+
+
+@pytest.mark.parametrize("epoch", [WINDOWS_EPOCH, MAC_EPOCH])
+def test_dates_before_a_workbook_s_first(read, epoch):
+    days = [datetime.date(1850, 1, 2), datetime.datetime(1899, 3, 4, 9, 30), datetime.date.max]
+    book = openpyxl.Workbook()
+    book.epoch = epoch
+    for value in ["date", *days]:
+        book.active.append([value])
+    assert texts(read("a.xlsx", saved(book))) == [[str(day)] for day in days]
+
+
+def test_xls_names_its_extra_if_that_is_missing(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xlrd", None)
+    with pytest.raises(SemtreeError, match=r"a.xls is an XLS workbook.*extra \[xls]"):
+        read("a.xls", (FILES / "old_workbook.xls").read_bytes())
+    assert read("a.xlsx", workbook(A=[["text"], ["Good"]])).length == 1
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        """<table><col><col style="display: none"><tr><th>text<th>team
+        <tr><td>Good<td>private<tr style="display:none"><td>private<td>private</table>""",
+        """<table><tr><th>text<tr><td>Good<tbody hidden><tr><td>private</table>
+        <table hidden><tr><th>text<tr><td>private</table>""",
+        """<?xml version="1.0"?><Workbook><Worksheet ss:Name="Staff">
+        <Table><Row><Cell><Data>private</Data></Cell></Row></Table>
+        <WorksheetOptions><Visible>SheetHidden</Visible></WorksheetOptions></Worksheet>
+        <Worksheet ss:Name="Data"><Table><Row><Cell><Data>text</Data></Cell></Row>
+        <Row><Cell><Data>Good</Data></Cell></Row></Table></Worksheet></Workbook>""",
+    ],
+    ids=["lines", "tables", "sheets"],
+)
+def test_what_a_page_hides_is_left_out(read, page):
     assert texts(read("a.xls", page)) == [["Good"]]
 
 
@@ -147,7 +199,7 @@ def test_an_escaped_emoji_is_one_character(read):
 
 def test_a_stray_cell_at_the_end_of_a_sheet_is_refused_before_it_fills_the_memory(read, book):
     book.active["XFD1048576"] = "x"
-    with pytest.raises(SemtreeError, match="limit of 100,000,000 cells"):
+    with pytest.raises(SemtreeError, match=r"limit of 30,000,000 cells.*as CSV"):
         read("a.xlsx", saved(book))
 
 

@@ -10,12 +10,17 @@ from pyarrow import parquet
 
 from semtree import SemtreeError
 from semtree.tables import writing
+from semtree.tables.parquet import write_parquet
 from tests.tables.samples import texts
 
 
 def written(write, *arguments):
     write(file := io.BytesIO(), *arguments)
     return file.getvalue()
+
+
+def write_workbook(file, rows):
+    writing.write_sheets(file, {"A": rows})
 
 
 def strict_json(content):
@@ -41,7 +46,7 @@ def test_nested_fields_go_back_where_they_were(read):
 
 def test_a_workbook_keeps_a_full_cell_with_line_ends(read):
     text = ("Good.\r\n" * 5_000)[:32_767]
-    content = written(writing.write_workbook, [["id", "text"], [1, text]])
+    content = written(write_workbook, [["id", "text"], [1, text]])
     assert texts(read("a.xlsx", content)) == [["1", text]]
 
 
@@ -54,7 +59,7 @@ def test_what_a_workbook_cannot_hold_is_refused(row, message):
     with pytest.raises(SemtreeError, match=message):
         writing.check_fits_workbook([row])
     with pytest.raises(SemtreeError, match=message):
-        written(writing.write_workbook, [["text"], row])
+        written(write_workbook, [["text"], row])
 
 
 def test_the_columns_of_results_count_towards_the_limit():
@@ -65,7 +70,7 @@ def test_the_columns_of_results_count_towards_the_limit():
 def test_a_workbook_keeps_dates_that_excel_does_not_have(read):
     days = [datetime.date(1850, 1, 2), datetime.date(1899, 12, 31), datetime.date.max]
     days += [datetime.datetime.max, datetime.datetime(2024, 1, 5, 9, 30)]
-    content = written(writing.write_workbook, [["date"], *([day] for day in days)])
+    content = written(write_workbook, [["date"], *([day] for day in days)])
     assert texts(read("a.xlsx", content)) == [[str(day)] for day in days]
 
 
@@ -85,9 +90,9 @@ def test_unusual_parquet_types_are_written_in_every_format(read):
     (record,) = strict_json(written(writing.write_json, table.columns, table.rows()))
     assert record.pop("until").startswith("10000-01-01 08:59:59")
     assert record == {"ids": [str(name)], "owner": {"id": str(name)}, "map": [["a", None]]}
-    book = written(writing.write_workbook, [table.columns, *table.rows()])
+    book = written(write_workbook, [table.columns, *table.rows()])
     assert texts(read("a.xlsx", book, header=True)) == texts(table)
-    copy = read("b.parquet", written(writing.write_parquet, table.schema, table.rows()))
+    copy = read("b.parquet", written(write_parquet, table.schema, table.rows()))
     assert (copy.schema, texts(copy)) == (table.schema, texts(table))
 
 
@@ -97,6 +102,6 @@ def test_a_full_disk_is_an_error_of_the_system_while_a_workbook_is_written():
     resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, before[1]))
     try:
         with pytest.raises(OSError, match="File too large"):
-            written(writing.write_workbook, [["a" * 1_000]] * 1_000)
+            written(write_workbook, [["a" * 1_000]] * 1_000)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)

@@ -4,7 +4,7 @@ import pytest
 import semtree
 from semtree import Lexicon, SemtreeError, Themes
 from semtree.cli import main
-from semtree.tables.writing import write_workbook
+from semtree.tables.writing import write_sheets
 from semtree.util.overwriting import check_output
 
 MODEL = "bilstm-paper"
@@ -13,7 +13,7 @@ ROWS = [["Review"], ["The lid is awful."], ["Their lids are terrible."]]
 
 def test_a_workbook_is_replaced_only_until_it_is_saved_by_another_program(tmp_path):
     with (path := tmp_path / "out.xlsx").open("wb") as file:
-        write_workbook(file, ROWS)
+        write_sheets(file, {"A": ROWS})
     check_output(path)
     openpyxl.load_workbook(path).save(path)
     with pytest.raises(SemtreeError, match="may hold your edits"):
@@ -22,7 +22,7 @@ def test_a_workbook_is_replaced_only_until_it_is_saved_by_another_program(tmp_pa
 
 def test_a_report_is_not_saved_onto_its_source(tmp_path):
     with (path := tmp_path / "in.xlsx").open("wb") as file:
-        write_workbook(file, ROWS)
+        write_sheets(file, {"A": ROWS})
     content = path.read_bytes()
     with pytest.raises(SemtreeError, match="is an input"):
         semtree.report(path, MODEL).save(path)

@@ -105,14 +105,14 @@ def _write(
     header = header_with(table, added)
     distinct = len(set(header)) == len(header)
     keys = header if distinct else [*table.titles, *header[len(table.columns) :]]
-    if format == "jsonl":
-        writing.write_json_lines(file, keys, rows)
-    elif format == "json":
-        writing.write_json(file, keys, rows)
+    if format in ("json", "jsonl"):
+        writing.write_json(file, keys, rows, lines=format == "jsonl")
     elif format == "parquet":
-        writing.write_parquet(file, _schema(table, keys, added.values()), rows)
+        from semtree.tables.parquet import write_parquet  # PyArrow is slow to import
+
+        write_parquet(file, _schema(table, keys, added.values()), rows)
     elif format == "xlsx":
-        writing.write_workbook(file, chain([header], writing.with_numbers(table, rows)))
+        writing.write_sheets(file, {"semtree": chain([header], writing.with_numbers(table, rows))})
     else:
         delimiter = "\t" if format == "tsv" else ","
         writing.write_delimited(file, chain([header], rows), delimiter, raw=raw, mark=mark)
