@@ -38,7 +38,7 @@ $(BIN)/python:
 $(RUNNABLE): pyproject.toml | $(BIN)/python
 	$(if $(TORCH),$(INSTALL) $(TORCH))
 	@$(BIN)/python -m pip show --quiet torch 2>/dev/null || $(INSTALL) --only-binary torch '$(TESTED_TORCH)' || echo "Trying another version of PyTorch."
-	$(INSTALL) --editable .
+	$(INSTALL) --editable '.[socks,xls]'
 	touch $@
 
 $(READY): $(RUNNABLE)

@@ -55,7 +55,8 @@ def test_the_installed_app_draws_a_tree(installed):
 def test_no_module_needs_an_extra_to_be_imported():
     script = """if True:
         import importlib, pkgutil, sys, semtree
-        sys.modules |= dict.fromkeys(["nltk", "distributed", "shap", "torch_struct", "wordfreq"])
+        extras = "nltk distributed shap socksio torch_struct wordfreq xlrd"
+        sys.modules |= dict.fromkeys(extras.split())
         for module in pkgutil.walk_packages(semtree.__path__, "semtree."):
             if not module.name.endswith(("__main__", "build_vectors")):  # scripts
                 importlib.import_module(module.name)"""

@@ -77,6 +77,15 @@ def test_the_variable_is_passed_over_for_another_family(folder, base, tmp_path, 
     assert str(other) in refusal(folder)
 
 
+def test_a_socks_proxy_without_its_extra_is_named(folder, monkeypatch):
+    def download(*_, **__):
+        raise ImportError("Using SOCKS proxy, but the 'socksio' package is not installed.")
+
+    monkeypatch.setattr("transformers.AutoModel.from_pretrained", download)
+    with pytest.raises(SemtreeError, match=r"SOCKS proxy.*extra \[socks]"):
+        semtree.load(folder)
+
+
 def test_albert_is_refused(tmp_path):
     albert = write_base(tmp_path / "albert", "Albert")
     with pytest.raises(SemtreeError, match=r"^[^\n]*\(albert\) is not supported[^\n]*$"):

@@ -31,6 +31,9 @@ def load_base(own: str, given: str | None, expected: BaseIdentity | None) -> Pre
     except safetensors.SafetensorError as error:
         raise SemtreeError(f"the encoder {source} is damaged; download it again") from error
     except Exception as error:  # the hub's client and its proxies each have errors of their own
+        if isinstance(error, ImportError) and "socksio" in str(error):
+            cause = "your SOCKS proxy needs socksio: install semtree with its extra [socks]"
+            raise SemtreeError(f"cannot download the encoder {source}, as {cause}") from error
         raise SemtreeError(
             f"cannot load the encoder {source}: connect to the network to download it once, or "
             f"name a folder that holds it and its tokenizer with --base or {BASE_VARIABLE}; "
