@@ -1,6 +1,5 @@
 """`semtree predict`"""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -49,7 +48,10 @@ def predict(
 
     if trees and opinions:
         raise SemtreeError("--trees holds the opinions already; give it or --opinions")
-    format = _output_format(output, format, trees=trees)
+    given = format or (suffix_format(output.name) if output else None)
+    format = options.output_format(output, given, writing.FORMATS, "jsonl" if trees else "csv")
+    if trees and format not in ("json", "jsonl"):
+        raise SemtreeError("--trees needs JSON or JSON Lines; end the output's name in .jsonl")
     check_output(output, file, lexicon)
     entries = read_lexicon(lexicon) or Lexicon()
     scorer = Scorer.of(
@@ -63,15 +65,3 @@ def predict(
         counts = predicting.predict(job, output, format, raw=raw)
     summary = ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
     say(f"Wrote {output}: {summary}" if output else summary)
-
-
-def _output_format(output: Path | None, given: str | None, *, trees: bool) -> str:
-    format = given or (suffix_format(output.name) if output else "jsonl" if trees else "csv")
-    if format not in writing.FORMATS:
-        known = ", ".join(writing.FORMATS)
-        raise SemtreeError(f"cannot tell the format of {output}; add --format with one of {known}")
-    if trees and format not in ("json", "jsonl"):
-        raise SemtreeError("--trees needs JSON or JSON Lines; end the output's name in .jsonl")
-    if not output and format in ("xlsx", "parquet"):
-        raise SemtreeError(f"the format {format} needs a file; add -o FILE")
-    return format
