@@ -23,31 +23,26 @@ class Link:
     sentence: int | None = None  # the position of the open one, if the visitor chose it
     full: bool = False  # whether the full tree is shown
 
-    def parameters(self) -> dict[str, list[str]] | None:
-        """Return the query's values by name, or None if they are too long for a link."""
-        return self._values() if len(self.whole_query()) <= LONGEST else None
-
     def to_query(self) -> str | None:
+        """Return None if the query is too long for a link."""
         return query if len(query := self.whole_query()) <= LONGEST else None
 
     def whole_query(self) -> str:
         """Return the query, however long it is."""
-        return urlencode(self._values(), doseq=True, errors="replace")
-
-    def _values(self) -> dict[str, list[str]]:
         edits = [
             f"off:{e.kind}" if isinstance(e, SwitchOff) else f"{e.start}-{e.end}:{e.label}"
             for e in self.edits
         ]
-        entries = [f"{phrase}:{role}" for phrase, role in self.entries.items()]
-        values = {"v": [str(FORMAT)], "text": [self.text], "model": [self.model]}
-        optional = {
+        values = {
+            "v": FORMAT,
+            "text": self.text,
+            "model": self.model,
             "edit": edits,
-            "entry": entries,
+            "entry": [f"{phrase}:{role}" for phrase, role in self.entries.items()],
             "sentence": [] if self.sentence is None else [str(self.sentence + 1)],
             "full": ["1"] * self.full,
         }
-        return values | {name: found for name, found in optional.items() if found}
+        return urlencode(values, doseq=True, errors="replace")
 
     @classmethod
     def from_query(cls, query: str, default_model: str) -> Self | None:

@@ -3,7 +3,7 @@
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from urllib.parse import urlencode
+from urllib.parse import parse_qs, urlencode
 
 import streamlit as st
 
@@ -97,18 +97,18 @@ class Workbench:
     def publish(self, model: str) -> None:
         """Put the page's link in the address, and in the tab, which keeps one of any length."""
         link = self.link(model)
-        values = link.parameters() if self.text.strip() else {}
+        query = link.to_query() if self.text.strip() else ""
         # Until its script has run, the page would add a second step to the browser's history.
         is_ready = visitor.is_known() or not self.is_opening_example
-        if is_ready and urlencode(values or {}, doseq=True, errors="replace") != _query():
-            st.query_params.from_dict(values or {})
+        if is_ready and (query or "") != _query():
+            st.query_params.from_dict(parse_qs(query))
         st.session_state.address = _query()
         tab_memory.keep("workbench", replace(link, entries=self.linked).whole_query(), _restore)
         if self.link_error:
             st.error(self.link_error)
         if self.sent is not None and set(link.entries) - set(self.sent):
             st.caption("Your own entries apply here too, and were not part of the link.")
-        if values is None:
+        if query is None:
             st.caption("This is too long for the address, so only this tab keeps it.")
 
 

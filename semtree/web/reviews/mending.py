@@ -83,7 +83,7 @@ def word_form(run: Run, words: str, key: str) -> None:
         pressed = st.form_submit_button("Mend it")
     if pressed:
         with widgets.user_errors(stop=False):
-            visitor.set_lexicon(visitor.lexicon().updated({phrase: role}))
+            visitor.add_entry(phrase, role)
             st.rerun()
     if visitor.lexicon():
         st.caption(

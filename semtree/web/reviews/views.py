@@ -12,7 +12,6 @@ from semtree.reviews.formats import charts, markup, overview, page
 from semtree.reviews.library import Report
 from semtree.reviews.report import search
 from semtree.reviews.report.selection import Selection
-from semtree.reviews.report.suggestions import Suggestion
 from semtree.reviews.runs.background import Run
 from semtree.reviews.scoring.output import FORMATS_ARE_LOST, loses_formats, write_results
 from semtree.util.quoting import in_markdown
@@ -54,11 +53,8 @@ def results(run: Run) -> None:
     }
     state, key = st.session_state, "reviews_view"
     state[key] = tab if (tab := place(run, "tab")) in views else "Overview"
-    tabs = st.tabs(list(views), key=key, on_change=lambda: set_place(run, tab=state.get(key) or ""))
-    for container, view in zip(tabs, views.values(), strict=True):
-        if container.open:
-            with container, widgets.user_errors():
-                view(run, report)
+    tabs = {title: partial(view, run, report) for title, view in views.items()}
+    widgets.lazy_tabs(tabs, key, lambda: set_place(run, tab=state.get(key) or ""))
     reading.dialog(run, report)
 
 
@@ -193,9 +189,6 @@ def _ratings(run: Run, report: Report) -> None:
 
 
 def _suggestions(run: Run, report: Report) -> None:
-    def accept(found: Suggestion) -> None:
-        visitor.set_lexicon(visitor.lexicon().updated({found.word: found.role}))
-
     st.markdown("**Words that your reviewers may use differently**")
     if report.suggestions is None and st.button("Suggest lexicon entries", disabled=run.is_busy):
         with st.spinner("Trying entries on the reviews that they concern"):
@@ -207,7 +200,8 @@ def _suggestions(run: Run, report: Report) -> None:
         assert report.rating
         widgets.show_html(markup.suggestion_html(found, report.rating), f"suggestion_{at}")
         with st.container(horizontal=True):
-            st.button("Add to my lexicon", f"accept_{at}", on_click=accept, args=(found,))
+            entry = found.word, found.role
+            st.button("Add to my lexicon", f"accept_{at}", on_click=visitor.add_entry, args=entry)
             selection = Selection(rows=tuple(found.rows))
             st.button("Read them", f"read_{at}", on_click=reading.read, args=(selection,))
 

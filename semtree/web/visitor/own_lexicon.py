@@ -28,6 +28,10 @@ def set_lexicon(entries: Lexicon) -> None:
     STORED.save(entries.to_bytes("json").decode())
 
 
+def add_entry(phrase: str, role: str) -> None:
+    set_lexicon(lexicon().updated({phrase: role}))
+
+
 def _adopt(content: str) -> None:
     stored = Lexicon.from_bytes(content.encode(), "the saved lexicon")
     if lexicon() and not is_known():  # an entry was made before the browser answered

@@ -21,10 +21,16 @@ def kept(key: str) -> Kept:
     return {"key": remembered(key), "persist_state": "session"}
 
 
-def lazy_tabs(views: Mapping[str, Callable[[], None]], key: str) -> None:
-    """Only the open tab is computed. It is still open after a change of page."""
-    _keep_over_pages(key)
-    tabs = st.tabs(list(views), key=key, on_change="rerun")
+def lazy_tabs(
+    views: Mapping[str, Callable[[], None]], key: str, on_change: Callable[[], None] | None = None
+) -> None:
+    """Only the open tab is computed. It is still open after a change of page.
+
+    A caller with `on_change` keeps the open tab's name itself, and assigns it to `key`.
+    """
+    if not on_change:
+        _keep_over_pages(key)
+    tabs = st.tabs(list(views), key=key, on_change=on_change or "rerun")
     for tab, view in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab, user_errors():
