@@ -7,7 +7,7 @@ from itertools import count
 import streamlit as st
 
 import semtree
-from semtree import Lexicon, Parse, SemtreeError, store
+from semtree import Lexicon, Parse, SemtreeError
 from semtree.core.parse import looks_labelled
 from semtree.render import html, tables
 from semtree.text import segment
@@ -19,7 +19,7 @@ from semtree.web.compare import treebank
 from semtree.web.widgets import model_choice, terms
 
 TYPED, PASTED, STORED = "Type a sentence", "Paste a parse", "Browse SST"
-ENCODERS = {"BiLSTM": "bilstm", "MiniLM": "mini", "BERT": "bert", "RoBERTa": "roberta"}
+OPENING, ALL = "bilstm", "All"  # that model has both twins, and needs no download
 RECIPES = {"": "guided recipe", "-paper": "the paper's recipe", "-glue": "the paper's recipe"}
 state = st.session_state
 warnings: list[str] = []
@@ -74,19 +74,26 @@ widgets.set_up_page("Compare")
 st.subheader("How does a semantic tree differ from syntax?", anchor=False)
 options = [TYPED, PASTED, *([STORED] if treebank.available() else [])]
 folders = model_choice.offered()
-encoders = {title: name for title, name in ENCODERS.items() if name in folders}
-encoders |= {name: name for name in folders if name not in store.shipped()}
+twins = {name + suffix for name in folders for suffix in RECIPES if suffix} & set(folders)
+paired = [name for name in folders if f"{name}-paper" in twins]
+alone = [name for name in folders if name not in {*twins, *paired}]
+models = sorted(paired + alone, key=lambda name: name != OPENING)
 with st.container(horizontal=True, gap="medium"):
     source = st.radio("Sentence", options, horizontal=True, **widgets.kept("source"))
-    encoder = st.radio(
-        "Encoder or model",
-        [*encoders, "All"],
-        format_func=lambda x: (
-            model_choice.with_download(x, folders[encoders[x]]) if x in encoders else x
+    chosen = st.radio(
+        "Model",
+        [*models, ALL],
+        format_func=lambda x: in_markdown(
+            model_choice.with_download(x, folders[x]) if x in folders else x
         ),
         horizontal=True,
-        **widgets.kept("encoder"),
+        **widgets.kept("compared_model"),
     )
+st.caption(
+    f"The models {in_markdown(' and '.join(paired))} are shown with two twins, which have the same "
+    "encoder and were trained by the paper's recipe: one with the paper's grammar, and one with "
+    f"the glue grammar. There is no such twin for {in_markdown(', '.join(alone))}."
+)
 crowd = None
 with st.container(), widgets.user_errors():
     if source == STORED:
@@ -96,15 +103,10 @@ with st.container(), widgets.user_errors():
 names = {
     name + suffix: recipe
     for suffix, recipe in RECIPES.items()
-    for title, name in encoders.items()
-    if encoder in (title, "All") and name + suffix in folders
+    for name in models
+    if chosen in (name, ALL) and name + suffix in folders
 }
 first = next(iter(names))
-if alone := [x for x in encoders.values() if x in names and f"{x}-paper" not in folders]:
-    st.caption(
-        f"No twin with the paper's recipe or the glue grammar exists for "
-        f"{in_markdown(', '.join(alone))}. BiLSTM and BERT have both."
-    )
 with st.container(), widgets.user_errors():
     own = bool(visitor.lexicon()) and st.toggle(
         "Apply my lexicon", **widgets.kept("compare_with_lexicon")

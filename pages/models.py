@@ -23,21 +23,22 @@ def try_out(model: catalogue.Listing) -> None:
 
 
 widgets.set_up_page("Models")
-listed, glossary = catalogue.listings(), terms.Glossary()
+listed, glossary = catalogue.listings(model_choice.offered()), terms.Glossary()
 st.subheader("Which model should I use?", anchor=False)
 markup = catalogue.table_html(listed)
-widgets.show_html(markup, "models", lambda place: state.update(trial=place[0]))
+widgets.show_html(markup, "models", lambda place: state.update(trial=listed[place[0]]))
 if "trial" in state:
-    try_out(listed[state.pop("trial")])
+    try_out(state.pop("trial"))
 st.caption(
     "The first three figures are percentages on reviews and survey answers, whose verdicts and "
     "opinions were model-labelled. **Opinion F1** is how well a model's praise and complaints "
-    "match those marked there. A download happens once, on first use."
+    "match those marked there. A dash means that the model's card has no such figure. A download "
+    "happens once, on first use."
 )
 glossary.explain(markup)
 
 st.subheader("Each model's card", anchor=False)
-cards = {model.name: model for model in listed}
+cards = {model.name: model for model in listed if model.card}
 with st.container(horizontal=True, vertical_alignment="bottom"):
     chosen = cards[widgets.kept_choice("Its data, figures and failures", list(cards), "card")]
     if st.button("Try this model"):

@@ -53,8 +53,11 @@ def test_compare(visit):
 
 def test_compare_says_which_models_have_no_twin(visit):
     page = visit("/compare")
-    page.get_by_role("radiogroup", name="Encoder").get_by_text("frozen").click()
-    expect(page.get_by_text("or the glue grammar exists for frozen")).to_be_visible()
+    expect(page.get_by_text("no such twin for mini, roberta, frozen, wide.")).to_be_visible()
+    settle(page)
+    page.get_by_role("radiogroup", name="Model").get_by_text("frozen").click()
+    expect(page.locator(".st-key-tree_frozen .tree")).to_be_visible()
+    expect(page.locator(".tree")).to_have_count(2)
 
 
 def test_stepping_through_the_treebank(visit, corpora_folder):

@@ -55,8 +55,15 @@ def test_a_model_names_its_download_until_the_next_visit_after_it(cache, roberta
     assert model_choice.with_download("roberta", roberta) == "roberta"
 
 
+def test_any_model_whose_card_has_figures_on_feedback_shows_them(roberta):
+    (listing,) = (own for own in catalogue.listings({}) if own.name == "roberta")
+    assert listing.figure("complaint_recall") == "–"
+    (roberta / store.CARD).write_text("| Whole reviews | `complaint_recall` | 87.5 |")
+    assert "Complaints found: </small>87.5" in catalogue.table_html([listing])
+
+
 @pytest.mark.parametrize("name", store.shipped())
 def test_each_card_gives_the_models_page_its_accuracy(name):
-    (listing,) = (listing for listing in catalogue.listings() if listing.name == name)
+    (listing,) = (listing for listing in catalogue.listings({}) if listing.name == name)
     assert 50 < float(listing.figure("sst2_accuracy")) < 100
     assert "| SST-2 accuracy |" in listing.card

@@ -1,12 +1,13 @@
-"""The shipped models as a table to choose by. The figures are read from their cards."""
+"""The models as a table to choose by. The figures are read from their cards."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from semtree import store
 from semtree.render.tables import table
-from semtree.store.bases import base_of
+from semtree.store.bases import Base, base_of
 from semtree.util import paths
 from semtree.util.quoting import in_html
 
@@ -30,7 +31,6 @@ _FEEDBACK = {  # the cards' names of the figures on real feedback, and their hea
     "opinion_f1": "Opinion F1",
 }
 _FACTS = (*_FEEDBACK.values(), "SST-2 accuracy", "Speed", "Download")
-_SPEEDS = {"mini": "Medium"}
 _FIGURE = re.compile(r"(?<=\| )`(\w+)`(?= \|)")
 _SPELLINGS = {"sst2": "SST-2", "sst5": "SST-5", "f1": "F1", "dynasent": "DynaSent"}
 
@@ -41,11 +41,22 @@ class Listing(NamedTuple):
 
     @property
     def purpose(self) -> str:
-        return _PURPOSES.get(self.name) or store.description(self.folder)
+        return _PURPOSES.get(self.name) or store.description(self.folder) or "Your own"
+
+    @property
+    def base(self) -> Base | None:
+        return None if self.folder == paths.PARSER else base_of(self.folder)
+
+    @property
+    def speed(self) -> str:
+        if self.folder == paths.PARSER or store.is_syntax(self.folder):
+            return "Quick"
+        encoder = store.read_manifest(self.folder, store.Manifest).network.encoder
+        return "Slow" if self.base else "Medium" if encoder.kind == "transformer" else "Quick"
 
     @property
     def card(self) -> str:
-        """The card as Markdown, with plain names for its figures."""
+        """The card as Markdown, with plain names for its figures. A taught model has none."""
         return _FIGURE.sub(lambda name: _in_words(name[1]), self._card())
 
     def figure(self, name: str) -> str:
@@ -53,11 +64,13 @@ class Listing(NamedTuple):
         return found[1] if found else "–"
 
     def _card(self) -> str:
-        return (self.folder / store.CARD).read_text("utf-8")
+        file = self.folder / store.CARD
+        return file.read_text("utf-8", errors="replace") if file.is_file() else ""
 
 
-def listings() -> list[Listing]:
-    folders = store.shipped() | {paths.PARSER.name: paths.PARSER}
+def listings(offered: Mapping[str, Path]) -> list[Listing]:
+    """Return the shipped models, and then the others of those that are `offered` to a visitor."""
+    folders = store.shipped() | {paths.PARSER.name: paths.PARSER} | dict(offered)
     return [Listing(name, folders[name]) for name in (_PURPOSES | folders) if name in folders]
 
 
@@ -65,11 +78,11 @@ def table_html(listed: list[Listing]) -> str:
     """A row's button reports its position."""
     rows = []
     for at, model in enumerate(listed):
-        base = None if model.folder == paths.PARSER else base_of(model.folder)
+        base = model.base
         download = f"{base.megabytes or '?'} MB" if base else "None"
         facts = (
             *map(model.figure, (*_FEEDBACK, "sst2_accuracy")),
-            _SPEEDS.get(model.name, "Slow" if base else "Quick"),
+            model.speed,
             download + (", already here" if base and base.is_on_machine() else ""),
         )
         # A narrow page hides the headings, and shows these small ones.
