@@ -119,6 +119,14 @@ def press(page, name, role="button"):
     page.get_by_role(role, name=name, exact=True).click()
 
 
+def press_enter_on(page, name):
+    """Press a button that then goes away or is disabled. The focus must stay in the page."""
+    settle(page)
+    page.get_by_role("button", name=name, exact=True).first.press("Enter")
+    settle(page)
+    expect(page.locator(".stMain div:focus")).to_have_count(1)
+
+
 def swipe_up(page, x, y):
     """Chromium only: Playwright itself can tap, but not swipe."""
     session = page.context.new_cdp_session(page)

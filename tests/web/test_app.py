@@ -123,7 +123,7 @@ def test_a_text_too_long_for_the_address_survives_a_reload(page):
     box.focus()
     box.evaluate(PASTE, text := "A splendid teapot." + " " * 12_000 + "A fine lid.")
     page.get_by_role("button", name="Explain", exact=True).click()
-    expect(page.get_by_text("too long for the address")).to_be_attached()
+    expect(page.get_by_text("too long for the address")).to_be_visible()
     settle(page)
     page.reload()
     expect(page.locator(".sentences")).to_contain_text("teapot")

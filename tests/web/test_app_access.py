@@ -5,7 +5,17 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import DESKTOP, PHONE, go_to, link, press, settle, swipe_up, type_text
+from tests.browser import (
+    DESKTOP,
+    PHONE,
+    go_to,
+    link,
+    press,
+    press_enter_on,
+    settle,
+    swipe_up,
+    type_text,
+)
 
 TEXT = "The room was beautiful, but the staff were not helpful."
 TWENTY_WORDS = (
@@ -68,6 +78,32 @@ def test_the_keyboard_enters_the_tree_pins_a_word_returns_to_it_and_leaves(visit
     expect(page.get_by_role("button", name="Fit the tree").first).to_be_focused()
 
 
+def test_the_focus_keeps_its_place_when_its_button_goes(visit):
+    page = visit(link(TEXT), **DESKTOP)
+    press_enter_on(page, "Try it")
+    page.keyboard.press("Enter")  # which must not try the next flip
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Try it")).to_be_focused()
+    expect(page.locator(".result")).to_contain_text("becomes Positive")
+    press_enter_on(page, "Reset")
+    expect(page.locator(".result")).to_have_count(0)
+    press(page, "Save and share", "tab")
+    press_enter_on(page, "PNG")
+
+
+def test_the_bar_of_what_ifs_covers_no_control_that_has_the_focus(visit):
+    page = visit(link(TEXT, edit="47-54:N"), **DESKTOP)
+    expect(button := page.get_by_role("button", name="Try it")).to_be_visible()
+    settle(page)
+    bar = page.get_by_test_id("stBottom").bounding_box()["y"]
+    main = page.get_by_test_id("stMain")
+    main.evaluate("(main, by) => main.scrollBy(0, by)", button.bounding_box()["y"] - bar - 5)
+    page.get_by_role("tab", selected=True).evaluate("tab => tab.focus({ preventScroll: true })")
+    page.keyboard.press("Tab")
+    expect(button).to_be_focused()
+    assert button.bounding_box()["y"] + button.bounding_box()["height"] <= bar
+
+
 def test_a_double_click_acts_once(visit):
     page = visit(link(TEXT), **DESKTOP)
     expect(button := page.get_by_role("button", name="Try it")).to_be_visible()
@@ -122,7 +158,9 @@ def test_a_tap_chooses_its_own_point_and_a_swipe_scrolls_past_the_chart(visit):
 
 
 def test_on_a_phone_the_list_of_pages_closes_on_a_choice(visit):
-    settle(page := visit(link(TEXT), **PHONE))
+    page = visit(link(TEXT), **PHONE)
+    expect(page.locator(".st-key-tree .tree")).to_be_visible()  # so the page's scripts have run
+    settle(page)
     page.get_by_test_id("stExpandSidebarButton").tap()
     page.get_by_role("link", name="Models", exact=True).tap()
     expect(page.get_by_text("Which model should I use?")).to_be_visible()

@@ -114,6 +114,29 @@ def test_a_quote_opens_its_own_sentence_here_and_on_explain(visit):
     expect(page.locator(".words").first).to_contain_text("Sadly")
 
 
+def test_the_keyboard_reads_a_review_in_the_dialog_and_returns(visit):
+    page = visit("/reviews")
+    upload(page, "lids.txt", "The lid is terrible.\n" * 3)
+    start(page)
+    settle(page)
+    (opener := page.locator(".totals .negative").first).press("Enter")
+    dialog, keys = page.get_by_role("dialog"), page.keyboard
+    expect(dialog.locator("blockquote")).to_have_count(3)
+    settle(page)
+    dialog.get_by_role("button", name="Close").focus()
+    for quote in dialog.locator("blockquote").all():
+        keys.press("Tab")
+        expect(quote).to_be_focused()
+    keys.press("Enter")
+    expect(dialog.locator(".tree svg")).to_be_visible()
+    settle(page)
+    for _ in range(25):  # more than once round
+        keys.press("Tab")
+        page.wait_for_function("!document.activeElement.closest('.stMain')")
+    keys.press("Escape")
+    expect(opener).to_be_focused()
+
+
 def test_the_open_run_outlasts_a_reload_of_another_page(visit):
     page = visit("/reviews")
     press(page, "Or open a sample")
@@ -168,6 +191,12 @@ def use_headings(page, headings):
     press(page, "Themes", "tab")
     press(page, "Use my headings")
     page.get_by_role("textbox", name="One a line").fill(headings)
+    page.keyboard.press("Tab")
+    page.keyboard.press("Escape")
+    for tab in ("Issues", "Themes"):  # what was typed outlasts a look at the issues
+        press(page, tab, "tab")
+    press(page, "Use my headings")
+    expect(page.get_by_role("textbox", name="One a line")).to_have_value(headings)
     press(page, "Count by these")
 
 
@@ -232,9 +261,11 @@ def test_the_months_of_a_printed_chart_can_be_read(browser, paper_model):
 
 
 def test_a_survey_has_results_for_each_question(visit):
-    page = visit("/reviews")
+    page = visit("/reviews", viewport={"width": 390, "height": 800})
     rows = "The staff are all lovely.,The price is just awful.\nA very friendly team here.,N/A\n"
     upload(page, "survey.csv", f"What did you like?,What should change?\n{rows * 2}")
+    chosen = page.get_by_test_id("stMultiSelect").get_by_text("What should change?")
+    expect(chosen).to_be_in_viewport(ratio=0.9)
     start(page)
     expect(page.locator(".totals").first).to_contain_text("positive (4)")
     choose(page, "Question", "What should change?")

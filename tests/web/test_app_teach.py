@@ -11,7 +11,7 @@ import semtree
 from semtree import Bracket, Correction, PinLabel
 from semtree.core.correction_files import parse_corrections, written
 from semtree.study.teaching_results import GAINS, Results
-from tests.browser import choose, download, go_to, link, press, settle
+from tests.browser import choose, download, go_to, link, press, press_enter_on, settle
 
 pytestmark = pytest.mark.slow
 
@@ -39,7 +39,7 @@ def test_a_second_correction_joins_the_first_and_an_impossible_one_is_refused(vi
     page = visit(link("The drop is nasty."))
     pin(page, "nasty", "positive")
     page.get_by_text("Teach the model: keep").click()
-    press(page, "Keep this correction")
+    press_enter_on(page, "Keep this correction")
     expect(page.get_by_text("Kept: “nasty”: positive.")).to_be_visible()
     press(page, "Reset")
     pin(page, "drop", "neutral")
@@ -78,7 +78,7 @@ def test_a_file_adds_corrections_and_a_double_click_removes_one(visit):
 def test_a_model_is_taught_kept_used_downloaded_and_deleted(visit, url, tmp_path):
     go_to(page := visit(link("Good")), "Teach")
     upload(page, "mine.jsonl", written([FACT, DROP]))
-    press(page, "Teach frozen from 2 corrections")
+    press_enter_on(page, "Teach frozen from 2 corrections")
     result = page.locator(".st-key-taught")
     expect(page.get_by_text("You can leave this page").or_(result).first).to_be_visible()
     page.reload()
@@ -88,8 +88,12 @@ def test_a_model_is_taught_kept_used_downloaded_and_deleted(visit, url, tmp_path
     zipfile.ZipFile(io.BytesIO(download(page, "Download the model"))).extractall(tmp_path)
     assert DROP.holds_in(semtree.load(tmp_path / "frozen-taught").explain(DROP.text))
 
-    press(page, "Keep this model")
+    press_enter_on(page, "Keep this model")
     expect(page.get_by_role("combobox", name="Model")).to_have_value("frozen-taught")
+    choose(page, "Model", "bilstm-paper")
+    go_to(page, "Models")
+    press(page, "Try frozen-taught")
+    expect(page).to_have_url(re.compile("model=frozen-taught"))
     page.goto(url + link(DROP.text, "frozen-taught"))
     expect(page.locator(".verdict strong")).to_have_text("Positive")
     expect(page.get_by_role("alert")).to_have_count(0)
@@ -101,6 +105,16 @@ def test_a_model_is_taught_kept_used_downloaded_and_deleted(visit, url, tmp_path
     press(page, "Delete frozen-taught")
     expect(result).to_have_count(0)
     expect(page.get_by_role("combobox", name="Model")).to_have_value("frozen")
+
+
+def test_a_model_that_breaks_negation_is_refused_and_its_corrections_stay(visit):
+    go_to(page := visit(link("Good")), "Teach")
+    wrong = [Correction(f"The hotel is not {x}.", verdict="positive") for x in ("good", "great")]
+    upload(page, "wrong.jsonl", written(wrong))
+    press(page, "Teach frozen from 2 corrections")
+    expect(page.get_by_role("alert")).to_contain_text("breaks plain negation", timeout=600_000)
+    expect(page.locator(".st-key-taught")).to_have_count(0)
+    expect(page.get_by_text("Your corrections (2)")).to_be_visible()
 
 
 def test_the_open_file_offers_sentences_to_correct(visit):

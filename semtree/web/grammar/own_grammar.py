@@ -46,7 +46,8 @@ def _check(name: str, model: "semtree.Model", grammar: Grammar) -> None:
         st.success("Every label and rule can occur in a tree.")
     added = [kind for title, kind in grammar.kinds.items() if title not in model.grammar.kinds]
     example = next((kind.example for kind in added if kind.example), _EXAMPLE)
-    text = st.text_input("A sentence to try it on", example[:300], max_chars=300)
+    kept = widgets.kept(f"grammar_trial_{example[:300]}")
+    text = st.text_input("A sentence to try it on", example[:300], max_chars=300, **kept)
     explanations = model.explain(text), _with_grammar(name, model, grammar).explain(text)
     side_by_side(*explanations, ("Its own grammar", "Yours"), "own_grammar")
     start = name if name in store.shipped() else "FOLDER"

@@ -105,7 +105,9 @@ def choose_column(stored: StoredRun) -> None:
         [sheet.titles[at] for at in sheet.columns.texts],
     )
     with row:
-        chosen = st.multiselect("The column with the reviews, or each open question", titles, guess)
+        chosen = st.multiselect(
+            "The column with the reviews, or each open question", titles, guess, wrap=True
+        )
         model = widgets.choose_model()
         pressed = st.button("Explain them", type="primary", disabled=not chosen)
     notes = ", ".join((f"{table.length:,} rows", *table.guesses))

@@ -178,15 +178,15 @@ def _add_or_load(run: Run, report: Report) -> None:
         st.form_submit_button(
             "Add it", on_click=_apply, args=(run, report, added, lambda: _entered(name))
         )
-    with st.popover("Use my headings", key=f"own_{revision}"), st.form("headings", border=False):
+    with st.popover("Use my headings", key=f"own_{revision}"):  # a form would lose a long list
         st.text_area(
             "One a line, typed or pasted from a spreadsheet",
-            key=pasted,
             height=220,
             placeholder=_HEADINGS_HINT,
+            **widgets.kept(pasted),
         )
         st.caption("A description after a colon, or in a second column, is optional.")
-        st.form_submit_button("Count by these", on_click=replace_all, args=(headings,))
+        st.button("Count by these", on_click=replace_all, args=(headings,))
     with st.popover("Save or load", key=f"saved_{revision}"):
         st.write("Load the saved themes with the next export, and it is counted in the same way.")
         st.caption("The file quotes some of your reviews, as examples of each theme.")

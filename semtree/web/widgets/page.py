@@ -9,7 +9,7 @@ from semtree.web.visitor import identity, kept_corrections, local_storage, own_l
 from semtree.web.visitor.browser_events import draw_hidden
 from semtree.web.widgets.model_choice import choose_model
 
-_SCRIPT = (files(__package__) / "page.js").read_text("utf-8")
+_SCRIPTS = {x: (files(__package__) / f"{x}.js").read_text("utf-8") for x in ("page", "focus")}
 _PAGE_STYLE = f"<style>{(files(__package__) / 'page.css').read_text('utf-8')}</style>"
 
 
@@ -17,7 +17,8 @@ def set_up_page(title: str) -> None:
     navigation.ensure()
     st.set_page_config(page_title=f"{title} · semtree", page_icon="🌳", layout="wide")
     st.html(_PAGE_STYLE)
-    draw_hidden("page", _SCRIPT, {})
+    for name, script in _SCRIPTS.items():
+        draw_hidden(name, script, {})
     identity.key()  # made now, so that the browser gets it in this run
     local_storage.synchronise(identity.STORED, own_lexicon.STORED, kept_corrections.STORED)
     tab_memory.keep_remembered()
