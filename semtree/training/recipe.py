@@ -107,6 +107,7 @@ class Recipe(Schedule):
     sst_development: PositiveInt | None = None  # how many of SST's sentences to validate on
     opinion_word_cost: float = 0.0  # is taken off their rules' scores after training
     expression_bonus: float = 0.0  # is added then to the rules that make expressions and events
+    aside_bonus: float = 0.0  # and to those that set polar words aside
     neutral_share: Share = 0.15  # of texts, assumed in calibration: real text has more than corpora
     operator_pins: bool = True  # the guidance loss wants operators to act where labels show it
     losses: Losses = Losses()

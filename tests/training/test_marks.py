@@ -203,7 +203,7 @@ def test_rated_reviews_are_middling_and_leave_lounges_out(tmp_path):
 def test_a_cost_falls_on_opinion_words_alone():
     network = Network(NetworkSettings(encoder=SMALL), FEEDBACK)
     before = network.unary.tolist()
-    semantic.bias_rules(network, word_cost=1.0, expression_bonus=0.0)
+    semantic.bias_rules(network, toy_recipe(opinion_word_cost=1.0))
     pairs = zip(FEEDBACK.unary, before, network.unary.tolist(), strict=True)
     assert {rule.parent for rule, old, new in pairs if new < old} == set("PNAGBVURZ")
 
@@ -211,10 +211,11 @@ def test_a_cost_falls_on_opinion_words_alone():
 def test_a_bonus_goes_to_an_expression_once_whatever_its_length():
     network = Network(NetworkSettings(encoder=SMALL), FEEDBACK)
     before = network.binary.tolist()
-    semantic.bias_rules(network, word_cost=0.0, expression_bonus=1.0)
+    semantic.bias_rules(network, toy_recipe(expression_bonus=1.0, aside_bonus=-1.0))
     pairs = zip(FEEDBACK.binary, before, network.binary.tolist(), strict=True)
     raised = {str(rule) for rule, old, new in pairs if new > old}
     assert {"U U -> N", "G G -> P", "W A -> N"} <= raised
+    assert network.binary[list(map(str, FEEDBACK.binary)).index("H P -> O")] < 0
     assert raised.isdisjoint({"U U -> U", "D P -> N", "P O -> P"})
 
 

@@ -104,7 +104,7 @@ def fit_network(
         monitor=(lambda: Development(network, watched).accuracy()) if watched else None,
     )
     record = loop.fit(task, recipe, epochs, output)
-    bias_rules(network, recipe.opinion_word_cost, recipe.expression_bonus)
+    bias_rules(network, recipe)
     if recipe.weighed_reviews:
         fit_weighing(
             network,
@@ -115,22 +115,23 @@ def fit_network(
 
 
 @torch.no_grad()
-def bias_rules(network: Network, word_cost: float, expression_bonus: float) -> None:
+def bias_rules(network: Network, recipe: Recipe) -> None:
     """Trade the precision of opinions against their recall, by moving the rules' scores.
 
-    The cost falls on each polar word and each part. The bonus goes to each rule that makes a polar
-    phrase out of parts: it is earned once, so it finds more expressions without stretching them.
+    The cost falls on each polar word and each part. An expression earns its bonus once, so more are
+    found without being stretched.
     """
     grammar = network.grammar
     polar = {label for label in grammar.symbols if grammar.polarity(label) != "neutral"}
     for at, unary in enumerate(grammar.unary):
         if unary.kind == WORD and (unary.parent in grammar.parts or unary.parent in polar):
-            network.unary[at] -= word_cost
+            network.unary[at] -= recipe.opinion_word_cost
         elif unary.role in grammar.parts and unary.parent in polar:
-            network.unary[at] += expression_bonus
+            network.unary[at] += recipe.expression_bonus
     for at, rule in enumerate(grammar.binary):
-        if rule.parent in polar and polar.isdisjoint((rule.left, rule.right)):
-            network.binary[at] += expression_bonus
+        is_polar, has_polar_child = rule.parent in polar, bool(polar & {rule.left, rule.right})
+        if is_polar != has_polar_child:
+            network.binary[at] += recipe.expression_bonus if is_polar else recipe.aside_bonus
 
 
 def grammar_of(recipe: Recipe) -> Grammar:
