@@ -20,19 +20,19 @@ MODELS = ["mini", "bilstm", *(pytest.param(x, marks=pytest.mark.slow) for x in (
 load = cache(semtree.load)
 
 
-def test_the_default_model_misreads_at_most_three_of_the_later_rows():
+@pytest.mark.parametrize(
+    ("name", "most"), [("mini", 3), pytest.param("roberta", 1, marks=pytest.mark.slow)]
+)
+def test_few_of_the_later_rows_are_misread(name, most):
     rows = EVERY_ROW[len(ROWS) :]
-    found = load("mini").predict_many([row["text"] for row in rows])
+    found = load(name).predict_many([row["text"] for row in rows])
     wrong = [row["text"] for row, v in zip(rows, found, strict=True) if v.label != row["expect"]]
-    assert len(wrong) <= 3, wrong
+    assert len(wrong) <= most, wrong
 
 
 @pytest.mark.parametrize("kind", TEXTS)
 @pytest.mark.parametrize("name", MODELS)
-def test_row(name, kind, request):
-    if (name, kind) == ("roberta", "negation-scope"):
-        reason = "its grammar has no rule for an answer, so this is a near tie"
-        request.applymarker(pytest.mark.xfail(reason=reason))
+def test_row(name, kind):
     text, expected = ROWS[kind]["text"], ROWS[kind]["expect"]
     if expected == "clear-error":
         with pytest.raises(semtree.SemtreeError, match="empty"):
