@@ -13,7 +13,7 @@ from semtree.util.quoting import in_html
 
 _PURPOSES = {  # in the order of the table
     "mini": "Reviews and feedback of any kind, offline",
-    "roberta": "The best verdicts on single sentences; it misses most events, and all requests",
+    "roberta": "The same, when accuracy matters more than speed",
     "bilstm": "Verdicts on large files, when speed matters most",
     "bert": "Film reviews, with a smaller grammar",
     "bilstm-paper": "Studying the method as it was published",
