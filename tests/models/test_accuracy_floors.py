@@ -50,5 +50,5 @@ def test_sentences_of_film_reviews(name, corpora_folder):
 @pytest.mark.slow
 def test_the_default_model_finds_the_complaints_in_real_reviews(corpora_folder):
     figures = feedback(load(store.DEFAULT_MODEL), Corpora(corpora_folder), "dev")
-    assert figures["opinion_f1"] >= 79
-    assert figures["complaint_recall"] >= 75
+    assert figures["opinion_f1"] >= 81
+    assert figures["complaint_recall"] >= 79
