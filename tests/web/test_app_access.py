@@ -80,7 +80,11 @@ def test_the_keyboard_enters_the_tree_pins_a_word_returns_to_it_and_leaves(visit
 
 def test_the_focus_keeps_its_place_when_its_button_goes(visit):
     page = visit(link(TEXT), **DESKTOP)
+    expect(page.get_by_role("button", name="Try it")).to_be_visible()
     press_enter_on(page, "Try it")
+    expect(page.locator(".result")).to_contain_text("becomes Positive")
+    expect(page.get_by_role("button", name="Try it")).to_be_enabled()
+    settle(page)
     page.keyboard.press("Enter")  # which must not try the next flip
     page.keyboard.press("Tab")
     expect(page.get_by_role("button", name="Try it")).to_be_focused()
@@ -88,7 +92,11 @@ def test_the_focus_keeps_its_place_when_its_button_goes(visit):
     press_enter_on(page, "Reset")
     expect(page.locator(".result")).to_have_count(0)
     press(page, "Save and share", "tab")
-    press_enter_on(page, "PNG")
+    settle(page)
+    with page.expect_download():
+        page.get_by_role("button", name="PNG", exact=True).press("Enter")
+    settle(page)
+    expect(page.locator(".stMain :focus")).to_have_count(1)
 
 
 def test_the_bar_of_what_ifs_covers_no_control_that_has_the_focus(visit):
