@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -41,7 +41,7 @@ def crossing(spans: Iterable[tuple[int, int]], words: int) -> NDArray[np.bool_]:
     return mask
 
 
-@cache
+@lru_cache(maxsize=1_000)  # bounded, since each visitor of the app may bring a grammar
 def other_labels(grammar: Grammar, labels: tuple[str, ...]) -> NDArray[np.bool_]:
     return np.array([symbol not in labels for symbol in grammar.symbols])
 

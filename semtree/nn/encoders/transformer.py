@@ -115,7 +115,7 @@ class TransformerEncoder(Encoder):
             merge_lora(self.model)
 
     def encode_batches(self, batches: Sequence[Sentences]) -> list[Encoding]:
-        """Packed layers have no padding, and are quicker the more tokens meet each weight."""
+        """Packed layers have no padding, so one pass serves sentences of all lengths."""
         if self._packed is None:
             return super().encode_batches(batches)
         low, top = self([forms for batch in batches for forms in batch])
