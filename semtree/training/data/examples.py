@@ -48,7 +48,7 @@ class Sentence:
     phrases: dict[Span, int] = field(default_factory=dict)  # the class of a word or phrase
     pins: tuple[Pin, ...] = ()  # nodes that its tree should have
     matches: tuple[Match, ...] = ()  # lexicon entries to apply before the chart
-    annotated: bool = False  # the pins are learned by the `trees` loss, and not as guidance
+    annotated: bool = False  # its pins tell most of its tree, and do not only guide it
     groups: tuple[Group, ...] = ()  # in order
     opinions: tuple[KnownOpinion, ...] = ()
 

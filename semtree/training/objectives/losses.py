@@ -1,43 +1,79 @@
 """The losses of one batch of examples."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, nll_loss, smooth_l1_loss
 
 from semtree.chart import Potentials, SpanDistribution, TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE, allow, log_normalise
 from semtree.core.grammar.definition import CLASSES, Grammar
-from semtree.models.semantic.edits import with_entries, with_pins
-from semtree.nn.encoders.encoding import pad_rows
+from semtree.core.results.opinions import STRONGEST
+from semtree.models.semantic.edits import with_entries
 from semtree.nn.network import Network, Reading
 from semtree.nn.runtime.batching import by_length
 from semtree.training.data.examples import Example, Sentence
 from semtree.training.objectives.tree_losses import (
     WeightedLosses,
-    pinned_role_terms,
-    strength_terms,
-    target_terms,
+    lexicon_roles,
+    pinned_roles,
+    role_terms,
     tree_terms,
 )
 from semtree.training.recipe import Recipe
 
-_CROSSING_COST = 1.5  # in the guidance loss, for a node that crosses the parse
-_DISAGREEMENT_COSTS = (3.0, 1.5, 3.0)  # and for one that is not of its phrase's class, by class
 _POLAR_WEIGHT = 2.0  # polar words and phrases are the rarer ones, and the ones that matter
 _MOST_GPU_CELLS = 800_000  # sentences × words²
 
 
+class Charted(NamedTuple):
+    """Sentences of similar length, with all that a network says of them."""
+
+    sentences: list[Sentence]
+    labels: list[int | None]  # a sentence has its example's only if it stands alone
+    reading: Reading
+    trees: TreeDistribution
+
+
+def forward(network: Network, examples: Sequence[Example]) -> tuple[list[Charted], Tensor]:
+    """Return the charts of all sentences, and each example's pooled log probabilities."""
+    sentences = [sentence for example in examples for sentence in example.sentences]
+    labels = [e.label if len(e.sentences) == 1 else None for e in examples for _ in e.sentences]
+    batches, charts = _batches([len(sentence.forms) for sentence in sentences], network), []
+    for rows in batches:
+        batch = [sentences[row] for row in rows]
+        reading = network([sentence.forms for sentence in batch])
+        trees = TreeDistribution(with_entries(reading.potentials, [s.matches for s in batch]))
+        charts.append(Charted(batch, [labels[row] for row in rows], reading, trees))
+    order = torch.tensor([row for rows in batches for row in rows]).argsort()
+    scores = torch.cat([chart.trees.class_scores for chart in charts])[order]
+    summaries = torch.cat([chart.reading.summaries for chart in charts])[order]
+    sizes = torch.tensor([len(e.sentences) for e in examples], device=scores.device)
+    return charts, network.pooling(network.pooling.sentences(scores), summaries, sizes)[0]
+
+
+def _batches(lengths: Sequence[int], network: Network) -> list[list[int]]:
+    """On a GPU, padding costs less than starting another batch."""
+    on_gpu = network.binary.device.type == "cuda"
+    if on_gpu and len(lengths) * max(lengths) ** 2 <= _MOST_GPU_CELLS:
+        return [list(range(len(lengths)))]
+    return by_length(lengths)
+
+
 class Objective:
+    """The sum of a recipe's losses. `roles` is the lexicon that the role loss teaches."""
+
     def __init__(self, recipe: Recipe, grammar: Grammar, roles: dict[str, str]) -> None:
-        self.recipe = recipe
+        self.recipe, self.grammar = recipe, grammar
         self.weights = recipe.losses
         if recipe.losses.pinned_roles:  # the marks teach the other words, in their context
             roles = {w: r for w, r in grammar.usual_roles.items() if r in grammar.operators}
-        self.roles = {w: grammar.role_index[r] for w, r in roles.items() if r in grammar.roles}
+        self.lexicon = {word: role for word, role in roles.items() if role in grammar.roles}
 
     def decay(self, done: float) -> None:
         """Set the weights for the point where this share of the steps is done."""
@@ -49,81 +85,46 @@ class Objective:
         self.weights = first.model_copy(update={str(name): value for name, value in now.items()})
 
     def __call__(self, network: Network, examples: Sequence[Example]) -> Tensor:
-        sentences = [sentence for example in examples for sentence in example.sentences]
-        labels = [e.label if len(e.sentences) == 1 else None for e in examples for _ in e.sentences]
+        charts, verdicts = forward(network, examples)
         terms: defaultdict[str, list[WeightedLosses]] = defaultdict(list)
-        batches = _batches([len(sentence.forms) for sentence in sentences], network)
-        scores, summaries = [], []
-        readings = network.read_batches([[sentences[row].forms for row in x] for x in batches])
-        for rows, reading in zip(batches, readings, strict=True):
-            batch = [sentences[row] for row in rows]
-            trees = TreeDistribution(with_entries(reading.potentials, [s.matches for s in batch]))
-            scores.append(trees.class_scores)
-            summaries.append(reading.summaries)
-            if self.weights.roles:
-                terms["roles"].append(self._roles(reading.potentials, batch))
-            if self.weights.structure:
-                terms["structure"].append(_structure(reading, batch))
-            if self.weights.words or self.weights.phrases:
-                words, phrases = _phrases(trees, batch)
-                terms["words"].append(words)
-                terms["phrases"].append(phrases)
-            if self.weights.guidance:
-                terms["guidance"].append(
-                    _guidance(trees, list(map(self._guide, batch)), [labels[row] for row in rows])
-                )
-            if self.weights.trees:
-                terms["trees"].append(tree_terms(trees, batch, [labels[row] for row in rows]))
-            if self.weights.pinned_roles:
-                terms["pinned_roles"].append(pinned_role_terms(reading.potentials, batch))
-            if self.weights.targets and reading.targets is not None:
-                terms["targets"].append(target_terms(reading.targets, batch))
-            if self.weights.strength and reading.strengths is not None:
-                terms["strength"].append(strength_terms(reading.strengths, batch))
-            if self.weights.bypass:
-                terms["bypass"].append(_bypass(reading.potentials))
-        pooled = pooled_verdicts(network, examples, batches, scores, summaries)
-        terms["verdict"].append(verdict_terms(pooled, examples))
+        for chart in charts:
+            for name, term in self._terms(chart):
+                terms[name].append(term)
+        terms["verdict"].append(verdict_terms(verdicts, examples))
         return torch.stack(
             [getattr(self.weights, name) * weighted_mean(parts) for name, parts in terms.items()]
         ).sum()
 
-    def _guide(self, sentence: Sentence) -> Sentence:
+    def _terms(self, chart: Charted) -> Iterator[tuple[str, WeightedLosses]]:
+        """Yield the losses on sentences, each with the name of its weight in the recipe."""
+        batch, labels, reading, trees = chart
+        weights, grammar, potentials = self.weights, self.grammar, reading.potentials
+        if weights.roles:
+            pins = weights.pinned_roles > 0
+            listed = (lexicon_roles(s, grammar, self.lexicon, yield_to_pins=pins) for s in batch)
+            yield "roles", role_terms(potentials, listed)
+        if weights.pinned_roles:
+            yield "pinned_roles", role_terms(potentials, (pinned_roles(s, grammar) for s in batch))
+        if weights.trees or weights.guidance:
+            losses, annotated = tree_terms(trees, list(map(self._ablated, batch)), labels)
+            yield "trees", (losses, annotated.float())
+            yield "guidance", (losses, (~annotated).float())
+        if weights.structure:
+            yield "structure", _structure(reading, batch)
+        if weights.words or weights.phrases:
+            yield from zip(("words", "phrases"), _phrases(trees, batch), strict=True)
+        if weights.targets and reading.targets is not None:
+            yield "targets", _targets(reading.targets, batch)
+        if weights.strength and reading.strengths is not None:
+            yield "strength", _strengths(reading.strengths, batch)
+        if weights.bypass:
+            yield "bypass", _bypass(potentials)
+
+    def _ablated(self, sentence: Sentence) -> Sentence:
         """Keep from the guidance loss what the recipe leaves out."""
-        if not self.recipe.operator_pins:
+        if not (self.recipe.operator_pins or sentence.annotated):
             sentence = replace(sentence, pins=())
         return sentence if self.weights.phrases else replace(sentence, phrases={})
-
-    def _roles(self, potentials: Potentials, batch: Sequence[Sentence]) -> WeightedLosses:
-        """Equation 15: a word in the lexicon has its listed role."""
-        wanted = pad_rows([[self.roles.get(form, -1) for form in s.forms] for s in batch], -1)
-        for row, sentence in enumerate(batch if self.weights.pinned_roles else ()):
-            neutral = potentials.grammar.neutral
-            words = (pin for pin in sentence.pins if pin.end == pin.start + 1)
-            wanted[row, [pin.start for pin in words if neutral not in pin.labels[:1]]] = -1
-        return cross_entropy(potentials.word, wanted.to(potentials.word.device))
-
-
-def _batches(lengths: Sequence[int], network: Network) -> list[list[int]]:
-    """On a GPU, padding costs less than starting another batch."""
-    on_gpu = network.binary.device.type == "cuda"
-    if on_gpu and len(lengths) * max(lengths) ** 2 <= _MOST_GPU_CELLS:
-        return [list(range(len(lengths)))]
-    return by_length(lengths)
-
-
-def pooled_verdicts(
-    network: Network,
-    examples: Sequence[Example],
-    batches: list[list[int]],
-    scores: list[Tensor],
-    summaries: list[Tensor],
-) -> Tensor:
-    """Return each example's log probabilities, from the class scores of batches of sentences."""
-    order = torch.tensor([row for rows in batches for row in rows]).argsort()
-    sizes = torch.tensor([len(e.sentences) for e in examples], device=network.binary.device)
-    verdicts = network.pooling.sentences(torch.cat(scores)[order])
-    return network.pooling(verdicts, torch.cat(summaries)[order], sizes)[0]
 
 
 def weighted_mean(parts: Sequence[WeightedLosses]) -> Tensor:
@@ -131,12 +132,6 @@ def weighted_mean(parts: Sequence[WeightedLosses]) -> Tensor:
     losses, weights = (torch.cat([t.flatten() for t in side]) for side in zip(*parts, strict=True))
     weights = weights * losses.isfinite()
     return (torch.where(weights > 0, losses, 0.0) * weights).sum() / weights.sum().clamp(min=1)
-
-
-def cross_entropy(log_probabilities: Tensor, wanted: Tensor) -> WeightedLosses:
-    """A `wanted` of -1 means unknown."""
-    chosen = log_probabilities.gather(-1, wanted.clamp(min=0).unsqueeze(-1)).squeeze(-1)
-    return -chosen, (wanted >= 0).float()
 
 
 def verdict_terms(log_probabilities: Tensor, examples: Sequence[Example]) -> WeightedLosses:
@@ -151,21 +146,16 @@ def verdict_terms(log_probabilities: Tensor, examples: Sequence[Example]) -> Wei
     return -(wanted * found.masked_fill(wanted == 0, 0.0)).sum(-1), wanted.sum(-1)
 
 
-def _crossings(batch: Sequence[Sentence], chart: Tensor) -> Tensor:
-    """Return which spans [batch, first, last] cross a known constituent."""
-    masks = np.zeros(chart.shape[:3], dtype=bool)
-    for mask, sentence in zip(masks, batch, strict=True):
-        mask[: len(sentence.forms), : len(sentence.forms)] = sentence.crossing
-    return torch.from_numpy(masks).to(chart.device)
-
-
 def _structure(reading: Reading, batch: Sequence[Sentence]) -> WeightedLosses:
     """Equation 16, summed over the bracketings that cross no known constituent."""
     rows = [row for row, sentence in enumerate(batch) if sentence.brackets]
     spans, lengths = reading.spans[rows], reading.potentials.lengths[rows]
     if not rows:
         return spans.flatten(), spans.flatten().detach()
-    agreeing = spans.masked_fill(_crossings([batch[row] for row in rows], spans), IMPOSSIBLE)
+    crossing = np.zeros(spans.shape, dtype=bool)
+    for own, sentence in zip(crossing, (batch[row] for row in rows), strict=True):
+        own[: len(sentence.forms), : len(sentence.forms)] = sentence.crossing
+    agreeing = spans.masked_fill(torch.from_numpy(crossing).to(spans.device), IMPOSSIBLE)
     both = SpanDistribution(torch.cat([spans, agreeing]), lengths.repeat(2))
     every, right = both.log_partition.chunk(2)
     return every - right, torch.ones_like(every)
@@ -181,36 +171,36 @@ def _phrases(
         return (nothing, nothing.detach()), (nothing, nothing.detach())
     table = torch.tensor(known, dtype=torch.long, device=trees.inside.device)
     row, first, last, wanted = table.unbind(1)
-    losses, _ = cross_entropy(log_normalise(trees.by_class(trees.inside[row, first, last])), wanted)
+    found = log_normalise(trees.by_class(trees.inside[row, first, last]))
+    losses = nll_loss(found, wanted, reduction="none")
     weights = torch.where(wanted == 1, 1.0, _POLAR_WEIGHT)
     return (losses, weights * (first == last)), (losses, weights * (first < last))
 
 
-def _guidance(
-    trees: TreeDistribution, batch: Sequence[Sentence], labels: Sequence[int | None]
-) -> WeightedLosses:
-    """Given the right verdict, the tree has the pinned nodes and follows the parse and phrases."""
-    rows = [
-        row
-        for row, sentence in enumerate(batch)
-        if labels[row] is not None and (sentence.pins or sentence.brackets)
-        if not sentence.annotated
-    ]
-    free = trees.class_scores[rows]
-    if not rows:
-        return free.flatten(), free.flatten().detach()
-    potentials = with_pins(trees.potentials.select(rows), [batch[row].pins for row in rows])
-    grammar = potentials.grammar
-    label_classes = np.array([CLASSES.index(grammar.polarity(x)) for x in grammar.symbols])
-    costs = np.zeros(potentials.node.shape, dtype=np.float32)
-    for cost, row in zip(costs, rows, strict=True):
-        for (start, end), wanted in batch[row].phrases.items():
-            cost[start, end - 1, wanted != label_classes] += _DISAGREEMENT_COSTS[wanted]
-    node = potentials.node - torch.from_numpy(costs).to(free.device)
-    node = node - _CROSSING_COST * _crossings([batch[row] for row in rows], node)[..., None]
-    guided = TreeDistribution(replace(potentials, node=node)).class_scores
-    classes = torch.tensor([labels[row] for row in rows], device=free.device)
-    return cross_entropy(guided - free, classes)
+def _targets(logits: Tensor, batch: Sequence[Sentence]) -> WeightedLosses:
+    """Each word belongs to an opinion's target, or does not. `logits` is [batch, word, word]."""
+    known = [(row, o) for row, s in enumerate(batch) for o in s.opinions if o.target is not None]
+    shares, wanted, real = np.zeros((3, len(known), logits.shape[1]), dtype=np.float32)
+    for at, (row, (words, target, _)) in enumerate(known):
+        shares[at, list(words)] = 1 / len(words)
+        wanted[at, list(target or ())] = 1
+        real[at, : len(batch[row].forms)] = 1
+    share, truth, weights = (torch.from_numpy(x).to(logits.device) for x in (shares, wanted, real))
+    odds = (share[..., None] * logits[[row for row, _ in known]]).sum(1)
+    losses = (binary_cross_entropy_with_logits(odds, truth, reduction="none") * weights).sum(1)
+    return losses, torch.ones_like(losses)
+
+
+def _strengths(strengths: Tensor, batch: Sequence[Sentence]) -> WeightedLosses:
+    """Each word of an opinion has its strength. `strengths` is [batch, word]."""
+    wanted, shares = np.zeros((2, *strengths.shape), dtype=np.float32)
+    for row, sentence in enumerate(batch):
+        for words, _, strength in sentence.opinions:
+            if strength:
+                wanted[row, list(words)] = min(strength, STRONGEST)
+                shares[row, list(words)] = 1 / len(words)
+    truth, weights = (torch.from_numpy(x).to(strengths.device) for x in (wanted, shares))
+    return smooth_l1_loss(strengths, truth, reduction="none"), weights
 
 
 def _bypass(potentials: Potentials) -> WeightedLosses:

@@ -11,13 +11,11 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from semtree.chart import TreeDistribution
 from semtree.evaluation.metrics import percent
 from semtree.models.semantic.model import Model
 from semtree.nn.network import Network
-from semtree.nn.runtime.batching import by_length
 from semtree.training.data.examples import Example
-from semtree.training.objectives.losses import pooled_verdicts, verdict_terms
+from semtree.training.objectives.losses import forward, verdict_terms
 from semtree.training.objectives.tree_losses import tree_terms
 from semtree.training.recipe import Schedule
 from semtree.training.run import loop
@@ -109,19 +107,9 @@ def _correction_loss(network: Network, examples: Sequence[Example]) -> Tensor:
 
     What is likely enough is left alone, since certainty about a few sentences costs all others.
     """
-    sentences = [sentence for example in examples for sentence in example.sentences]
-    labels = [e.label if len(e.sentences) == 1 else None for e in examples for _ in e.sentences]
-    batches = by_length([len(sentence.forms) for sentence in sentences])
-    losses, scores, summaries = [], [], []
-    for rows in batches:
-        reading = network([sentences[row].forms for row in rows])
-        trees = TreeDistribution(reading.potentials)
-        batch = [sentences[row] for row in rows]
-        losses.append(tree_terms(trees, batch, [labels[row] for row in rows])[0])
-        scores.append(trees.class_scores)
-        summaries.append(reading.summaries)
-    pooled = pooled_verdicts(network, examples, batches, scores, summaries)
-    losses.append(verdict_terms(pooled, examples)[0])
+    charts, verdicts = forward(network, examples)
+    losses = [tree_terms(chart.trees, chart.sentences, chart.labels)[0] for chart in charts]
+    losses.append(verdict_terms(verdicts, examples)[0])
     return (torch.cat(losses) - _LEARNED).relu().sum() / len(examples)
 
 
