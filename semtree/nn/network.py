@@ -1,6 +1,5 @@
 """An encoder with the sentiment composition module's heads and rule scores."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -81,13 +80,9 @@ class Network(StoredModule):
         self.strengths = StrengthHead(size) if settings.strength else None
 
     def forward(self, sentences: Sentences) -> Reading:
-        return self.read_batches([sentences])[0]
-
-    def read_batches(self, batches: Sequence[Sentences]) -> list[Reading]:
-        """Return a reading for each batch. The encoder may take them all at once."""
         if self.settings.mask_identity:
-            batches = [list(map(masked, batch)) for batch in batches]
-        return list(map(self._read, batches, self.encoder.encode_batches(batches)))
+            sentences = list(map(masked, sentences))
+        return self._read(sentences, self.encoder(sentences))
 
     def _read(self, sentences: Sentences, encoding: Encoding) -> Reading:
         device, (low, top) = self.binary.device, encoding

@@ -26,10 +26,6 @@ class Encoder(nn.Module):
     top_size: int
     base: BaseIdentity | None = None  # the pretrained encoder under it, if any
 
-    def encode_batches(self, batches: Sequence[Sentences]) -> list[Encoding]:
-        """Encode several batches, each padded to its own longest sentence."""
-        return [self(batch) for batch in batches]
-
     def use_int8(self, *, training: bool) -> None:
         """Multiply in integers where that is quicker. Unless training, weights must not change."""
 

@@ -2,7 +2,6 @@
 
 import re
 import threading
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -113,15 +112,6 @@ class TransformerEncoder(Encoder):
         self._merged = True
         if self._packed is None:
             merge_lora(self.model)
-
-    def encode_batches(self, batches: Sequence[Sentences]) -> list[Encoding]:
-        """Packed layers have no padding, so one pass serves sentences of all lengths."""
-        if self._packed is None:
-            return super().encode_batches(batches)
-        low, top = self([forms for batch in batches for forms in batch])
-        sizes, widths = list(map(len, batches)), (max(map(len, batch)) for batch in batches)
-        parts = zip(low.split(sizes), top.split(sizes), widths, strict=True)
-        return [Encoding(low[:, :width], top[:, :width]) for low, top, width in parts]
 
     def _split(self, form: str) -> list[int]:
         space = "" if self._natural_spacing and _ATTACHED.fullmatch(form) else " "
