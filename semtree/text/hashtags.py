@@ -3,10 +3,7 @@
 import math
 from functools import cache
 
-from safetensors import SafetensorError, safe_open
-
-from semtree.util import paths
-from semtree.util.errors import SemtreeError
+from semtree.text.vector_file import words_by_frequency
 
 _LONGEST_HASHTAG = 60  # letters
 # How common a word of one, two, three or more letters must be, as a rank. Short ones fit anywhere.
@@ -16,12 +13,7 @@ _RANK_LIMITS = (10, 150, 3_000, 30_000)
 @cache
 def _word_ranks() -> dict[str, int]:
     """Return the words of the shipped word vectors, each with its rank by frequency."""
-    try:
-        with safe_open(paths.VECTORS, "numpy") as file:
-            words = file.get_tensor("words").tobytes().decode().split("\n")
-    except (OSError, SafetensorError) as error:
-        raise SemtreeError(f"cannot read {paths.VECTORS}; install semtree again") from error
-    words = [w for w in words if w.isalpha() and (len(w) > 1 or w in "ai")]
+    words = [w for w in words_by_frequency() if w.isalpha() and (len(w) > 1 or w in "ai")]
     return {word: rank for rank, word in enumerate(words, 1)}
 
 

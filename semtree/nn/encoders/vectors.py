@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from semtree.text.emoji import spell_out
-from semtree.util import paths
+from semtree.text.vector_file import read_array, words_by_frequency
 from semtree.util.errors import SemtreeError
 from semtree.util.files import write_atomically
 
@@ -105,12 +105,8 @@ def _guesses(word: str) -> Iterator[list[str]]:
 
 @cache
 def shared_vectors() -> WordVectors:
-    try:
-        tensors = safetensors.torch.load_file(paths.VECTORS)
-    except (OSError, safetensors.SafetensorError) as error:
-        raise SemtreeError(f"cannot read {paths.VECTORS}; install semtree again") from error
-    words = tensors["words"].numpy().tobytes().decode().split("\n")
-    return WordVectors(words, tensors["codes"], tensors["codebook"])
+    codes, codebook = (torch.from_numpy(read_array(name)) for name in ("codes", "codebook"))
+    return WordVectors(words_by_frequency(), codes, codebook)
 
 
 def _shared_if_same(fingerprint: str) -> WordVectors:
