@@ -5,13 +5,13 @@ import streamlit as st
 from semtree.util.quoting import in_markdown, shortened
 from semtree.web import widgets
 from semtree.web.reviews import session as review_session
-from semtree.web.reviews import shelf as review_shelf
+from semtree.web.reviews import start as review_start
 from semtree.web.reviews import views as review_views
 
 widgets.set_up_page("Reviews")
 if not (stored := review_session.current_run()):
     st.subheader("What do people like and dislike, and why?", anchor=False)
-    review_shelf.choose_file()
+    review_start.choose_file()
     st.stop()
 with (bar := st.container(horizontal=True, vertical_alignment="center")):
     heading = st.container(width="stretch")
@@ -20,9 +20,9 @@ with widgets.user_errors():
     record = stored.read()
     if record.column is None:
         heading.markdown(f"**{in_markdown(record.name)}**")
-        review_shelf.choose_column(stored)
+        review_start.choose_column(stored)
     else:
         about = f": “{shortened(record.column_title, 60)}”, read by {record.model}"
         heading.markdown(f"**{in_markdown(record.name)}**{in_markdown(about)}")
-        bar.button("Another column or model", on_click=review_shelf.start_again, args=(stored,))
+        bar.button("Another column or model", on_click=review_start.start_again, args=(stored,))
         review_views.results(review_session.started(stored))

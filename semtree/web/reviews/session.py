@@ -21,7 +21,7 @@ T = TypeVar("T")
 LIMITS = Limits(megabytes=100, unpacked_megabytes=400, rows=200_000, cells=5_000_000)
 
 
-def shelf() -> VisitorRuns:
+def visitor_runs() -> VisitorRuns:
     return VisitorRuns(visitor.key())
 
 
@@ -37,7 +37,7 @@ def current_run() -> StoredRun | None:
     state = st.session_state
     remembered("reviews_run", restore="reviews_run" not in state)  # on this page the address wins
     wanted = st.query_params.get("run") or state.setdefault("reviews_run", None)
-    if wanted and (stored := shelf().find(wanted)):
+    if wanted and (stored := visitor_runs().find(wanted)):
         state.reviews_run = stored.id
         if st.query_params.get("run") != stored.id:
             st.query_params["run"] = stored.id

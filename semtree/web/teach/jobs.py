@@ -9,13 +9,13 @@ import semtree
 from semtree import Correction, SemtreeError
 from semtree.core.correction_files import written
 from semtree.util.files import write_atomically
-from semtree.web.visitor.model_shelf import CORRECTIONS, ModelShelf, Record, TaughtModel
+from semtree.web.visitor.own_models import CORRECTIONS, Record, TaughtModel, VisitorModels
 
-_JOBS: dict[Path, "Job"] = {}  # the latest of each shelf
+_JOBS: dict[Path, "Job"] = {}  # the latest of each visitor
 
 
 class Job(threading.Thread):
-    """It leaves a model on the shelf that is not kept yet, or else a `failure`."""
+    """It leaves the visitor a model that is not kept yet, or else a `failure`."""
 
     def __init__(
         self,
@@ -55,12 +55,12 @@ class Job(threading.Thread):
         )
 
 
-def latest(shelf: ModelShelf) -> Job | None:
-    return _JOBS.get(shelf.folder)
+def latest(owned: VisitorModels) -> Job | None:
+    return _JOBS.get(owned.folder)
 
 
 def begin(
-    shelf: ModelShelf,
+    owned: VisitorModels,
     start: tuple[str, Path],
     corrections: Sequence[Correction],
     texts: Sequence[str],
@@ -69,6 +69,6 @@ def begin(
 
     `texts` are other sentences, whose verdicts are compared afterwards.
     """
-    if not (running := latest(shelf)) or not running.is_alive():
-        _JOBS[shelf.folder] = job = Job(shelf.reserve(start[0]), start, corrections, texts)
+    if not (running := latest(owned)) or not running.is_alive():
+        _JOBS[owned.folder] = job = Job(owned.reserve(start[0]), start, corrections, texts)
         job.start()

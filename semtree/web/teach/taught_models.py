@@ -11,7 +11,7 @@ from semtree.util.quoting import in_html, in_markdown, shortened
 from semtree.web import visitor, widgets
 from semtree.web.teach import jobs, teach_corrections
 from semtree.web.visitor import kept_corrections
-from semtree.web.visitor.model_shelf import CORRECTIONS, ModelShelf, Record, TaughtModel
+from semtree.web.visitor.own_models import CORRECTIONS, Record, TaughtModel, VisitorModels
 from semtree.web.widgets import model_choice
 from semtree.web.widgets.two_trees import side_by_side
 
@@ -20,10 +20,10 @@ _CHANGES_IN_VIEW = 6  # more of them scroll
 
 
 def controls(start: str) -> None:
-    shelf, corrections = ModelShelf(visitor.key()), kept_corrections.kept()
-    job = jobs.latest(shelf)
+    owned, corrections = VisitorModels(visitor.key()), kept_corrections.kept()
+    job = jobs.latest(owned)
     is_teaching = job is not None and job.is_alive()
-    models = shelf.models()
+    models = owned.models()
     is_done = any(_was_taught(model, start, corrections) for model in models)
     count = f"{len(corrections)} correction{'s' * (len(corrections) != 1)}"
     if st.button(
@@ -36,7 +36,7 @@ def controls(start: str) -> None:
             reviews = teach_corrections.open_reviews(start)
             texts = [s.tree.text for review in reviews for s in review.explanation.sentences]
             folder = widgets.model_folder(start)
-            jobs.begin(shelf, (start, folder), corrections, texts[:_MOST_COMPARED])
+            jobs.begin(owned, (start, folder), corrections, texts[:_MOST_COMPARED])
             st.rerun()
     with st.container():
         if job and is_teaching:

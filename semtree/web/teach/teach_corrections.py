@@ -142,7 +142,7 @@ def open_reviews(name: str) -> list[Review]:
 
 def _open_report() -> Report | None:
     run_id = st.session_state.get(remembered("reviews_run"))
-    stored = review_session.shelf().find(run_id) if run_id else None
+    stored = review_session.visitor_runs().find(run_id) if run_id else None
     run = background.in_memory(stored) if stored else None
     return run.report() if run else None
 

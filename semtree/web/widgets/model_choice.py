@@ -11,7 +11,7 @@ from semtree import store
 from semtree.store import bases
 from semtree.util.quoting import in_markdown
 from semtree.web import visitor
-from semtree.web.visitor import model_shelf
+from semtree.web.visitor import own_models
 from semtree.web.visitor.tab_memory import remembered
 
 OPENING_VARIABLE = "SEMTREE_APP_MODEL"
@@ -31,13 +31,13 @@ def opening_model() -> str:
 
 def offered() -> dict[str, Path]:
     """Return the folder of each model that this visitor can choose: the app's, and their own."""
-    taught = model_shelf.ModelShelf(visitor.key()).models()
+    taught = own_models.VisitorModels(visitor.key()).models()
     return store.offered() | {model.name: model.folder for model in taught if model.is_kept}
 
 
 def is_offered(name: str) -> bool:
     """Whose taught model it is shows once the browser has answered, so the page waits for that."""
-    if model_shelf.SUFFIX in name and name not in offered() and not visitor.is_known():
+    if own_models.SUFFIX in name and name not in offered() and not visitor.is_known():
         st.stop()
     return name in offered()
 

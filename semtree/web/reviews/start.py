@@ -23,7 +23,7 @@ _HEADERS = {"Guess": None, "Yes": True, "No": False}
 
 def _add(name: str, content: bytes, layout: Layout | None = None) -> None:
     with widgets.user_errors(stop=False):
-        open_run(session.shelf().add(name, content, layout))
+        open_run(session.visitor_runs().add(name, content, layout))
 
 
 def start_again(stored: StoredRun) -> None:
@@ -56,7 +56,7 @@ def choose_file() -> None:
         f"({LIMITS.unpacked_megabytes:.0f} MB unpacked). `semtree report` takes larger files. "
         "The sample's reviews are invented."
     )
-    if earlier := session.shelf().runs():
+    if earlier := session.visitor_runs().runs():
         st.markdown("**Your runs**")
         for stored in earlier:
             _list_run(stored)

@@ -85,7 +85,7 @@ class TaughtModel:
         shutil.rmtree(self.folder.parent, ignore_errors=True)
 
 
-class ModelShelf:
+class VisitorModels:
     """One visitor's models. The folder is named by a hash, which does not give the key away."""
 
     def __init__(self, visitor_key: str) -> None:

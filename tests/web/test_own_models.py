@@ -6,52 +6,52 @@ from datetime import UTC, datetime
 import pytest
 
 from semtree import Bracket, Correction, PinLabel, SemtreeError, store
-from semtree.web.visitor import model_shelf
+from semtree.web.visitor import own_models
 from semtree.web.visitor.kept_corrections import merged
-from semtree.web.visitor.model_shelf import ModelShelf, Record
+from semtree.web.visitor.own_models import Record, VisitorModels
 
 COUNTS = dict.fromkeys(("taught", "held_before", "held_after", "compared"), 1)
 LISTS = {name: [] for name in ("corrected", "missed", "skipped", "changed")}
 
 
 @pytest.fixture
-def shelf(tmp_path, monkeypatch):
+def owned(tmp_path, monkeypatch):
     monkeypatch.setenv("SEMTREE_RUNS", str(tmp_path))
-    return ModelShelf("mine")
+    return VisitorModels("mine")
 
 
-def add(shelf, start="tiny"):
-    (model := shelf.reserve(start)).folder.mkdir(parents=True)
+def add(owned, start="tiny"):
+    (model := owned.reserve(start)).folder.mkdir(parents=True)
     (model.folder / store.WEIGHTS).touch()
     model.write(Record(start=start, created=datetime.now(UTC), **COUNTS, **LISTS))
     return model
 
 
-def test_models_get_distinct_names_and_belong_to_one_visitor(shelf):
-    first, second = add(shelf), add(shelf, "tiny-taught")
+def test_models_get_distinct_names_and_belong_to_one_visitor(owned):
+    first, second = add(owned), add(owned, "tiny-taught")
     assert (first.name, second.name) == ("tiny-taught", "tiny-taught-2")
     second.keep()
     assert (first.is_kept, second.is_kept) == (False, True)
-    assert ModelShelf("yours").models() == []
+    assert VisitorModels("yours").models() == []
     first.delete()
-    assert shelf.models() == [second]
-    assert add(shelf).folder != first.folder  # which a cache may still hold
+    assert owned.models() == [second]
+    assert add(owned).folder != first.folder  # which a cache may still hold
 
 
-def test_a_full_shelf_deletes_nothing(shelf):
-    for _ in range(model_shelf.MOST_MODELS):
-        add(shelf)
+def test_the_limit_deletes_nothing(owned):
+    for _ in range(own_models.MOST_MODELS):
+        add(owned)
     with pytest.raises(SemtreeError, match="delete one first"):
-        shelf.reserve("tiny")
-    assert len(shelf.models()) == model_shelf.MOST_MODELS
+        owned.reserve("tiny")
+    assert len(owned.models()) == own_models.MOST_MODELS
 
 
 @pytest.mark.parametrize(
     ("content", "message"), [("{", "damaged"), (json.dumps({"format": 2}), "newer semtree")]
 )
-def test_an_unreadable_record_is_listed_but_not_offered(shelf, content, message):
-    ((model := add(shelf)).folder / "teaching.json").write_text(content)
-    assert (shelf.models(), model.is_kept) == ([model], False)
+def test_an_unreadable_record_is_listed_but_not_offered(owned, content, message):
+    ((model := add(owned)).folder / "teaching.json").write_text(content)
+    assert (owned.models(), model.is_kept) == ([model], False)
     with pytest.raises(SemtreeError, match=message):
         model.read()
 
