@@ -20,8 +20,7 @@ import timing
 import semtree
 from semtree.reviews.report.counting import ScoredFile
 from semtree.reviews.report.sheet import Sheet
-from semtree.reviews.scoring.pipeline import results_of
-from semtree.reviews.scoring.results import score, with_embeddings
+from semtree.reviews.scoring.pipeline import Scorer
 from semtree.tables.reading import open_table
 
 POOL = 500  # reviews of two real sentences each
@@ -41,11 +40,11 @@ def write_export(path: Path, pool: list[str], count: int) -> None:
 def measure(path: Path, pool: list[str]) -> tuple[float, int]:
     """Return the processor's seconds from a file to its HTML report, and the peak memory."""
     model, lexicon = semtree.load(), semtree.Lexicon()
-    results = with_embeddings(pool, score(model, pool, lexicon, details=True))
+    results = Scorer.for_report(model, lexicon).results(pool)
     known = dict(zip(pool, results, strict=True))
     start = time.process_time()
     sheet = Sheet(open_table(path))
-    replayed = results_of(sheet.stacked([0]), lambda texts: [known[text] for text in texts])
+    replayed = (known[text] for text in sheet.stacked([0]))
     file = ScoredFile.of(sheet, [0], replayed, model.name, lexicon)
     semtree.Report.of(file, sheet.guess(0)).save(path.with_suffix(".html"))
     return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

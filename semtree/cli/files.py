@@ -16,11 +16,9 @@ from semtree.tables.table import Layout, Table
 from semtree.util.files import replacing
 
 
-def read_lexicon(path: Path | None) -> Lexicon | None:
+def read_lexicon(path: Path | None) -> Lexicon:
     """Read the lexicon that a command is given, if any, and show its warnings."""
-    if path is None:
-        return None
-    lexicon = Lexicon.read(path)
+    lexicon = Lexicon.read(path) if path else Lexicon()
     for warning in lexicon.warnings:
         warn(warning)
     return lexicon

@@ -7,7 +7,6 @@ from typer import Option
 from semtree.cli import options
 from semtree.cli.files import layout_of, opened_table, read_lexicon
 from semtree.cli.messages import say
-from semtree.lexicon import Lexicon
 from semtree.tables import writing
 from semtree.tables.reading import suffix_format
 from semtree.util.errors import SemtreeError
@@ -44,7 +43,8 @@ def predict(
     """Explain every row of a file. Run it again to resume."""
     from semtree.reviews.scoring import predicting
     from semtree.reviews.scoring.output import FORMATS_ARE_LOST, loses_formats
-    from semtree.reviews.scoring.workers import Scorer
+    from semtree.reviews.scoring.pipeline import Scorer
+    from semtree.reviews.scoring.workers import StoredModel
 
     if trees and opinions:
         raise SemtreeError("--trees holds the opinions already; give it or --opinions")
@@ -53,15 +53,13 @@ def predict(
     if trees and format not in ("json", "jsonl"):
         raise SemtreeError("--trees needs JSON or JSON Lines; end the output's name in .jsonl")
     check_output(output, file, lexicon)
-    entries = read_lexicon(lexicon) or Lexicon()
-    scorer = Scorer.of(
-        model, device, base, entries, int8=not no_int8, trees=trees, details=opinions
-    )
+    entries, stored = read_lexicon(lexicon), StoredModel.find(model, device, base, int8=not no_int8)
+    scorer = Scorer(stored, entries, scheduler, trees=trees, details=opinions)
     layout = layout_of(input_format, sheet, header, delimiter, encoding)
     with opened_table(file, layout, column) as (table, text_column):
         if format == "xlsx" and loses_formats(table):
             say(FORMATS_ARE_LOST)
-        job = predicting.Job(table, text_column, scorer, scheduler)
+        job = predicting.Job(table, text_column, scorer)
         counts = predicting.predict(job, output, format, raw=raw)
     summary = ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
     say(f"Wrote {output}: {summary}" if output else summary)

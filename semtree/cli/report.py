@@ -1,12 +1,10 @@
 """`semtree report`"""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
-import semtree
 from semtree.cli import options
 from semtree.cli.files import layout_of, opened_table, read_lexicon
 from semtree.cli.messages import say
@@ -16,9 +14,6 @@ from semtree.tables import writing
 from semtree.util.errors import SemtreeError
 from semtree.util.files import write_atomically
 from semtree.util.overwriting import check_output, sealed
-
-if TYPE_CHECKING:
-    from semtree.reviews.scoring.results import Result
 
 _ORDERS = ("day-first", "month-first", "year-first")
 _OR_NONE = "Default: a guess; '' is none."
@@ -79,8 +74,8 @@ def report(
     """Report what a file's reviews complain of, praise and ask for, and what changed."""
     from semtree.reviews.report.sheet import Sheet
     from semtree.reviews.scoring import predicting
-    from semtree.reviews.scoring.pipeline import results_of
-    from semtree.reviews.scoring.workers import Scorer
+    from semtree.reviews.scoring.pipeline import Scorer
+    from semtree.reviews.scoring.workers import StoredModel
     from semtree.reviews.themes.codebook import Themes
 
     format = options.output_format(output, format, FORMATS, "json")
@@ -90,8 +85,8 @@ def report(
     if output and save_themes and output.resolve() == save_themes.resolve():
         raise SemtreeError("the report and the themes need a file each")
     saved = Themes.read(themes) if themes else None
-    entries = read_lexicon(lexicon) or semtree.Lexicon()
-    scorer = Scorer.of(model, device, base, entries, int8=not no_int8, details=True)
+    entries, stored = read_lexicon(lexicon), StoredModel.find(model, device, base, int8=not no_int8)
+    scorer = Scorer.for_report(stored, entries, scheduler)
     layout = layout_of(input_format, sheet, header, delimiter, encoding)
     with opened_table(file, layout, column[0] if column else None, several=True) as (table, _):
         cached = Sheet(table)
@@ -106,20 +101,15 @@ def report(
     if format == "xlsx":
         writing.check_fits_workbook(cached.table.rows())
 
-    def rescore(texts: list[str], tried: semtree.Lexicon) -> "list[Result]":
-        with_entry = replace(scorer, entries=tuple(tried.items()))
-        return list(results_of(texts, with_entry, scheduler=scheduler))
-
     from semtree.reviews.library import Report
     from semtree.reviews.report.counting import ScoredFile
 
     # All questions are scored as one column, so that one journal resumes them.
-    texts = cached.as_one_column(questions)
-    job = predicting.Job(texts, 0, replace(scorer, embeddings=True), scheduler)
+    job = predicting.Job(cached.as_one_column(questions), 0, scorer)
     with predicting.scoring_for(job, output) as scored_rows:
         results = (result for _, result in scored_rows)
         scored = ScoredFile.of(cached, questions, results, Path(model).name, entries)
-        found = Report.of(scored, choices, saved).with_suggestions(rescore)
+        found = Report.of(scored, choices, saved).with_suggestions(scorer.rescore)
         if save_themes:
             content = found.definitions.to_bytes()
             write_atomically(save_themes, content if in_place else sealed(content))

@@ -18,8 +18,7 @@ from semtree.reviews.report.selection import Selection
 from semtree.reviews.report.sheet import Choices, Sheet
 from semtree.reviews.report.suggestions import Rescore, suggest
 from semtree.reviews.report.value import ReportValue
-from semtree.reviews.scoring.pipeline import results_of
-from semtree.reviews.scoring.results import score
+from semtree.reviews.scoring.pipeline import Scorer
 from semtree.reviews.themes.codebook import Themes
 from semtree.reviews.themes.definitions import Example
 from semtree.reviews.themes.quotes import Quote, quote_of
@@ -157,10 +156,10 @@ def report(
     if not isinstance(loaded, Model):
         raise SemtreeError(f"{loaded!r} gives no opinions; only a semantic-tree model does")
     entries = lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon, loaded.grammar)
-    scorer = partial(score, loaded, details=True)
-    results = results_of(table.stacked(columns), partial(scorer, lexicon=entries))
+    scorer = Scorer.for_report(loaded, entries)
+    results = scorer.results(table.stacked(columns))
     file = ScoredFile.of(table, columns, results, loaded.name, entries)
-    return Report.of(file, choices, saved).with_suggestions(scorer)
+    return Report.of(file, choices, saved).with_suggestions(scorer.rescore)
 
 
 def _as_table(reviews: Any, sheet: str | None) -> Table:

@@ -79,6 +79,11 @@ def _content(folder: Path) -> dict[str, Any]:
         raise SemtreeError(f"{path} is not the settings of a semtree model")
     if content["format"] > FORMAT:
         raise SemtreeError(f"{folder} has the newer format {content['format']}; upgrade semtree")
+    if content.get("kind") == "tagger":
+        raise SemtreeError(
+            f"{folder} holds a tagger of semtree 0.1.0, a model with no tree that later versions "
+            "cannot run; evaluate it with 0.1.0, and for a teacher name a semantic-tree model"
+        )
     return content
 
 

@@ -16,8 +16,8 @@ from pyarrow import parquet
 
 from semtree import render
 from semtree.cli import main
+from semtree.reviews.scoring import pipeline
 from semtree.reviews.scoring import results as scoring
-from semtree.reviews.scoring import workers
 from semtree.util.limits import MAX_CHARACTERS
 from tests.models.test_awkward_inputs import ROWS as AWKWARD
 
@@ -181,7 +181,7 @@ def scored(monkeypatch):
         texts.extend(chunk)
         return scoring.score(model, chunk, *given, **options)
 
-    monkeypatch.setattr(workers, "score", counting)
+    monkeypatch.setattr(pipeline, "score", counting)
     return texts
 
 
@@ -240,7 +240,7 @@ def test_a_run_with_other_settings_starts_afresh(tmp_path, capsys):
     (lexicon := tmp_path / "words.csv").write_text("awful,P\nwonderful,N\n")
     cut_off_before_writing(source, output, "--lexicon", lexicon)
     assert_complete(predict(source, output), 2)
-    assert "another version, model or options, so the run starts afresh" in capsys.readouterr().err
+    assert "another model or other options, so the run starts afresh" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -298,7 +298,7 @@ def test_an_input_that_changes_stops_the_run(tmp_path, monkeypatch, capsys, chan
             source.unlink()
         return scoring.score(*given, **options)
 
-    monkeypatch.setattr(workers, "score", meddling)
+    monkeypatch.setattr(pipeline, "score", meddling)
     status = main(["predict", "in.csv", *MODEL, *output])
     if change == "saved as it was":
         assert status == 0

@@ -83,15 +83,20 @@ def link(path):
 def run(path):
     """A run of the Reviews page, after that page has opened it."""
     (stored,) = (run for run in VisitorRuns(VISITOR).runs() if run.id == path.name)
-    app = _app().run().switch_page("pages/reviews.py")
-    app.session_state.visitor_key, app.query_params["run"] = VISITOR, stored.id
+    app = opened_run(stored)
     return {
-        "problems": _problems(app.run()),
+        "problems": _problems(app),
         "shown": any(stored.read().name.split(".")[0] in text.value for text in app.markdown),
         "record": stored.read().model_dump(mode="json", exclude={"format", "finished", "place"}),
         "file": stored.upload.read_text("utf-8"),
         "themes": _themes(stored.read_themes()),
     }
+
+
+def opened_run(stored):
+    app = _app().run().switch_page("pages/reviews.py")
+    app.session_state.visitor_key, app.query_params["run"] = VISITOR, stored.id
+    return app.run()
 
 
 def _app():

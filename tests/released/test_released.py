@@ -13,8 +13,10 @@ from streamlit.testing.v1 import AppTest
 
 import semtree
 from semtree.cli import main
+from semtree.reviews.runs import background
+from semtree.reviews.runs.stored import StoredRun
 from tests.released.frozen import RELEASES, ROOT, TOLERANCE, differences, expected
-from tests.released.readers import APP, READERS
+from tests.released.readers import APP, READERS, opened_run
 
 DIGESTS = {"1f22449": "b0cfcc5bd8883d53", "241c2e6": "2ba2fdc8ce5eb156"}
 FIXTURES = [(release, fixture) for release in RELEASES for fixture in expected(release)]
@@ -22,13 +24,53 @@ INTERFACE = json.loads((ROOT / "1f22449" / "interface.json").read_bytes())
 ROUNDED = 2e-3  # predict writes three decimals
 
 
+@pytest.fixture
+def enter(tmp_path, monkeypatch):
+    """Work in a copy of a release's folder."""
+
+    def enter(release):
+        monkeypatch.chdir(shutil.copytree(ROOT, tmp_path / "released") / release)
+        monkeypatch.setenv("SEMTREE_RUNS", str(Path("runs").resolve()))
+
+    return enter
+
+
 @pytest.mark.parametrize(("release", "fixture"), FIXTURES)
-def test_a_stored_file_opens_with_its_content(release, fixture, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(ROOT, tmp_path / "released") / release)
-    monkeypatch.setenv("SEMTREE_RUNS", str(Path("runs").resolve()))
+def test_a_stored_file_opens_with_its_content(release, fixture, enter):
+    enter(release)
     kind = fixture.partition("/")[0]
     tolerance = ROUNDED if kind in ("commands", "journals") else TOLERANCE
     assert differences(READERS[kind](Path(fixture)), expected(release)[fixture], tolerance) == []
+
+
+@pytest.mark.parametrize(
+    ("release", "cause"), [("1f22449", "another version of semtree"), ("241c2e6", "cannot be read")]
+)
+def test_a_command_that_was_cut_off_says_why_it_starts_afresh(release, cause, enter, capsys):
+    enter(release)
+    READERS["journals"](Path("journals/predict"))
+    assert re.search(f"{cause}.*, so the run starts afresh", capsys.readouterr().err)
+
+
+def test_an_unfinished_run_says_why_it_is_read_again_and_keeps_the_visitors_work(enter):
+    enter("1f22449")
+    (journal,) = Path("runs").resolve().glob("*/*/results.sqlite")
+    stored = StoredRun(journal.parent)
+    stored.update(finished=False)
+    record, themes = stored.read(), stored.read_themes()
+    app = opened_run(stored)
+    (run := background.in_memory(stored)).wait()
+    (notice,) = app.run().info
+    assert re.search("another version of semtree.*read again", notice.value)
+    assert (len(run.report().scored), run.report().given_themes) == (record.rows, themes)
+    assert (stored.read().choices, stored.read().entries) == (record.choices, record.entries)
+
+
+@pytest.mark.parametrize("command", ["evaluate --data . --model", "explain Good --model"])
+def test_a_taggers_folder_is_refused_by_name(command, tmp_path, capsys):
+    (tmp_path / "settings.json").write_text('{"format": 2, "kind": "tagger", "name": "tagger"}')
+    assert main([*command.split(), str(tmp_path)]) == 2
+    assert "holds a tagger of semtree 0.1.0" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("release", RELEASES)

@@ -2,9 +2,9 @@
 
 import csv
 import json
+import pickle
 import shutil
 import subprocess
-from dataclasses import replace
 
 import lxml.html
 import openpyxl
@@ -14,8 +14,9 @@ import pytest
 import semtree
 from semtree import SemtreeError, Themes
 from semtree.cli import main
+from semtree.reviews.scoring.pipeline import Scorer
 from semtree.reviews.scoring.scored import ScoredTexts
-from semtree.reviews.scoring.workers import Scorer
+from semtree.reviews.scoring.workers import StoredModel
 from semtree.util import paths
 from tests.reviews.marked import by_terms, report_of
 
@@ -173,9 +174,11 @@ def test_every_count_of_the_first_page_links_to_its_quotes():
 
 
 def test_the_workers_embed_the_opinions(monkeypatch):
-    scorer = Scorer.of("bilstm-paper", "cpu", None, {}, int8=True, details=True)
+    scorer = Scorer.for_report(
+        StoredModel.find("bilstm-paper", "cpu", None, int8=True), semtree.Lexicon()
+    )
     texts = ["The lid is awful. The price is wonderful.", ""]
-    results = replace(scorer, embeddings=True)(texts)
+    results = pickle.loads(pickle.dumps(scorer._score))(texts)
     monkeypatch.setattr("semtree.reviews.scoring.results.embed", None)
     scored = ScoredTexts(zip(texts, results, strict=True))
     assert len(scored.embeddings(scored.opinions_in(0))) == len(results[0].opinions) > 0
@@ -214,7 +217,7 @@ def test_a_data_frame_a_list_and_a_lexicon(paper_model):
 )
 def test_a_refusal_comes_before_any_work(tmp_path, monkeypatch, capsys, options, cause):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("semtree.reviews.scoring.workers.score", None)
+    monkeypatch.setattr("semtree.reviews.scoring.pipeline.score", None)
     (tmp_path / "in.csv").write_text(
         "text,shop,day\nIt is good,York,01/02/2026\nBad,Hull,03/04/2026"
     )

@@ -5,6 +5,7 @@ import os
 import shutil
 import time
 
+import numpy as np
 import pytest
 
 from semtree import Lexicon, SemtreeError, Themes
@@ -13,6 +14,7 @@ from semtree.reviews.runs import background
 from semtree.reviews.runs import stored as runs
 from semtree.reviews.runs.background import Run
 from semtree.reviews.runs.stored import VisitorRuns
+from semtree.reviews.scoring import pipeline
 from semtree.reviews.scoring import results as scoring
 from semtree.tables.reading import open_table
 from tests.released.frozen import ROOT
@@ -33,12 +35,12 @@ def scored(monkeypatch):
     """The texts that reach the model, four at a time."""
     texts = []
 
-    def counting(model, chunk, **options):
+    def counting(model, chunk, *given, **options):
         texts.extend(chunk)
-        return scoring.score(model, chunk, **options)
+        return scoring.score(model, chunk, *given, **options)
 
-    monkeypatch.setattr(background, "score", counting)
-    monkeypatch.setattr("semtree.reviews.scoring.pipeline._MOST_ROWS", 4)
+    monkeypatch.setattr(pipeline, "score", counting)
+    monkeypatch.setattr(pipeline, "_MOST_ROWS", 4)
     return texts
 
 
@@ -74,7 +76,6 @@ def test_first_results_show_and_a_stopped_run_resumes_in_another_process(
     assert (scored, run.stored.read().finished) == (TEXTS, True)
 
 
-@pytest.mark.filterwarnings("ignore:.*starts afresh")
 def test_a_new_model_keeps_a_finished_run_and_is_never_mixed_with_the_old(reopen, scored, stored):
     results = list(finish(reopen()).scored)
     run = reopen("retrained")
@@ -83,8 +84,8 @@ def test_a_new_model_keeps_a_finished_run_and_is_never_mixed_with_the_old(reopen
     finish(run, Lexicon({"blorpy": "P"}))
     assert (scored, run.is_outdated) == (TEXTS * 2, False)
     stored.update(finished=False)
-    finish(reopen("retrained again"))
-    assert scored == TEXTS * 3
+    finish(run := reopen("retrained again"))
+    assert (scored, "another model" in run.discarded) == (TEXTS * 3, True)
 
 
 def test_a_finished_run_of_the_last_release_opens_with_its_results(tmp_path, scored, paper_model):
@@ -98,6 +99,22 @@ def test_a_finished_run_of_the_last_release_opens_with_its_results(tmp_path, sco
         ("nice", "opinion", 2),
         ("terrible", "opinion", -2),
     ]
+
+
+def test_a_new_theme_encoder_embeds_the_kept_opinions_again_and_only_once(
+    reopen, scored, monkeypatch
+):
+    def embeddings(report):
+        return report.scored.embeddings(np.arange(len(report.scored.opinions)))
+
+    before, embed, passages = finish(reopen()), scoring.embed, []
+    monkeypatch.setattr(scoring, "embed", lambda given: passages.extend(given) or -embed(given))
+    assert (embeddings(finish(reopen())) == embeddings(before)).all()
+    monkeypatch.setattr(scoring, "encoder_fingerprint", lambda: "another")
+    for after in (finish(reopen()), finish(reopen())):
+        assert list(after.scored) == list(before.scored)
+        assert (embeddings(after) == -embeddings(before)).all()
+    assert (scored, len(passages)) == (TEXTS, len(before.scored.opinions))
 
 
 def test_a_lexicon_change_scores_only_the_rows_that_hold_it(reopen, scored):
@@ -143,7 +160,7 @@ def test_a_failure_is_told_and_can_be_retried(reopen, monkeypatch):
 
     run = reopen()
     with monkeypatch.context() as broken:
-        broken.setattr(background, "score", fail)
+        broken.setattr(pipeline, "score", fail)
         run.keep_up_with(None)
         run.wait()
     assert (run.failure, run.report()) == ("the disk is full", None)

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,8 +20,7 @@ from semtree.reviews.report.sheet import Sheet
 from semtree.reviews.report.suggestions import Suggestion
 from semtree.reviews.runs.stored import StoredRun
 from semtree.reviews.scoring.journal import Journal
-from semtree.reviews.scoring.pipeline import ScoreChunk, results_of
-from semtree.reviews.scoring.results import Result, score, with_embeddings
+from semtree.reviews.scoring.pipeline import Scorer
 from semtree.reviews.themes.codebook import Themes
 from semtree.reviews.themes.discovery import with_edits
 from semtree.util.errors import SemtreeError
@@ -58,8 +57,10 @@ class Run:
         self.done = 0  # texts
         self.failure: str | None = None
         self.is_outdated = False  # its results are of another version of semtree or of the model
+        self.discarded: str | None = None  # why earlier results were dropped, if they were
         self._identity = f"{__version__} {fingerprint}"
-        self._lexicon = Lexicon(record.entries, model.grammar)  # of the journal's results
+        # Its lexicon is that of the journal's results.
+        self._scorer = Scorer.for_report(model, Lexicon(record.entries, model.grammar))
         self._report: Report | None = None
         self._suggestions: dict[Hashable, Sequence[Suggestion] | None] = {}
         self._thread: threading.Thread | None = None
@@ -77,7 +78,7 @@ class Run:
     def keep_up_with(self, lexicon: Lexicon | None) -> None:
         """Start on whatever is left to do. None keeps the lexicon that the run has."""
         with self._starting:
-            wanted = self._lexicon if lexicon is None else lexicon
+            wanted = self._scorer.lexicon if lexicon is None else lexicon
             is_current = self.file and self.file.is_complete and self.file.lexicon == wanted
             if not (is_current or self.is_busy or self.is_stopped or self.failure):
                 self._thread = threading.Thread(target=self._work, args=(wanted,), daemon=True)
@@ -146,15 +147,15 @@ class Run:
         )
 
     def look_for_suggestions(self, report: Report) -> None:
-        found = report.with_suggestions(partial(score, self.model)).suggestions
+        found = report.with_suggestions(self._scorer.rescore).suggestions
         self._suggestions = {(report.file, report.column, report.choices.rating): found}
 
     def _work(self, lexicon: Lexicon) -> None:
         """A finished run keeps its results through an upgrade, until its lexicon changes."""
         try:
-            is_final = self.stored.read().finished and lexicon == self._lexicon
+            is_final = self.stored.read().finished and lexicon == self._scorer.lexicon
             journal = Journal(self.stored.journal, self._identity, keep_other=is_final)
-            self.is_outdated = journal.identity != self._identity
+            self.is_outdated, self.discarded = journal.identity != self._identity, journal.discarded
             with closing(journal):
                 self._score(journal, lexicon)
         except SemtreeError as error:
@@ -167,34 +168,31 @@ class Run:
 
     def _score(self, journal: Journal, lexicon: Lexicon) -> None:
         self.done, before, concerned = 0, self.file, None
-        if lexicon != self._lexicon:
+        if lexicon != self._scorer.lexicon:
             concerned = self._rows_concerned(lexicon) if len(journal) else []
             journal.forget(concerned)
             self.stored.update(entries=dict(lexicon), finished=False)
-            self._lexicon = lexicon
-
-        def scorer(texts: list[str]) -> list[Result]:
-            return with_embeddings(texts, score(self.model, texts, lexicon=lexicon, details=True))
-
+            self._scorer = replace(self._scorer, lexicon=lexicon)
         shown = before.texts_read if before else 0
         shown_at = max(_FIRST_SHOWN, len(journal), shown + 1)
-        for _ in results_of(self.sheet.stacked(self.columns), scorer, journal):
+        for _ in self._scorer.results(self.sheet.stacked(self.columns), journal):
             self.done += 1
             if self.is_stopped and self.done < self.total:
                 if self.done > shown:
-                    self._show(journal, scorer, lexicon)
+                    self._show(journal)
                 return
             if shown_at <= self.done < self.total:
-                self._show(journal, scorer, lexicon)
+                self._show(journal)
                 shown_at *= _GROWTH
-        after = self._show(journal, scorer, lexicon)
+        after = self._show(journal)
         self.stored.update(finished=True)
         if before and concerned is not None:
             self.last_change = self._change(before, after, concerned)
 
-    def _show(self, journal: Journal, scorer: ScoreChunk, lexicon: Lexicon) -> ScoredFile:
+    def _show(self, journal: Journal) -> ScoredFile:
         """Count the results so far here, so that the page need not wait for that."""
-        results = results_of(islice(self.sheet.stacked(self.columns), self.done), scorer, journal)
+        texts = islice(self.sheet.stacked(self.columns), self.done)
+        results, lexicon = self._scorer.results(texts, journal), self._scorer.lexicon
         file = ScoredFile.of(self.sheet, self.columns, results, self.model_name, lexicon)
         file.definitions(Themes() if self.stored.read().provisional else self.themes)
         with self._editing:
@@ -213,7 +211,9 @@ class Run:
         return LexiconChange(len(concerned), former)
 
     def _rows_concerned(self, lexicon: Lexicon) -> list[int]:
-        changed = {phrase: "neutral" for phrase, _ in lexicon.items() ^ self._lexicon.items()}
+        changed = {
+            phrase: "neutral" for phrase, _ in lexicon.items() ^ self._scorer.lexicon.items()
+        }
         return Lexicon(changed).matcher.holding(self._words)
 
     @cached_property

@@ -1,5 +1,6 @@
 """Opinions and headings as vectors, by the theme encoder that ships with the package."""
 
+import hashlib
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -31,6 +32,14 @@ def _loaded() -> "ThemeEncoder":
 def _encoder() -> "ThemeEncoder":
     with _LOADING:
         return _loaded()
+
+
+@cache
+def encoder_fingerprint() -> str:
+    """Identify the encoder's tuned weights. Embeddings of two encoders cannot be compared."""
+    from semtree.nn.theme_encoder import ADAPTER
+
+    return hashlib.sha256(read_bytes(paths.THEME_ENCODER / ADAPTER)).hexdigest()[:16]
 
 
 def embed(passages: Sequence[tuple[str, Span | None, Span | None]]) -> Embeddings:

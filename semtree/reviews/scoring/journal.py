@@ -21,6 +21,8 @@ CREATE TABLE run (identity TEXT NOT NULL);
 CREATE TABLE results (row INTEGER PRIMARY KEY, result BLOB NOT NULL, checksum BLOB NOT NULL);
 PRAGMA user_version = {FORMAT};
 """
+_OUTDATED = "is from another version of semtree, another model or other options"
+_UNREADABLE = "cannot be read"
 
 
 class Journal:
@@ -33,14 +35,15 @@ class Journal:
     def __init__(self, path: Path, identity: str, *, keep_other: bool = False) -> None:
         """`identity` stands for all that a result depends on, apart from its text.
 
-        A journal of another identity is replaced. With `keep_other` it stays, with its identity.
+        A journal of another identity is replaced, and `discarded` says why. With `keep_other` it
+        stays, with its identity.
         """
         self._path = path
         stored = self._stored_identity() if path.exists() else None
         self.identity = stored if stored and keep_other else identity
+        self.discarded: str | None = None
         if path.exists() and stored != self.identity:
-            cause = "is of another version, model or options" if stored else "cannot be read"
-            warnings.warn(f"{path} {cause}, so the run starts afresh", SemtreeWarning, stacklevel=1)
+            self.discarded = _OUTDATED if stored else _UNREADABLE
             self._remove_files()
         is_new = not path.exists()
         self._database = sqlite3.connect(path, timeout=60)
@@ -114,6 +117,9 @@ def journal_beside(output: Path, identity: str) -> Iterator[Journal]:
     try:
         with filelock.FileLock(lock, blocking=False):
             journal, finished = Journal(path, identity), False
+            if journal.discarded:
+                message = f"{path} {journal.discarded}, so the run starts afresh"
+                warnings.warn(message, SemtreeWarning, stacklevel=1)
             try:
                 yield journal
                 finished = True

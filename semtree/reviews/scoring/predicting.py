@@ -15,9 +15,8 @@ from tqdm import tqdm
 
 from semtree.reviews.scoring.journal import Journal, journal_beside
 from semtree.reviews.scoring.output import ScoredRows, write_opinions, write_results
-from semtree.reviews.scoring.pipeline import results_of
+from semtree.reviews.scoring.pipeline import Scorer
 from semtree.reviews.scoring.results import OK
-from semtree.reviews.scoring.workers import Scorer
 from semtree.tables import writing
 from semtree.tables.table import Table, as_text
 from semtree.util.files import replacing
@@ -25,18 +24,17 @@ from semtree.util.files import replacing
 
 @dataclass(frozen=True)
 class Job:
-    """The texts in a column of a table, and how and where to score them."""
+    """The texts in a column of a table, and their scorer."""
 
     table: Table
     column: int
     scorer: Scorer
-    scheduler: str | None = None
 
     def scored_rows(self, journal: Journal | None = None) -> ScoredRows:
         """Pair each row with its result. Both come from one reading, so they cannot part."""
         rows, ahead = tee(self.table.rows())
         texts = (as_text(row[self.column]) for row in ahead)
-        return zip(rows, results_of(texts, self.scorer, journal, self.scheduler), strict=True)
+        return zip(rows, self.scorer.results(texts, journal), strict=True)
 
     def with_progress(self, journal: Journal | None = None) -> ScoredRows:
         """The same, with a progress bar on standard error."""
@@ -62,7 +60,7 @@ def scoring_for(job: Job, output: Path | None) -> Iterator[ScoredRows]:
             print(f"Resuming after row {done:,}.", file=sys.stderr)
         for _ in job.with_progress(journal):
             pass
-        yield replace(job, scheduler=None).scored_rows(journal)
+        yield replace(job, scorer=replace(job.scorer, scheduler=None)).scored_rows(journal)
 
 
 def opened_output(output: Path | None) -> AbstractContextManager[IO[bytes]]:

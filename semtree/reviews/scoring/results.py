@@ -8,7 +8,7 @@ from semtree.core.results.explanation import NOT_ENGLISH, Explanation
 from semtree.core.results.opinions import PLAIN_STRENGTH
 from semtree.render.formats import AnyExplanation, reason
 from semtree.render.reasoning import deciding_rules
-from semtree.reviews.scoring.embedding import Span, embed
+from semtree.reviews.scoring.embedding import Span, embed, encoder_fingerprint
 from semtree.text import is_non_answer
 from semtree.util.limits import MAX_CHARACTERS
 
@@ -71,7 +71,7 @@ class Details(NamedTuple):
 
 
 class Result(NamedTuple):
-    """A row's verdict. The last three fields are filled only on request."""
+    """A row's verdict. The last four fields are filled only on request."""
 
     sentiment: str | None
     score: float | None
@@ -80,6 +80,7 @@ class Result(NamedTuple):
     explanation: dict[str, Any] | None = None
     details: Details | None = None
     embeddings: str | None = None  # of its opinions, one after another, in Base64
+    encoder: str | None = None  # the fingerprint of the theme encoder that made those
 
     @property
     def is_counted(self) -> bool:
@@ -135,14 +136,17 @@ def score(
 
 
 def with_embeddings(texts: Sequence[str], results: Sequence[Result]) -> list[Result]:
-    """Return the results with the embeddings of their opinions. Those that have them are kept."""
+    """Embed the results' opinions, unless the present theme encoder has done so."""
     found = list(results)
-    lacking = [at for at, result in enumerate(found) if result.opinions and not result.embeddings]
+    lacking = [
+        at for at, r in enumerate(found) if r.opinions and r.encoder != encoder_fingerprint()
+    ]
     if lacking:
         rows = iter(embed([o.passage(texts[at]) for at in lacking for o in found[at].opinions]))
         for at in lacking:
             content = b"".join(next(rows).tobytes() for _ in found[at].opinions)
-            found[at] = found[at]._replace(embeddings=b64encode(content).decode())
+            text = b64encode(content).decode()
+            found[at] = found[at]._replace(embeddings=text, encoder=encoder_fingerprint())
     return found
 
 

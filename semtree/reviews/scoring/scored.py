@@ -68,7 +68,7 @@ class ScoredTexts:
         results = with_embeddings(texts, [result for _, result in chunk])
         rows, embeddings, verdicts, opinions = [], [], [], []
         for row, (text, result) in enumerate(zip(texts, results, strict=True), self._rows):
-            rows.append((row, text, json.dumps(result._replace(embeddings=None))))
+            rows.append((row, text, json.dumps(result._replace(embeddings=None, encoder=None))))
             verdicts.append(self._verdict_record(result))
             self.boilerplate.add(text)
             labels = edge_labels(text)

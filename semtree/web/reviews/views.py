@@ -79,6 +79,11 @@ def _status(run: Run, report: Report | None, *, is_busy: bool) -> None:
             "These results were made by an earlier version of semtree or of the model, so a "
             "review’s tree may differ from them. **Another column or model** reads the file again."
         )
+    if run.discarded:
+        st.info(
+            f"What was stored of this run’s results {run.discarded}, so the file is read again "
+            "from its first row. Your themes and choices are kept."
+        )
     if report and not report.file.is_complete:
         st.caption(
             f"These are the results of the first {report.file.texts_read:,} rows. "
