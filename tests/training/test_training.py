@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 import torch
@@ -9,11 +10,13 @@ from semtree import SemtreeError, store
 from semtree.chart import TreeDistribution
 from semtree.cli import main
 from semtree.core.settings import NetworkSettings
+from semtree.models.semantic.edits import Pin
 from semtree.nn.network import Network
 from semtree.nn.weights import read_weights
 from semtree.training.data.examples import Example, Sentence
 from semtree.training.data.word_roles import paper_roles
 from semtree.training.objectives.losses import Objective
+from semtree.training.objectives.tree_losses import tree_terms
 from semtree.training.recipe import Losses, Recipe, read_recipe
 from semtree.training.run import loop, semantic
 from semtree.util import paths
@@ -152,6 +155,17 @@ def test_the_three_losses_are_the_papers():
     roles = -(potentials.word[0, 0, 3] + potentials.word[0, 2, 0]) / 2
     structure = (spans[0, 0, 1] - spans[0, 1, 2]).exp().log1p()
     torch.testing.assert_close(found, verdict + 0.5 * roles + 0.1 * structure)
+
+
+def test_a_guided_tree_is_given_its_verdict_and_an_annotated_one_learns_it():
+    network = Network(NetworkSettings(), SENTIMENT).eval()
+    guided = Sentence(("not", "very", "good"), pins=(Pin(1, 3, ("P",)),))
+    batch = [guided, replace(guided, annotated=True), guided]
+    trees = TreeDistribution(network([sentence.forms for sentence in batch]).potentials)
+    losses, annotated = tree_terms(trees, batch, [0, 0, None])
+    assert annotated.tolist() == [False, True]
+    assert losses[0] > 0
+    torch.testing.assert_close(losses[1], losses[0] - trees.class_scores[0].log_softmax(-1)[0])
 
 
 def test_the_papers_lexicon():
