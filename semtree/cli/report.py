@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from semtree.cli import options
-from semtree.cli.files import layout_of, opened_table, read_lexicon
+from semtree.cli.files import announced, layout_of, opened_table, read_lexicon
 from semtree.cli.messages import say
 from semtree.reviews.formats import FORMATS
 from semtree.reviews.report import PERIODS
@@ -96,8 +96,7 @@ def report(
     guesses = [("Date", date, choices.date), ("Rating", rating, choices.rating)]
     for what, given, at in [*guesses, *(("By", by or None, at) for at in choices.by)]:
         if given is None and at is not None:
-            title = cached.titles[at]
-            say(f"{what} column: {at + 1} “{title}” (a guess; --{what.lower()} chooses)")
+            announced(cached.table, at, what, f"--{what.lower()}")
     if format == "xlsx":
         writing.check_fits_workbook(cached.table.rows())
 

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from semtree.corpora.reading import AMAZON_DOMAINS, MPQA, Corpora
 from semtree.util.errors import SemtreeError
-from semtree.util.files import decode_text, read_bytes, write_atomically
+from semtree.util.files import decode_text, make_folder, read_bytes, write_atomically
 
 _SST = "https://nlp.stanford.edu/sentiment/", "trainDevTestTrees_PTB.zip"
 _AMAZON = "https://www.cs.jhu.edu/~mdredze/datasets/sentiment/", "domain_sentiment_data.tar.gz"
@@ -79,12 +79,7 @@ def fetch(folder: Path, source: str | None = None) -> Iterator[str]:
                 raise SemtreeError(message) from error
             if len(rows) != count:
                 raise SemtreeError(f"the download for {name} has {len(rows):,} rows, not {count:,}")
-            try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                raise SemtreeError(
-                    f"cannot make the folder {path.parent}: {error.strerror}"
-                ) from error
+            make_folder(path.parent)
             write_atomically(path, "".join(f"{row}\n" for row in rows).encode())
             yield name
 

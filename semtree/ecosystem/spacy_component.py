@@ -14,7 +14,7 @@ from spacy.util import minibatch
 from semtree import store
 from semtree.core.results.explanation import Explanation
 from semtree.lexicon import Lexicon
-from semtree.util.files import read_bytes, write_atomically
+from semtree.util.files import make_folder, read_bytes, write_atomically
 from semtree.util.limits import checked_text
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class SemtreeComponent:
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Copy the model's files, so that the saved pipeline needs no other folder."""
         folder = store.locate(self._source)
-        Path(path).mkdir(parents=True, exist_ok=True)
+        make_folder(Path(path))
         for name in (store.WEIGHTS, store.SETTINGS):
             write_atomically(Path(path, name), read_bytes(folder / name))
 

@@ -90,7 +90,7 @@ def _what_ifs(model: Model, sentences: Sequence[Words], turns: Sequence[int] = (
     network, calibrate = model.network, model.network.pooling.sentences
     neutral = torch.tensor([role == network.grammar.neutral for role in network.grammar.roles])
     found: dict[int, NDArray] = {}
-    for rows, potentials, *_ in encode(network, list(map(segment, sentences))):
+    for rows, (potentials, *_) in encode(network, list(map(segment, sentences))):
         with inference(network):
             verdicts = calibrate(TreeDistribution(potentials).class_scores).argmax(-1)
             position = torch.arange(potentials.word.shape[1], device=verdicts.device)

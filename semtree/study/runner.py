@@ -15,6 +15,7 @@ from semtree.study.runs import FaithfulnessRecipe, Run
 from semtree.training.recipe import SyntaxRecipe
 from semtree.util import paths
 from semtree.util.errors import SemtreeError
+from semtree.util.files import make_folder
 from semtree.util.version import __version__
 
 
@@ -37,11 +38,8 @@ class Runner:
 
         A run that cannot be made, as for want of a file, yields its error and stops no other.
         """
-        try:
-            for folder in (self.results, self.work):
-                folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise SemtreeError(f"cannot make the folder {folder}: {error.strerror}") from error
+        make_folder(self.results)
+        make_folder(self.work)
         commit = _commit()
         for run in runs:
             try:

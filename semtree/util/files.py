@@ -23,6 +23,13 @@ def read_bytes(path: Path) -> bytes:
         raise SemtreeError(f"cannot read {path}: {error.strerror}") from error
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SemtreeError(f"cannot make the folder {path}: {error.strerror}") from error
+
+
 def decode_text(content: bytes, source: str) -> str:
     """Return a file's content as text. Errors call the file by `source`."""
     text, _ = text_and_encoding(content, source)

@@ -30,7 +30,9 @@ class World:
         potentials = random_potentials(EXTENDED, [len(WORDS)], seed, scale)
         real = model.analyse(WORDS)
         floats = potentials.with_parts(*(part.float() for part in potentials.parts))
-        self.analysis = replace(real, _batches=(real._batches[0]._replace(potentials=floats),))
+        (batch,) = real._batches
+        batch = batch._replace(reading=batch.reading._replace(potentials=floats))
+        self.analysis = replace(real, _batches=(batch,))
         self.listing = Enumeration(floats, 0)
         self.trees = self.listing.rooted(EXTENDED.roots)
         self.calibrate = model._network.pooling.sentences

@@ -195,7 +195,7 @@ class Analysis:
             raise SemtreeError(f"no sentence {at!r}: the text has {count}, counted from 0")
         passage, verdict, _ = self._prediction.sentences[at]
         batch = next(batch for batch in self._batches if at in batch.rows)
-        alone = batch.potentials.sentence(batch.rows.index(at))
+        alone = batch.reading.potentials.sentence(batch.rows.index(at))
         trees = TreeDistribution(with_changes(alone, [passage.changes]))
         return passage, verdict, trees.for_marginals()
 

@@ -21,7 +21,7 @@ from semtree.models.semantic.conflicts import fewest_overruled
 from semtree.models.semantic.decoding import Passage, decode
 from semtree.models.semantic.edits import Change, with_changes
 from semtree.models.semantic.targets import targets_by_head
-from semtree.nn.network import Network
+from semtree.nn.network import Network, Reading
 from semtree.nn.runtime.batching import by_length
 from semtree.nn.runtime.inference import inference
 from semtree.nn.runtime.threads import map_batches
@@ -36,10 +36,7 @@ class Encoded(NamedTuple):
     """What the network says of a batch of sentences."""
 
     rows: list[int]  # their positions among all sentences
-    potentials: Potentials
-    summaries: Tensor
-    targets: Tensor | None
-    strengths: Tensor | None
+    reading: Reading
 
 
 class Prediction(NamedTuple):
@@ -76,8 +73,7 @@ def encode(network: Network, documents: Sequence[Document]) -> Iterator[Encoded]
 
     def encoded(rows: list[int]) -> Encoded:
         with inference(network):
-            read = network([sentences[row] for row in rows])
-        return Encoded(rows, read.potentials, read.summaries, read.targets, read.strengths)
+            return Encoded(rows, network([sentences[row] for row in rows]))
 
     batches = by_length(list(map(len, sentences)))
     return map_batches(encoded, batches) if network.binary.is_cpu else map(encoded, batches)
@@ -103,13 +99,13 @@ def predict(
     with inference(network):
         own = pooling.by_summary.new_empty(len(passages), len(CLASSES))
         summaries = own.new_empty(len(passages), pooling.summary_size)
-        for rows, potentials, summary, targets, strengths in batches:
+        for rows, reading in batches:
             batch = [passages[row] for row in rows]
-            trees = _edited(potentials, batch, with_trees=with_trees)
-            own[rows], summaries[rows] = pooling.sentences(trees.class_scores), summary
+            trees = _edited(reading.potentials, batch, with_trees=with_trees)
+            own[rows], summaries[rows] = pooling.sentences(trees.class_scores), reading.summaries
             if with_trees:
                 _add_trees(trees, own[rows], batch)
-                _add_opinions(targets, strengths, batch, network.settings.least_target_odds)
+                _add_opinions(reading, batch, network.settings.least_target_odds)
         sizes = torch.tensor([len(d.sentences) for d in documents], device=own.device)
         pooled, weights = pooling(own, summaries, sizes)
     results = zip(passages, _verdicts(own), weights.tolist(), strict=True)
@@ -132,10 +128,9 @@ def _add_trees(trees: TreeDistribution, verdicts: Tensor, batch: Sequence[Passag
             passage.rival = tree
 
 
-def _add_opinions(
-    targets: Tensor | None, strengths: Tensor | None, batch: Sequence[Passage], least_odds: float
-) -> None:
+def _add_opinions(reading: Reading, batch: Sequence[Passage], least_odds: float) -> None:
     """Without either head, the tree alone gives the opinions when they are asked for."""
+    targets, strengths = reading.targets, reading.strengths
     if targets is None and strengths is None:
         return
     odds = None if targets is None else targets.cpu().numpy()

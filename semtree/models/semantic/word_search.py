@@ -33,8 +33,8 @@ def look_up(network: Network, query: str) -> list[WordRoles]:
     words = list(dict.fromkeys(words))
     shares = {
         row: beliefs
-        for rows, potentials, *_ in encode(network, [segment([word]) for word in words])
-        for row, beliefs in zip(rows, potentials.word[:, 0].exp().tolist(), strict=True)
+        for rows, reading in encode(network, [segment([word]) for word in words])
+        for row, beliefs in zip(rows, reading.potentials.word[:, 0].exp().tolist(), strict=True)
     }
     return [
         WordRoles(word, listed.get(word, ()), dict(zip(grammar.roles, shares[row], strict=True)))

@@ -14,14 +14,6 @@ from semtree.training.data.examples import Example
 from semtree.training.objectives.losses import verdict_terms, weighted_mean
 
 
-def leans_right(verdicts: Tensor, examples: Sequence[Example]) -> list[bool]:
-    """Which verdicts are right. As in SST-2, a polar example need only lean the right way."""
-    return [
-        neutral > max(negative, positive) if e.label == 1 else 2 * (positive > negative) == e.label
-        for e, (negative, neutral, positive) in zip(examples, verdicts.tolist(), strict=True)
-    ]
-
-
 class Development:
     """A network's class scores on labelled examples, computed once."""
 
@@ -46,7 +38,11 @@ class Development:
 
     @torch.no_grad()
     def hits(self) -> list[bool]:
-        return leans_right(self.verdicts(), self.examples)
+        """Which verdicts are right. As in SST-2, a polar example need only lean the right way."""
+        return [
+            neutral > max(bad, good) if e.label == 1 else 2 * (good > bad) == e.label
+            for e, (bad, neutral, good) in zip(self.examples, self.verdicts().tolist(), strict=True)
+        ]
 
     def accuracy(self) -> float:
         return 100 * fmean(self.hits())

@@ -17,6 +17,7 @@ from semtree.training.recipe import Schedule
 from semtree.training.run.batches import rate_factor
 from semtree.training.run.checkpoint import Checkpoint
 from semtree.util.errors import SemtreeError
+from semtree.util.files import make_folder
 
 CHECKPOINT = "checkpoint.safetensors"
 CHECKPOINT_SECONDS = 30.0
@@ -47,10 +48,7 @@ class Task(Generic[T]):
 def prepare(output: Path) -> None:
     if (output / store.SETTINGS).exists():
         raise SemtreeError(f"{output} already holds a model; choose another --output")
-    try:
-        output.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise SemtreeError(f"cannot make the folder {output}: {error.strerror}") from error
+    make_folder(output)
 
 
 def fit(

@@ -53,6 +53,6 @@ def _keep_over_pages(key: str) -> None:
         state[key] = state[f"kept_{key}"]
 
 
-def kept_choice(label: str, options: list[T], key: str, name: Callable[[T], str] = str) -> T:
+def kept_choice(label: str, options: list[T], key: str) -> T:
     """A choice that outlasts a change of tab or page."""
-    return st.selectbox(label, options, format_func=name, **kept(key))
+    return st.selectbox(label, options, **kept(key))
