@@ -8,7 +8,7 @@ from semtree.reviews.formats import overview
 from semtree.reviews.library import Report
 from semtree.reviews.runs.background import Run
 from semtree.web.reviews import breakdowns, reading
-from semtree.web.reviews.session import place, set_choices, set_place, stored_select
+from semtree.web.reviews.session import place_select, set_choices
 
 _MOST_OFFERED = 1_000
 
@@ -19,13 +19,7 @@ def change_view(run: Run, report: Report) -> None:
         offered = {f"{report.periods.period}s".capitalize(): report.periods} | offered
     if offered:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            kind = stored_select(
-                "Compare two",
-                list(offered),
-                place(run, "compare") or "",
-                lambda kind: set_place(run, compare=kind),
-                "compare_kind",
-            )
+            kind = place_select(run, "compare", "Compare two", list(offered))
             names, chosen = offered[kind].names[:_MOST_OFFERED], report.choices.compare
             first, second = (
                 st.selectbox(

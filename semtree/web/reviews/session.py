@@ -113,3 +113,14 @@ def stored_select(
             keep(names[state[key]])
 
     return names.get(st.selectbox(label, list(names), key=key, on_change=changed), options[0])
+
+
+def place_select(
+    run: Run, which: str, label: str, options: Sequence[str], name: Callable[[str], str] = str
+) -> str:
+    """Show a choice that is kept with the run, as the `place` of that name."""
+
+    def keep(chosen: str) -> None:
+        set_place(run, **{which: chosen})
+
+    return stored_select(label, options, place(run, which) or "", keep, f"{which}_choice", name)

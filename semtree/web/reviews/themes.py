@@ -30,12 +30,11 @@ def theme_view(run: Run, report: Report) -> None:
     by_name = {theme.name: theme for theme in listed}
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
-        name = session.stored_select(
+        name = session.place_select(
+            run,
+            "theme",
             "Theme",
             list(by_name),
-            session.place(run, "theme") or "",
-            lambda name: session.set_place(run, theme=name),
-            "theme_choice",
             lambda name: (
                 name.strip() + " (hidden)" * by_name[name].hidden + " (rival)" * by_name[name].rival
             ),

@@ -17,7 +17,7 @@ from semtree.reviews.scoring.output import FORMATS_ARE_LOST, loses_formats, writ
 from semtree.util.quoting import in_markdown
 from semtree.web import visitor, widgets
 from semtree.web.reviews import breakdowns, checking, comparing, reading, themes
-from semtree.web.reviews.session import place, set_choices, set_place, stored_select
+from semtree.web.reviews.session import place, place_select, set_choices, set_place, stored_select
 
 _RANKED = 30  # issues
 
@@ -134,14 +134,7 @@ def _overview(run: Run, report: Report) -> None:
 
 def _issues(run: Run, report: Report) -> None:
     lists = {"Complaints": report.complaints, "Requests": report.requests, "Praise": report.praise}
-    kind = stored_select(
-        "Ranked",
-        list(lists),
-        place(run, "issues") or "",
-        lambda kind: set_place(run, issues=kind),
-        "issue_kind",
-    )
-    issues = lists[kind]
+    issues = lists[place_select(run, "issues", "Ranked", list(lists))]
     if len(issues) > _RANKED and not st.toggle(f"All {len(issues):,}", key="all_issues"):
         issues = issues[:_RANKED]
     reading.show(partial(overview.issues_table, report, issues), "ranked")
@@ -150,13 +143,7 @@ def _issues(run: Run, report: Report) -> None:
 def _search(run: Run, report: Report) -> None:
     kinds, words = st.columns(2)
     with kinds:
-        kind = stored_select(
-            "Find",
-            search.kinds(report.scored, run.model.grammar),
-            place(run, "search") or "",
-            lambda kind: set_place(run, search=kind),
-            "search_kind",
-        )
+        kind = place_select(run, "search", "Find", search.kinds(report.scored, run.model.grammar))
     wanted = words.text_input("That contain", **widgets.kept(f"words_{run.stored.id}"))
     reading.listing(
         run, report, search.search(report.scored, kind, wanted), "found", (kind, wanted)
