@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from semtree.tables.names import TEXT, last_word
-from semtree.tables.table import ABSENT, Limits, NestedName, Row, Table, as_text
+from semtree.tables.table import Limits, Row, Table, as_text
 from semtree.tables.text_files import TextFile
 from semtree.util.errors import SemtreeError
 
@@ -223,11 +223,11 @@ def _table(
     def rows() -> Iterator[Row]:
         return ([_cell(record, *column) for column in columns] for record in records())
 
-    names = tuple(NestedName.of(keys) if keys[1:] else keys[0] for keys, _ in columns)
-    return Table(name, names, rows, length, tuple(notes))
+    names = tuple(".".join(keys) for keys, _ in columns)
+    return Table(name, names, rows, length, tuple(notes), records=records)
 
 
 def _cell(value: Any, keys: Keys, spread: bool) -> Any:
     for key in keys:
-        value = value.get(key, ABSENT) if isinstance(value, dict) else ABSENT
-    return ABSENT if spread and isinstance(value, dict) and value else value
+        value = value.get(key) if isinstance(value, dict) else None
+    return None if spread and isinstance(value, dict) and value else value

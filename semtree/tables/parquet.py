@@ -1,17 +1,16 @@
 """Read and write Parquet files."""
 
 import json
+from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
-from uuid import UUID
 
 import pyarrow
 from pyarrow import parquet
 
 from semtree.tables.source import Source, readable
-from semtree.tables.table import ABSENT, Limits, Row, Table, as_text
+from semtree.tables.table import Additions, Limits, Row, Table, as_text
 
 _BATCH = 1_000  # rows
 
@@ -20,104 +19,74 @@ def read_parquet(source: Source, limits: Limits) -> Table:
     name = source.name
     with readable(name, "a Parquet file"), source.open() as stream:
         file = parquet.ParquetFile(stream)
-        about, schema = file.metadata, file.schema_arrow
-    limits.check_shape(name, about.num_rows, len(schema))
+        about, names = file.metadata, tuple(file.schema_arrow.names)
+    limits.check_shape(name, about.num_rows, len(names))
     groups = map(about.row_group, range(about.num_row_groups))
     limits.check_size(name, sum(group.total_byte_size for group in groups), unpacked=True)
 
-    def rows() -> Iterator[Row]:
+    def batches() -> Iterator[Any]:
         with readable(name, "a Parquet file"), source.open() as stream:
             file = parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
-            for batch in file.iter_batches(_BATCH, use_threads=False):
-                yield from map(list, zip(*map(_values, batch.columns, schema), strict=True))
+            yield from file.iter_batches(_BATCH, use_threads=False)
 
-    return Table(name, tuple(schema.names), rows, about.num_rows, source.notes, schema=schema)
+    def rows() -> Iterator[Row]:
+        with readable(name, "a Parquet file"):
+            for batch in batches():
+                yield from map(list, zip(*map(_values, batch.columns, batch.schema), strict=True))
 
-
-@dataclass(frozen=True)
-class _ArrowValue:
-    """A value that Python has no type for, such as the last second of 9999 east of Greenwich."""
-
-    scalar: Any
-    text: str | None = None
-
-    def __str__(self) -> str:
-        if self.text:
-            return self.text
-        try:
-            return str(self.scalar.cast(pyarrow.string()))
-        except pyarrow.ArrowException:  # a list or a structure that holds one
-            return " ".join(pyarrow.array([self.scalar]).to_string().split())
+    return Table(name, names, rows, about.num_rows, source.notes, batches=batches)
 
 
 def _values(column: Any, field: Any) -> list[Any]:
-    """A pandas period is stored as a count of periods, and its type is known only to pandas."""
-    about = field.metadata or {}
-    is_period = about.get(b"ARROW:extension:name") == b"pandas.period"
-    if is_period or getattr(field.type, "extension_name", None) == "pandas.period":
+    if unit := _period_unit(field):
         from pandas import Period
 
-        unit = (
-            json.loads(about[b"ARROW:extension:metadata"])["freq"] if is_period else field.type.freq
-        )
-        counts = getattr(column, "storage", column)
-        return [
-            _ArrowValue(n, str(Period(ordinal=n.as_py(), freq=unit))) if n.is_valid else None
-            for n in counts
-        ]
-    try:
-        return column.to_pylist()
-    except (OverflowError, ValueError):
-        return list(map(_value, column))
+        counts = getattr(column, "storage", column).to_pylist()
+        return [None if n is None else str(Period(ordinal=n, freq=unit)) for n in counts]
+    return list(map(_value, column))
+
+
+def _period_unit(field: Any) -> str | None:
+    """A pandas period is stored as a count. Arrow knows its type only once pandas has used one."""
+    if b"pandas.period" in (field.metadata or {}).values():
+        return json.loads(field.metadata[b"ARROW:extension:metadata"])["freq"]
+    return getattr(field.type, "freq", None)
 
 
 def _value(scalar: Any) -> Any:
+    """Arrow spells what Python has no type for, such as a time after the year 9999."""
     try:
         return scalar.as_py()
     except (OverflowError, ValueError):
-        return _ArrowValue(scalar)
+        if pyarrow.types.is_nested(scalar.type):
+            return " ".join(pyarrow.array([scalar]).to_string().split())
+        return str(scalar.cast(pyarrow.string()))
 
 
-def write_parquet(file: IO[bytes], schema: Any, rows: Iterator[Row]) -> None:
-    """Write rows in the types of a PyArrow schema."""
+def write_parquet(file: IO[bytes], table: Table, schema: Any, additions: Additions) -> None:
+    """Write a table with its additions. Columns that came from Parquet are copied as they are."""
+    width = len(table.columns)
+    batches = table.batches() if table.batches else _batches(table.rows(), schema.types[:width])
     with parquet.ParquetWriter(file, schema) as writer:
-        while batch := list(islice(rows, 5 * _BATCH)):
-            arrays = list(map(_array, zip(*batch, strict=True), schema.types))
-            writer.write_batch(pyarrow.record_batch(arrays, schema=schema))
+        for batch in batches:
+            own = [added for _, added in islice(additions, len(batch))]
+            if repeated := [batch.slice(at, 1) for at, added in enumerate(own) for _ in added]:
+                new = _arrays(list(chain(*own)), schema.types[width:])
+                old = pyarrow.concat_batches(repeated).columns
+                writer.write_batch(pyarrow.record_batch([*old, *new], schema=schema))
+        deque(additions, 0)  # the input is checked for changes after its last row
 
 
-def _array(values: Sequence[Any], kind: Any) -> Any:
-    if kind == pyarrow.string():
-        texts = (None if value is None or value is ABSENT else as_text(value) for value in values)
-        return pyarrow.array([t and t.encode(errors="backslashreplace") for t in texts], kind)
-    values = [value.scalar if isinstance(value, _ArrowValue) else value for value in values]
-    if (stored := _storage_type(kind)) == kind:
-        return pyarrow.array(values, kind)
-    return pyarrow.array(list(map(_stored_value, values)), stored).cast(kind)
+def _batches(rows: Iterator[Row], types: Sequence[Any]) -> Iterator[Any]:
+    while batch := list(islice(rows, _BATCH)):
+        yield pyarrow.record_batch(_arrays(batch, types), [""] * len(types))
 
 
-def _storage_type(kind: Any) -> Any:
-    """Arrow cannot build an extension type, such as UUID, inside a list, a map or a structure."""
+def _arrays(rows: Sequence[Row], types: Sequence[Any]) -> list[Any]:
+    def encoded(value: Any) -> bytes | None:
+        return None if value is None else as_text(value).encode(errors="backslashreplace")
 
-    def stored(field: Any) -> Any:
-        return field.with_type(_storage_type(field.type))
-
-    if isinstance(kind, pyarrow.BaseExtensionType):
-        return kind.storage_type
-    if pyarrow.types.is_map(kind):
-        return pyarrow.map_(stored(kind.key_field), stored(kind.item_field), kind.keys_sorted)
-    if pyarrow.types.is_struct(kind):
-        return pyarrow.struct(list(map(stored, kind)))
-    if pyarrow.types.is_large_list(kind):
-        return pyarrow.large_list(stored(kind.value_field))
-    if pyarrow.types.is_list(kind) or pyarrow.types.is_fixed_size_list(kind):
-        return pyarrow.list_(stored(kind.value_field), getattr(kind, "list_size", -1))
-    return kind
-
-
-def _stored_value(value: Any) -> Any:
-    if isinstance(value, list | tuple):
-        return type(value)(map(_stored_value, value))
-    if isinstance(value, dict):
-        return {key: _stored_value(inner) for key, inner in value.items()}
-    return value.bytes if isinstance(value, UUID) else value
+    return [
+        pyarrow.array(map(encoded, values) if kind == pyarrow.string() else values, kind)
+        for values, kind in zip(zip(*rows, strict=True), types, strict=True)
+    ]

@@ -5,7 +5,7 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,28 +14,8 @@ from typing import IO, Any, NamedTuple
 from semtree.util.errors import SemtreeError
 
 Row = list[Any]
-
-ABSENT = object()  # the value of a field that a JSON row does not have
-
-
-class NestedName(str):
-    """The name of a field inside a JSON object, such as `review.text`.
-
-    It remembers its keys, so that JSON output can put the field back where it was.
-    """
-
-    keys: tuple[str, ...]
-
-    @classmethod
-    def of(cls, keys: tuple[str, ...]) -> "NestedName":
-        name = cls(".".join(keys))
-        name.keys = keys
-        return name
-
-
-def keys_of(name: str) -> tuple[str, ...]:
-    """Return the keys that lead to a column in a JSON row."""
-    return name.keys if isinstance(name, NestedName) else (name,)
+# Each row of a table, with the cells to add to it. It is written once for each list of them.
+Additions = Iterator[tuple[Row, list[Row]]]
 
 
 @dataclass(frozen=True)
@@ -94,9 +74,11 @@ class Table:
     length: int
     notes: tuple[str, ...] = ()  # what was guessed, each with the option that changes it
     named: bool = True  # the file names its columns
-    schema: Any = None  # a Parquet file's types
     path: Path | None = None  # of the file that it was read from
+    # The rows as XLSX, JSON or Parquet holds them. Output in that format only adds to them.
     place: SheetPlace | None = None
+    records: Callable[[], Iterable[dict[str, Any]]] | None = None
+    batches: Callable[[], Iterator[Any]] | None = None
     untyped: bool = False  # the format has only text, so numbers are text too
     # Each row's number as a spreadsheet shows it. JSON and Parquet rows count from 1.
     row_numbers: Sequence[int] = ()
@@ -127,7 +109,7 @@ def as_text(value: Any) -> str:
     """Return a cell as a CSV file would hold it."""
     if type(value) is str:
         return value
-    if value is None or value is ABSENT or (isinstance(value, float) and math.isnan(value)):
+    if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")

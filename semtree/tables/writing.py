@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from semtree.tables.names import names_an_id
 from semtree.tables.sheets import WIDEST
-from semtree.tables.table import ABSENT, Row, Table, as_json, as_text, is_missing, keys_of
+from semtree.tables.table import Row, Table, as_json, as_text, is_missing
 from semtree.util.errors import SemtreeError
 from semtree.util.overwriting import WORKBOOK_SEAL
 
@@ -43,31 +43,16 @@ def _defused(cell: str) -> str:
     return f"'{cell}" if FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
 
 
-def write_json(
-    file: IO[bytes], names: Sequence[str], rows: Iterable[Row], *, lines: bool = False
-) -> None:
+def write_json(file: IO[bytes], records: Iterable[dict[str, Any]], *, lines: bool = False) -> None:
     """Write one array of objects or, with `lines`, an object on each line."""
-    objects = _json_objects(names, rows)
+    texts = (json.dumps(as_json(record), ensure_ascii=False) for record in records)
+    objects = (text.encode(errors="backslashreplace") for text in texts)
     if lines:
         file.writelines(line + b"\n" for line in objects)
     else:
         file.write(b"[\n" + next(objects, b""))
         file.writelines(b",\n" + line for line in objects)
         file.write(b"\n]\n")
-
-
-def _json_objects(names: Sequence[str], rows: Iterable[Row]) -> Iterator[bytes]:
-    """A field that was read from inside an object goes back into it."""
-    paths = list(map(keys_of, names))
-    for row in rows:
-        content: dict[str, Any] = {}
-        for (*outer, key), value in zip(paths, row, strict=True):
-            if value is not ABSENT:
-                holder = content
-                for name in outer:
-                    holder = holder.setdefault(name, {})
-                holder[key] = as_json(value)
-        yield json.dumps(content, ensure_ascii=False).encode(errors="backslashreplace")
 
 
 def check_fits_workbook(rows: Iterable[Row]) -> None:

@@ -9,8 +9,9 @@ import pytest
 from pyarrow import parquet
 
 from semtree import SemtreeError
+from semtree.reviews.scoring.output import write_results
+from semtree.reviews.scoring.results import Result
 from semtree.tables import writing
-from semtree.tables.parquet import write_parquet
 from tests.tables.samples import texts
 
 
@@ -23,14 +24,23 @@ def write_workbook(file, rows):
     writing.write_sheets(file, {"A": rows})
 
 
+RESULT = {"sentiment": "positive", "score": 0.5, "reason": "good", "status": "ok"}
+
+
+def with_results(table, format):
+    return written(write_results, format, table, ((row, Result(**RESULT)) for row in table.rows()))
+
+
 def strict_json(content):
     return json.loads(content, parse_constant=pytest.fail)
 
 
 def test_json_is_one_array():
-    content = written(writing.write_json, ["a", "b"], [["é", math.nan], [1, datetime.date.min]])
+    content = written(
+        writing.write_json, [{"a": "é", "b": math.nan}, {"a": 1, "b": datetime.date.min}]
+    )
     assert strict_json(content) == [{"a": "é", "b": None}, {"a": 1, "b": "0001-01-01"}]
-    assert strict_json(written(writing.write_json, ["a"], [])) == []
+    assert strict_json(written(writing.write_json, [])) == []
 
 
 def test_nested_fields_go_back_where_they_were(read):
@@ -41,7 +51,7 @@ def test_nested_fields_go_back_where_they_were(read):
     ]
     table = read("a.jsonl", "\n".join(map(json.dumps, records)))
     assert table.columns == ("a.b", "review", "review.text", "review.by.name", "votes")
-    assert strict_json(written(writing.write_json, table.columns, table.rows())) == records
+    assert strict_json(with_results(table, "json")) == [record | RESULT for record in records]
 
 
 def test_a_workbook_keeps_a_full_cell_with_line_ends(read):
@@ -87,13 +97,19 @@ def test_unusual_parquet_types_are_written_in_every_format(read):
     )
     parquet.write_table(original, file := io.BytesIO())
     table = read("a.parquet", file.getvalue())
-    (record,) = strict_json(written(writing.write_json, table.columns, table.rows()))
+    (record,) = strict_json(with_results(table, "json"))
     assert record.pop("until").startswith("10000-01-01 08:59:59")
-    assert record == {"ids": [str(name)], "owner": {"id": str(name)}, "map": [["a", None]]}
+    assert record == {
+        "ids": [str(name)],
+        "owner": {"id": str(name)},
+        "map": [["a", None]],
+        **RESULT,
+    }
     book = written(write_workbook, [table.columns, *table.rows()])
     assert texts(read("a.xlsx", book, header=True)) == texts(table)
-    copy = read("b.parquet", written(write_parquet, table.schema, table.rows()))
-    assert (copy.schema, texts(copy)) == (table.schema, texts(table))
+    copy = with_results(table, "parquet")
+    assert parquet.read_schema(io.BytesIO(copy)).types[:4] == parquet.read_schema(file).types
+    assert [row[:4] for row in texts(read("b.parquet", copy))] == texts(table)
 
 
 def test_a_full_disk_is_an_error_of_the_system_while_a_workbook_is_written():

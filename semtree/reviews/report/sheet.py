@@ -16,7 +16,7 @@ from semtree.tables import writing
 from semtree.tables.columns import Columns, Guess, find_column
 from semtree.tables.dates import Dates, date_readings, read_dates
 from semtree.tables.ratings import Rating, read_rating
-from semtree.tables.table import ABSENT, Limits, Row, Table, as_text
+from semtree.tables.table import Limits, Row, Table, as_text
 from semtree.util.errors import SemtreeError
 
 _ROWS_AT_ONCE = 500
@@ -38,7 +38,7 @@ class Choices:
 def _copied(table: Table, limits: Limits) -> Table:
     """Read a table once into a private temporary file, which is quick to read again."""
     copy = sqlite3.connect("", check_same_thread=False, cached_statements=0)
-    rows, size = ([None if v is ABSENT else v for v in row] for row in table.rows()), 0
+    rows, size = table.rows(), 0
     try:
         with copy:
             copy.execute("CREATE TABLE chunks (rows BLOB)")

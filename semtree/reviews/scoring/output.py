@@ -1,13 +1,13 @@
 """A table with its results, or a table of its opinions, as a file."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from semtree.reviews.scoring.results import Result
 from semtree.tables import writing
-from semtree.tables.table import Row, Table, as_text, keys_of
+from semtree.tables.table import Additions, Row, Table, as_text
 
 ScoredRows = Iterator[tuple[Row, Result]]
 
@@ -38,7 +38,8 @@ def loses_formats(table: Table) -> bool:
 
 def header_with(table: Table, added: Iterable[str]) -> list[str]:
     """Return a table's columns and some more, renamed where the table has their names already."""
-    taken, header = {keys_of(name)[0].strip().lower() for name in table.columns}, [*table.columns]
+    keys = (name.partition(".")[0] if table.records else name for name in table.columns)
+    taken, header = {key.strip().lower() for key in keys}, [*table.columns]
     for name in added:
         while name in taken:
             name = f"semtree_{name}"
@@ -65,8 +66,8 @@ def write_results(
         names = header_with(table, added)[len(table.columns) :]
         write_copy(file, table.place, names, zip(table.row_numbers, results, strict=True))
         return
-    rows = ([*row, *result[: len(added)]] for row, result in scored_rows)
-    _write(file, format, table, added, rows, raw=raw, mark=mark)
+    additions = ((row, [list(result[: len(added)])]) for row, result in scored_rows)
+    _write(file, format, table, added, additions, raw=raw, mark=mark)
 
 
 def write_opinions(
@@ -81,15 +82,17 @@ def write_opinions(
 ) -> None:
     """Write a row once for each of its opinions, followed by that opinion."""
 
-    def rows() -> Iterator[Row]:
-        for number, (row, result) in zip(table.row_numbers, scored_rows, strict=True):
-            text = as_text(row[column])
-            for o in result.opinions:
-                target = o.target(text), o.target_start, o.target_end
-                opinion = o.words(text), o.label, o.start, o.end
-                yield [*row, number, *opinion, *target, o.sentence(text), o.kind, o.strength]
+    def cells(number: int, text: str, result: Result) -> Iterator[Row]:
+        for o in result.opinions:
+            target = o.target(text), o.target_start, o.target_end
+            opinion = o.words(text), o.label, o.start, o.end
+            yield [number, *opinion, *target, o.sentence(text), o.kind, o.strength]
 
-    _write(file, format, table, OPINION_COLUMNS, rows(), raw=raw, mark=mark)
+    additions = (
+        (row, list(cells(number, as_text(row[column]), result)))
+        for number, (row, result) in zip(table.row_numbers, scored_rows, strict=True)
+    )
+    _write(file, format, table, OPINION_COLUMNS, additions, raw=raw, mark=mark)
 
 
 def _write(
@@ -97,7 +100,7 @@ def _write(
     format: str,
     table: Table,
     added: Mapping[str, type],
-    rows: Iterator[Row],
+    additions: Additions,
     *,
     raw: bool,
     mark: bool,
@@ -105,17 +108,26 @@ def _write(
     header = header_with(table, added)
     distinct = len(set(header)) == len(header)
     keys = header if distinct else [*table.titles, *header[len(table.columns) :]]
+    rows = ([*row, *cells] for row, own in additions for cells in own)
     if format in ("json", "jsonl"):
-        writing.write_json(file, keys, rows, lines=format == "jsonl")
+        writing.write_json(file, _records(table, keys, additions), lines=format == "jsonl")
     elif format == "parquet":
         from semtree.tables.parquet import write_parquet  # PyArrow is slow to import
 
-        write_parquet(file, _schema(table, keys, added.values()), rows)
+        write_parquet(file, table, _schema(table, keys, added.values()), additions)
     elif format == "xlsx":
         writing.write_sheets(file, {"semtree": chain([header], writing.with_numbers(table, rows))})
     else:
         delimiter = "\t" if format == "tsv" else ","
         writing.write_delimited(file, chain([header], rows), delimiter, raw=raw, mark=mark)
+
+
+def _records(table: Table, keys: Sequence[str], additions: Additions) -> Iterator[dict[str, Any]]:
+    """A record that was read from JSON keeps its shape."""
+    width, records = len(table.columns), iter(table.records()) if table.records else None
+    for row, own in additions:
+        record = next(records, {}) if records else dict(zip(keys[:width], row, strict=True))
+        yield from (record | dict(zip(keys[width:], cells, strict=True)) for cells in own)
 
 
 def _schema(table: Table, names: Iterable[str], added: Iterable[type]) -> Any:
@@ -128,8 +140,8 @@ def _schema(table: Table, names: Iterable[str], added: Iterable[type]) -> Any:
     def arrow_type(kinds: Iterable[type]) -> Any:
         return plain.get(tuple(sorted(kinds, key=str)), pyarrow.string())
 
-    if table.schema is not None:
-        fields = list(table.schema)
+    if table.batches:
+        fields = list(next(table.batches()).schema)
     else:
         seen: list[set[type]] = [set() for _ in table.columns]
         for row in table.rows():
