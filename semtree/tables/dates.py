@@ -10,8 +10,7 @@ from semtree.tables.names import has_word, names_an_id
 from semtree.tables.table import is_missing
 from semtree.util.errors import SemtreeError
 
-# For each order: the positions of the year, the month and the day in a date such as 01/02/03.
-ORDERS = {"month first": (2, 0, 1), "day first": (2, 1, 0), "year first": (0, 1, 2)}
+ORDERS = {"month first": "%m %d %Y", "day first": "%d %m %Y", "year first": "%Y %m %d"}
 _ENOUGH = 0.8  # the share of its values that a column of dates must have readable
 _LONGEST = 100  # characters; a longer cell is prose, even if it mentions a day
 _TIME = re.compile(
@@ -158,12 +157,9 @@ def _from_text(text: str, order: str | None) -> date | None:
 
     # dateutil is not given 13/01/2024: it swaps day and month, row by row, when one is over 12.
     if numbers := _THREE_NUMBERS.fullmatch(text):
-        own_order = order if order and len(numbers[1]) < 4 else "year first"
-        year, month, day = (numbers.groups()[at] for at in ORDERS[own_order])
-        if len(year) not in (2, 4) or len(day) > 2:
-            return None
-        full_year = int(year) if len(year) == 4 else parser.parserinfo().convertyear(int(year))
-        return date(full_year, int(month), int(day))
+        form = ORDERS[order if order and len(numbers[1]) < 4 else "year first"]
+        form = form if re.search(r"\d{4}", text) else form.replace("%Y", "%y")
+        return datetime.strptime(" ".join(numbers.groups()), form).date()
     if not _MONTH.search(text) and not _TWO_NUMBERS.fullmatch(text):
         return None
     text = re.sub(r"^([A-Za-z]{3})-(\d\d)$", r"1 \1 \2", text)  # Excel shows a month as Jan-24

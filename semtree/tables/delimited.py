@@ -165,7 +165,8 @@ def _is_prose(grid: Delimited) -> bool:
     is_uneven = len(spaced) <= 0.8 * len(below) and 2 * sum(spaced) > len(spaced)
     if grid.delimiter not in ",;" or regular or not (is_uneven or _spaces_follow(rows)):
         return False
-    return not any(map(is_heading, below[0]))
+    header = next((row for row in below if "".join(row[1:]).strip()), [])  # below padded titles
+    return not any(map(is_heading, header))
 
 
 def _quotes_are_text(grid: Delimited) -> bool:

@@ -4,8 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from semtree.tables.names import TEXT, last_word
@@ -23,61 +22,44 @@ START = re.compile(
              | \[\s*\[\s*[-\d][\d.]*\s*, )""",
     re.VERBOSE,
 )
+_NOT_SPACE = re.compile(r"\S")
 _DEEPEST = 5  # levels of objects that are searched for the list, or spread into columns
 _MOST_FIELDS = 100  # an inner object with more keys is a dictionary, and stays one cell
 
 
 def read_json(file: TextFile, limits: Limits, wanted: str | None = None) -> Table:
     """`wanted` names the list to read, where an object holds several."""
-    notes = file.notes
-    if _has_a_record_a_line(file) and wanted is None:
-        return _table(file.name, lambda: _lines(file), limits, notes)
-    documents = _documents(file)
-    if len(documents) == 1:
-        records, notes_on_list = _list_in(documents[0], file.name, wanted)
-        notes += notes_on_list
-    elif wanted is None:
-        records = [item for d in documents for item in (d if isinstance(d, list) else [d])]
-    else:
+    first = list(islice(_documents(file), 2))
+    if len(first) == 1:
+        items, notes = _list_in(first[0], file.name, wanted)
+        return _table(file.name, lambda: _records([items], file.name), limits, file.notes + notes)
+    if wanted is not None:
         raise SemtreeError(f"{file.name} is not a workbook, so it has no sheets")
-    rows = [_record(item, f"{file.name}, item {number}") for number, item in enumerate(records, 1)]
-    return _table(file.name, lambda: rows, limits, notes)
+    return _table(file.name, lambda: _records(_documents(file), file.name), limits, file.notes)
 
 
-def _has_a_record_a_line(file: TextFile) -> bool:
-    lines = list(islice(filter(str.strip, file.lines()), 2))
-    return len(lines) == 2 and _line_record(lines[0]) is not None
+def _documents(file: TextFile) -> Iterator[Any]:
+    """Yield a file's values. It is read by lines until one runs on, and from there whole."""
+    lines, decoder = file.lines(), json.JSONDecoder()
+    for above, text in enumerate(lines):
+        end = 0
+        while start := _NOT_SPACE.search(text, end):
+            try:
+                document, end = decoder.raw_decode(text, start.start())
+                yield document
+            except json.JSONDecodeError as error:
+                if not (rest := "".join(lines)):
+                    place = f"{file.name}, line {above + error.lineno}"
+                    raise SemtreeError(f"{place}: not JSON: {error.msg}") from error
+                text += rest
+            except (ValueError, RecursionError) as error:
+                cause = "is nested too deeply, or has too long a number"
+                raise SemtreeError(f"{file.name} {cause}") from error
 
 
-def _line_record(line: str) -> Record | None:
-    with suppress(ValueError, RecursionError):
-        if isinstance(found := json.loads(line), dict | str):
-            return _record(found, "")
-    return None
-
-
-def _lines(file: TextFile) -> Iterator[Record]:
-    for number, line in enumerate(file.lines(), 1):
-        if (record := _line_record(line)) is not None:
-            yield record
-        elif line.strip():
-            place = f"{file.name}, line {number}"
-            raise SemtreeError(f"{place}: JSON Lines needs one whole object on each line")
-
-
-def _documents(file: TextFile) -> list[Any]:
-    """Return the values in a file: one, or several in a row, as jq prints them."""
-    text, decoder, documents, end = "".join(file.lines()), json.JSONDecoder(), [], 0
-    not_space = re.compile(r"\S")
-    try:
-        while start := not_space.search(text, end):
-            document, end = decoder.raw_decode(text, start.start())
-            documents.append(document)
-    except json.JSONDecodeError as error:
-        raise SemtreeError(f"{file.name}, line {error.lineno}: not JSON: {error.msg}") from error
-    except (ValueError, RecursionError) as error:
-        raise SemtreeError(f"{file.name} is nested too deeply, or has too long a number") from error
-    return documents
+def _records(documents: Iterable[Any], name: str) -> Iterator[Record]:
+    items = chain.from_iterable(d if isinstance(d, list) else [d] for d in documents)
+    return (_record(item, f"{name}, item {number}") for number, item in enumerate(items, 1))
 
 
 def _record(item: Any, place: str) -> Record:

@@ -14,9 +14,8 @@ from semtree.tables.text_files import read_lines, text_file
 from semtree.util.errors import SemtreeError
 
 FORMATS = ("csv", "tsv", "xlsx", "xls", "ods", "html", "jsonl", "json", "parquet", "txt")
-_WORKBOOKS = ("xlsx", "xls", "ods")
 _SUFFIXES = {"tab": "tsv", "ndjson": "jsonl", "pq": "parquet", "xlsm": "xlsx", "htm": "html"}
-_SIGNATURES = {ZIP: "xlsx", b"\xd0\xcf\x11\xe0": "xls", b"PAR1": "parquet"}
+_SIGNATURES = {ZIP: "xlsx", b"\xd0\xcf\x11\xe0": "xlsx", b"PAR1": "parquet"}
 
 
 def suffix_format(name: str) -> str | None:
@@ -51,15 +50,13 @@ def sheet_titles(path: Path, name: str, limits: Limits) -> tuple[list[str], str 
 
 def sheets_in(source: Source, layout: Layout, limits: Limits) -> Sheets | None:
     """Return the sheets of a workbook or the tables of a web page, and None for any other file."""
-    format = layout.format or _binary_format(source)
-    if format in _WORKBOOKS and (format == "xlsx" or _binary_format(source)):
+    format = _content_format(source, layout)
+    if format == "xlsx":
         from semtree.tables.workbooks import read_sheets  # openpyxl is slow to import
 
         return read_sheets(source, limits)
-    if format in (None, "html", *_WORKBOOKS):
-        start = source.start(1_000).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-        if format == "html" or markup.START.match(start.decode("latin-1")):
-            return markup.read_sheets(text_file(source, layout.encoding), limits)
+    if format == "html":
+        return markup.read_sheets(text_file(source, layout.encoding), limits)
     return None
 
 
@@ -72,22 +69,25 @@ def _opened(path: Path, name: str, limits: Limits) -> Iterator[Source]:
         raise SemtreeError(f"cannot read {name}: {error.strerror}") from error
 
 
-def _binary_format(source: Source) -> str | None:
-    start = source.start(4)
-    if start == b"%PDF":
+def _content_format(source: Source, layout: Layout) -> str | None:
+    """Return the given format, or the one that the first bytes show. Any workbook is "xlsx"."""
+    if layout.format not in (None, "xls", "ods"):  # web shops give these names to other files
+        return layout.format
+    if (start := source.start(1_000)).startswith(b"%PDF"):
         raise SemtreeError(f"{source.name} is a PDF; export the reviews as CSV or XLSX")
-    return _SIGNATURES.get(start)
+    text = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
+    return _SIGNATURES.get(start[:4], "html" if markup.START.match(text) else layout.format)
 
 
 def _read(source: Source, layout: Layout, limits: Limits) -> Table:
+    format = _content_format(source, layout) or suffix_format(source.filename)
     if (sheets := sheets_in(source, layout, limits)) is not None:
         sheet, notes = choose_sheet(source.name, sheets, layout.sheet)
         notes = [*source.notes, *notes]
         table = table_in(
             source.name, sheet.grid, layout.header, limits, notes, sheet.place, ragged=True
         )
-        return replace(table, untyped=not _binary_format(source))
-    format = layout.format or _binary_format(source) or suffix_format(source.filename)
+        return replace(table, untyped=format == "html")
     if format == "parquet":
         from semtree.tables.parquet import read_parquet  # PyArrow is slow to import
 
