@@ -4,8 +4,10 @@ Each rule sorts the columns whose values fit into tiers, by their names. The bes
 column is taken if it is alone there, and otherwise none is.
 """
 
+import html
 import random
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import eq
@@ -27,10 +29,10 @@ _MOST_GROUPS = 30
 _ALIKE = 0.95  # the share of rows in which two columns agree, if they say the same
 _WORD = re.compile(r"(?<!\S)\W*[^\W\d_]+(?:['’-]\w+)*\W*(?!\S)")
 _LINK_OR_LIST = re.compile(
-    r"""\s*(?: (?:\w+://|www\.|[\w.-]+\.[a-z]{2,}/|\S+@)\S+\s*$ | [\[{]\s*["'{\[\]}\d] )""",
+    r"""\s*(?: (?:\w+://|www\.|/\w+/|[\w.-]+\.[a-z]{2,}/|\S+@)\S+\s*$ | [\[{]\s*["'{\[\]}\d] )""",
     re.VERBOSE,
 )
-_JOINED_NAMES = re.compile(r"[^\W\d][,;|][^\W\d].*[,;|][^\W\d]")  # as in "Audio,Home,Gifts"
+_JOINED_NAMES = re.compile(r"\w[;|] ?\w|[^\W\d],[^\W\d].*,[^\W\d]")  # as in "Audio,Home,Gifts"
 # The words of names. Each also stands for its plural.
 _NEVER_TEXT = "address street name email url link author reviewer username path agent"
 _REPLY = "reply replies replied owner developer internal admin moderator"
@@ -38,7 +40,7 @@ _PERHAPS_REPLY = """response answer management manager staff seller merchant ven
     support agent our thank"""
 _HEADLINE = "title headline heading subject summary"
 _RATING = "rating star overall nps csat satisfaction"
-_LABEL = "label sentiment polarity class"
+_LABEL = "label sentiment polarity"
 _NEVER_RATING = """count num number total vote helpful helpfulness average avg mean age content id
     credit energy risk"""
 _DATE = """date datetime day week month time timestamp period created posted submitted published
@@ -46,12 +48,12 @@ _DATE = """date datetime day week month time timestamp period created posted sub
 _NEVER_DATE = """birth birthday birthdate dob born joined since signup registered registration
     account member login hire expiry due scraped crawled exported retrieved answer"""
 _OF_THE_REVIEW = """review comment feedback survey customer user guest reviewer of out on
-    the five net value given published unix utc response recorded"""
+    the five net value given published unix utc recorded index"""
 _SUBJECT = """product item model brand variation variant branch store shop location site hotel
     restaurant airline app course department team company"""
 _GROUP = "group category type segment region country city town channel platform source plan version"
-# The runs of columns that semtree adds to a table: a row's results, or one of its opinions.
-_RESULT = "sentiment score reason status explanation criticises praises row"
+# The columns that semtree adds to a table: a row's results, or one of its opinions.
+_RESULT = "sentiment score reason status criticises praises"
 _OPINION = "row opinion label kind strength start end target target_start target_end sentence"
 
 
@@ -121,14 +123,19 @@ class Columns:
 
         def tier(name: str, values: Sequence[str]) -> int | None:
             if is_question(name):
-                asks = has_word(name, f"{_RATING} rate score satisfied recommend")
+                asks = has_word(name, f"{_RATING} rate score satisfied likely recommend")
                 return (2 if has_word(name, "overall recommend") else 3) if asks else None
             if has_word(name, _NEVER_RATING):
                 return None
             if _is_plain(name, f"{_RATING} score promoter"):
                 return 1
             is_twin = name.strip().lower() == self._table.columns[text].strip().lower()
-            if has_word(name, _LABEL) or is_twin or _are_polarities(values):
+            if (
+                has_word(name, _LABEL)
+                or _is_plain(name, "class")
+                or is_twin
+                or _are_polarities(values)
+            ):
                 return 0 if labels_first else 4
             return 3 if has_word(name, f"{_RATING} recommend") else None
 
@@ -159,7 +166,8 @@ class Columns:
             noun = last_word(re.sub(r"(?i)(name|title|id|code|number)\s*$", "", name))
             if noun not in f"{_SUBJECT} {_GROUP}".split():
                 return None
-            if any(_LINK_OR_LIST.match(value) or _JOINED_NAMES.search(value) for value in values):
+            shown = map(html.unescape, set(values))
+            if any(_LINK_OR_LIST.match(value) or _JOINED_NAMES.search(value) for value in shown):
                 return None
             is_few = 1 < len(read_groups(name, values)[1]) <= min(_MOST_GROUPS, len(values) // 2)
             return 1 + 2 * (noun in _GROUP.split()) + names_an_id(name) if is_few else None
@@ -211,7 +219,10 @@ def _text_tier(name: str, values: Sequence[str]) -> int | None:
         return 1 if is_prose else 4
     if has_word(name, "address street"):
         return None
-    if has_word(name, f"{_HEADLINE} {_LABEL}") or last_word(name) in f"{_SUBJECT} {_GROUP}".split():
+    if (
+        has_word(name, f"{_HEADLINE} {_LABEL} class")
+        or last_word(name) in f"{_SUBJECT} {_GROUP}".split()
+    ):
         return 4 if is_prose else None
     if has_word(name, TEXT) and not has_word(name, _PERHAPS_REPLY):
         return 1 if is_prose else 2 if is_named else None
@@ -230,18 +241,23 @@ def _best(tiers: Mapping[int, int | None]) -> list[int]:
 
 
 def _own_columns(names: Sequence[str], sample: Sequence[Sequence[str]]) -> set[int]:
-    """Find what semtree added to a table, though some of its columns may have been deleted."""
+    """Find what semtree added to a table, though some of it may have been moved or deleted.
+
+    A run prefixes the names that are taken, so of the columns with one name its own is the longest.
+    """
+    plain = [re.sub("^(semtree_)+", "", name.strip().lower()) for name in names]
+    called = defaultdict(list)
+    for at in sorted(range(len(names)), key=lambda at: -len(names[at])):
+        called[plain[at]].append(at)
     own = {at for at, name in enumerate(names) if name.startswith("semtree_")}
-    names = [re.sub("^(semtree_)+", "", name.strip().lower()) for name in names]
-    for first, name in enumerate(names):
-        is_opinion = names[first : first + 2] == ["row", "opinion"]
-        later, run = (_OPINION if is_opinion else _RESULT).split(), {name: first}
-        while (at := first + len(run)) < len(names) and names[at] in set(later) - run.keys():
-            run[names[at]] = at
-        status, score = (sample[run[n]] if n in run else () for n in ("status", "score"))
-        if is_opinion or (name == "sentiment" and ("ok" in status or _are_fractions(score))):
-            own.update(run.values())
-    return own
+    if "opinion" in plain and len(called.keys() & _OPINION.split()) > 5:
+        own.update(at for name in _OPINION.split() for at in called[name][:1])
+    called["score"] = [at for at in called["score"] if _are_fractions(sample[at])]
+    runs = max(
+        sum("ok" in sample[at] for at in called["status"] if called["sentiment"]),
+        sum(at - 1 in called["sentiment"] for at in called["score"]),
+    )
+    return own.union(*(called[name][:runs] for name in _RESULT.split()))
 
 
 def _are_fractions(values: Sequence[str]) -> bool:

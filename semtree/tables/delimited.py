@@ -1,4 +1,4 @@
-"""Read CSV and its relatives, whose cells are parted by tabs, semicolons or bars."""
+"""Read text whose cells are parted by commas, tabs, semicolons or bars, or that has no cells."""
 
 import csv
 import re
@@ -11,7 +11,7 @@ from itertools import chain, dropwhile, islice
 from semtree.tables.grid import SAMPLE, GridRow, table_in
 from semtree.tables.names import is_figure, is_heading
 from semtree.tables.table import Layout, Limits, Row, Table
-from semtree.tables.text_files import TextFile, read_lines
+from semtree.tables.text_files import TextFile
 from semtree.util.errors import SemtreeError
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
@@ -82,6 +82,16 @@ def read_delimited(
     if (grid.delimiter == "\t" or grid.single) and _quotes_are_text(grid):
         grid = replace(grid, quoted=False)
     return replace(table_in(file.name, grid, layout.header, limits, notes), untyped=True)
+
+
+def read_lines(file: TextFile, limits: Limits) -> Table:
+    """Read one review a line."""
+
+    def grid() -> Iterator[GridRow]:
+        return (GridRow(n, [line.rstrip("\r\n")], n) for n, line in enumerate(file.lines(), 1))
+
+    notes = [*file.notes, "one review a line"]
+    return replace(table_in(file.name, grid, False, limits, notes, first_row=1), columns=("text",))
 
 
 def _is_table(grid: Delimited) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from semtree.tables.names import is_figure, is_heading
 from semtree.tables.survey_headers import survey_header
 from semtree.tables.table import Limits, Row, SheetPlace, Table, as_text, is_blank, is_missing
+from semtree.tables.text_files import FENCE
 from semtree.util.errors import SemtreeError
 
 
@@ -23,9 +24,10 @@ Grid = Callable[[], Iterator[GridRow]]
 SAMPLE = 300  # rows that guesses rest on
 _MOST_TITLES = 20
 TOTAL = re.compile(
-    r"(?i)\s*(?:(?:grand |sub-?)?totals?|sum)(?:[-−+\s\d.,:;%$€£()/]|reviews|responses|rows)*"
+    r"(?i)\s*(?:(?:grand |sub-?)?totals?|sum)"
+    r"(?:[-−+\s\d.,:;%$€£()/]|reviews|responses|rows|average|rating|stars)*"
 )
-_MARKDOWN = re.compile(r"\s*```\w*\s*|\s*:?---[-: ]{3,}")  # a fence, or the rule below a header
+_MARKDOWN = re.compile(rf"{FENCE.pattern}|\s*:?---[-: ]{{3,}}")  # or the rule below a header
 
 
 def table_in(
@@ -37,16 +39,19 @@ def table_in(
     place: SheetPlace | None = None,
     *,
     ragged: bool = False,
+    first_row: int | None = None,
 ) -> Table:
     """Return the table in a grid. `header` says whether it has one, or is None for a guess.
 
     With `ragged`, a cell beyond the header is in an unnamed column, and is no fault.
+    If `header` is False, the table begins at `first_row`, or else below any blank rows.
     """
     filled = (row._replace(cells=list(map(as_text, row.cells))) for row in grid())
     filled = (row for row in filled if not _MARKDOWN.fullmatch("".join(row.cells)))
     if not (sample := list(islice((row for row in filled if _width(row.cells)), SAMPLE))):
         raise SemtreeError(f"{name} is empty")
-    head = _Head([], sample[0].number) if header is False else _head(sample, sure=bool(header))
+    no_head = _Head([], first_row or sample[0].number)
+    head = no_head if header is False else _head(sample, sure=bool(header))
 
     def body(skipped: list[int]) -> Iterator[GridRow]:
         for row in (row for row in grid() if row.number >= head.first_row):
@@ -107,7 +112,7 @@ def _is_no_review(cells: Row, names: list[str]) -> bool:
         return bool(TOTAL.fullmatch(" ".join(t for t in map(as_text, cells) if t[:1] != "=")))
     if len(names) > 1 and first in names:
         return list(map(as_text, cells)) == names
-    return bool(_MARKDOWN.fullmatch(first) and _MARKDOWN.fullmatch("".join(map(as_text, cells))))
+    return first.lstrip()[0] in "`~:-" and bool(_MARKDOWN.fullmatch("".join(map(as_text, cells))))
 
 
 def _head(sample: list[GridRow], *, sure: bool) -> _Head:

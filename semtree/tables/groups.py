@@ -47,7 +47,9 @@ def read_groups(title: str, values: Sequence[str]) -> tuple[list[str], list[str]
 
 
 def _key(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).replace(" ", "").rstrip(".").casefold()
+    """A space between two digits counts, so that "Room 1 1" is not "Room 11"."""
+    plain = unicodedata.normalize("NFKC", name).rstrip(".").casefold()
+    return re.sub(r"(?<!\d) | (?!\d)", "", plain)
 
 
 def _numbers(names: Sequence[str]) -> dict[str, float]:

@@ -23,7 +23,8 @@ START = re.compile(
     re.VERBOSE,
 )
 _NOT_SPACE = re.compile(r"\S")
-_DEEPEST = 5  # levels of objects that are searched for the list, or spread into columns
+_DEEPEST = 50  # levels of objects that are searched for the rows
+_MOST_LEVELS = 5  # of objects that are spread into columns
 _MOST_FIELDS = 100  # an inner object with more keys is a dictionary, and stays one cell
 
 
@@ -134,7 +135,8 @@ def _is_keyed(value: Any, depth: int = 0) -> bool:
         return False
     shared = set(parts[0]).intersection(*parts)
     are_alike = any(isinstance(parts[0][key], str | dict | list) for key in shared)
-    return are_alike or all(_is_keyed(part, depth + 1) for part in parts)
+    are_one_kind = len(set(map(_holds_reviews, parts))) == 1  # unlike "reviews" and "users"
+    return are_alike or (are_one_kind and all(_is_keyed(part, depth + 1) for part in parts))
 
 
 def _keyed_records(keyed: Record, outer: Record, depth: int) -> Iterator[Record]:
@@ -181,7 +183,7 @@ def _table(
             if keys and len(fields[keys]) > _MOST_FIELDS:
                 return
             fields[keys][key] = None
-            if isinstance(value, dict) and value and len(keys) + 1 < _DEEPEST:
+            if isinstance(value, dict) and value and len(keys) + 1 < _MOST_LEVELS:
                 note_fields(value, (*keys, key))
             else:
                 leaves.add((*keys, key))

@@ -10,7 +10,7 @@ from semtree.tables.grid import table_in
 from semtree.tables.sheets import Sheets, choose_sheet, used_sheets
 from semtree.tables.source import ZIP, Source, unpacked
 from semtree.tables.table import Layout, Limits, Table
-from semtree.tables.text_files import read_lines, text_file
+from semtree.tables.text_files import text_file
 from semtree.util.errors import SemtreeError
 
 FORMATS = ("csv", "tsv", "xlsx", "xls", "ods", "html", "jsonl", "json", "parquet", "txt")
@@ -103,7 +103,7 @@ def _read(source: Source, layout: Layout, limits: Limits) -> Table:
     # Standard input has no suffix to go by, and Excel's "Unicode text" is a table.
     may_be_list = format in (None, "txt") and not (layout.header or layout.delimiter)
     if may_be_list and layout.format:
-        return read_lines(file, limits)
+        return delimited.read_lines(file, limits)
     return delimited.read_delimited(file, layout, limits, may_be_list=may_be_list)
 
 

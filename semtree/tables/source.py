@@ -16,7 +16,7 @@ from semtree.util.errors import SemtreeError
 
 ZIP = b"PK\x03\x04"
 # Modules by name, since Python can be built without the last two.
-_COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ\x00": "lzma"}
+_COMPRESSORS = {b"\x1f\x8b": "gzip", rb"BZh\d1AY": "bz2", b"\xfd7zXZ\x00": "lzma"}
 _WORKBOOK_PARTS = ("[Content_Types].xml", "content.xml")
 # A read-me, and the hidden files that macOS and Windows add to a zip file.
 _PACKAGING = (".", "readme", "license", "thumbs.db", "desktop.ini")
@@ -48,7 +48,7 @@ def readable(name: str, kind: str) -> Iterator[None]:
 def unpacked(source: Source, limits: Limits) -> Source:
     """Return the table inside a compressed file, and any other source as it is."""
     for signature, compressor in _COMPRESSORS.items():
-        if source.start().startswith(signature):
+        if re.match(signature, source.start()):
             filename = re.sub(r"(?i)\.(?:gz|gzip|bz2|xz)$", "", source.filename)
             unpack = import_module(compressor).open
             return _inside(replace(source, filename=filename), unpack, limits)

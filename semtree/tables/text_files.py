@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from semtree.tables.source import Source
-from semtree.tables.table import Limits, Row, Table
 from semtree.util.errors import SemtreeError
 from semtree.util.files import text_and_encoding
 
 _BLOCK = 1 << 22  # bytes, from which the encoding is guessed
-_FENCE = re.compile(r"```\w*\s*")
+FENCE = re.compile(r"\s*(?:```|~~~)\w*\s*")  # of a block of code in Markdown
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,8 @@ class TextFile:
     def lines(self) -> Iterator[str]:
         """Yield each line with its ending, but for a Markdown fence around the whole file."""
         with self.source.open() as file, io.TextIOWrapper(file, self.encoding, newline="") as text:
-            if _FENCE.fullmatch(first := next(text, "").removeprefix("\ufeff")):
-                yield from (line for line in text if line.strip() != "```")
+            if FENCE.fullmatch(first := next(text, "").removeprefix("\ufeff")):
+                yield from (line for line in text if line.strip() != first.strip()[:3])
             elif first:
                 yield first
                 yield from text
@@ -61,15 +60,3 @@ def text_file(source: Source, encoding: str | None = None) -> TextFile:
         cause = f"{source.name} is not text in {encoding or 'a usual encoding'}; save it as UTF-8"
         raise SemtreeError(cause, hint="or name its --encoding") from error
     return file
-
-
-def read_lines(file: TextFile, limits: Limits) -> Table:
-    """Read one review a line."""
-    length = max((n for n, line in enumerate(file.lines(), 1) if line.strip()), default=0)
-    limits.check_shape(file.name, length, 1)
-
-    def rows() -> Iterator[Row]:
-        return ([line.rstrip("\r\n")] for line in islice(file.lines(), length))
-
-    notes = (*file.notes, "one review a line")
-    return Table(file.name, ("text",), rows, length, notes, named=False)

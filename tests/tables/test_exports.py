@@ -126,12 +126,14 @@ FRAME = pd.DataFrame(RECORDS)
         ),
         json.dumps({"p1": {"name": "Inn", "reviews": dict(enumerate(RECORDS))}}),
         json.dumps(dict(enumerate(REVIEWS))),
+        '{"data": ' * 9 + json.dumps(dict(enumerate(RECORDS))) + "}" * 9,
+        json.dumps({"reviews": dict(enumerate(RECORDS)), "users": {"u1": {"name": "Al"}}}),
         json.dumps(FRAME.to_dict("list")),
         "\n".join(json.dumps(record, indent=2) for record in RECORDS),
         json.dumps(RECORDS, indent=2).encode("utf-16"),
         *(FRAME.to_json(orient=orient) for orient in ("columns", "index", "split", "table")),
     ],
-    ids=range(16),
+    ids=range(18),
 )
 def test_shapes_of_json(read, content):
     assert reviews_in(read("input", content)) == ("text", REVIEWS)
@@ -165,7 +167,7 @@ def test_a_list_is_not_split_for_a_few_commas_without_a_space(read):
     ("name", "content"),
     [
         ("a.csv.gz", gzip.compress(CSV)),
-        ("a.csv.bz2", bz2.compress(CSV)),
+        ("a.csv.bz2", bz2.compress(CSV, 1)),
         ("a.csv.xz", lzma.compress(CSV)),
         ("input", gzip.compress(CSV.decode().encode("utf-16"))),
         ("a.parquet.gz", gzip.compress(parquet_file())),

@@ -184,6 +184,7 @@ def test_only_quantities_are_put_in_ranges(name, count):
         ("york|New  York|Leeds|LEEDS |Leeds|new york", "Leeds|New York|york"),
         ("March|April|April|Jan", "Jan|March|April"),
         ("Jan 2025|Dec 2024", "Dec 2024|Jan 2025"),
+        ("Room 1 1|Room 11|room11", "Room 11|Room 1 1"),
         ("Friday|Monday", "Monday|Friday"),
     ],
 )
