@@ -33,6 +33,8 @@ _LINK_OR_LIST = re.compile(
     re.VERBOSE,
 )
 _JOINED_NAMES = re.compile(r"\w[;|] ?\w|[^\W\d],[^\W\d].*,[^\W\d]")  # as in "Audio,Home,Gifts"
+_OWN_SCORE = re.compile(r"(?:-?[01](?:[.,]\d+)?)?")
+_FRACTION = re.compile(r"0[.,]\d*[1-9]")
 # The words of names. Each also stands for its plural.
 _NEVER_TEXT = "address street name email url link author reviewer username path agent"
 _REPLY = "reply replies replied owner developer internal admin moderator"
@@ -252,18 +254,13 @@ def _own_columns(names: Sequence[str], sample: Sequence[Sequence[str]]) -> set[i
     own = {at for at, name in enumerate(names) if name.startswith("semtree_")}
     if "opinion" in plain and len(called.keys() & _OPINION.split()) > 5:
         own.update(at for name in _OPINION.split() for at in called[name][:1])
-    called["score"] = [at for at in called["score"] if _are_fractions(sample[at])]
+    called["score"] = [at for at in called["score"] if all(map(_OWN_SCORE.fullmatch, sample[at]))]
+    fractional = (at for at in called["score"] if any(map(_FRACTION.search, sample[at])))
     runs = max(
         sum("ok" in sample[at] for at in called["status"] if called["sentiment"]),
-        sum(at - 1 in called["sentiment"] for at in called["score"]),
+        sum(at - 1 in called["sentiment"] for at in fractional),
     )
     return own.union(*(called[name][:runs] for name in _RESULT.split()))
-
-
-def _are_fractions(values: Sequence[str]) -> bool:
-    return any(re.fullmatch(r"-?0[.,]\d*[1-9]\d*", value) for value in values) and all(
-        re.fullmatch(r"(-?[01]([.,]\d+)?)?", value) for value in values
-    )
 
 
 def _are_polarities(values: Sequence[str]) -> bool:

@@ -79,6 +79,7 @@ def test_texts_that_fit_equally_well_are_asked_for(names):
         ("rating", {"Hotel class": STARS}, None, None),
         ("rating", {"How likely is a return?": [0, 9] * 3}, "How likely is a return?", None),
         ("rating", RESULTS, None, None),
+        ("rating", RESULTS | {"score": [1.0, -1.0] * 3}, None, None),
         ("rating", dict(reversed(RESULTS.items())), None, None),
         ("rating", {"score": STARS, "sentiment": VERDICTS, "status": ["ok"] * 6}, "score", None),
         ("rating", RESULTS | {f"semtree_{n}": v for n, v in RESULTS.items()}, None, None),
