@@ -37,6 +37,7 @@ class Mark(NamedTuple):
     operators: tuple[Characters, ...] | None = ()
     target: Characters | None = None
     strength: float | None = None  # 1 to 3
+    theme: str | None = None  # the heading that an analyst would count it under
     issue: str | None = None  # the point that it makes, such as "slow fitting"
 
 
@@ -51,11 +52,19 @@ def class_of(score: float) -> str:
     return CLASSES[(score >= 0) + (score > 0)]
 
 
-def feedback_rows(corpora: Corpora, split: str) -> list[dict[str, Any]]:
-    """Read every file of `feedback/` of the split "train" or "dev"."""
+def feedback_domains(corpora: Corpora, split: str) -> dict[str, list[dict[str, Any]]]:
+    """Read the rows of every file of `feedback/` of the split "train" or "dev", by domain."""
     names = sorted(path.stem for path in (corpora.folder / "feedback").glob(f"*_{split}.jsonl"))
-    files = (f"feedback/{name}" for name in names or [f"*_{split}"])
-    return [row for file in files for row in corpora.records(file, "text", "verdict", "marks")]
+    return {
+        name.removesuffix(f"_{split}"): corpora.records(
+            f"feedback/{name}", "text", "verdict", "marks"
+        )
+        for name in names or [f"*_{split}"]
+    }
+
+
+def feedback_rows(corpora: Corpora, split: str) -> list[dict[str, Any]]:
+    return [row for rows in feedback_domains(corpora, split).values() for row in rows]
 
 
 def feedback_marks(row: dict[str, Any]) -> tuple[Mark, ...]:
@@ -67,6 +76,7 @@ def feedback_marks(row: dict[str, Any]) -> tuple[Mark, ...]:
             tuple(map(tuple, mark["operators"])),
             mark["target"] and tuple(mark["target"]),
             abs(mark["score"]),
+            mark.get("theme"),
             mark.get("issue"),
         )
         for mark in row["marks"]

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
+from semtree.core.passages import Passage, Span
 from semtree.nn.encoders.encoding import pad_rows
 from semtree.nn.encoders.packed import PackedBert, can_pack
 from semtree.nn.encoders.pretrained import load_base
@@ -31,18 +32,17 @@ from semtree.util.errors import SemtreeError
 
 FORMAT = "1"
 ADAPTER = "adapter.safetensors"
-HEADINGS = "headings.txt"  # the names of the themes that it was tuned on
+NAMES = "names.json"
 _ADAPTER_RANK, _PROJECTION_RANK = 12, 64
 _MOST_TOKENS = 160
 _SENTENCE_WEIGHT, _TARGET_WEIGHT = 0.3, 0.3  # the opinion's own words have the rest
 
 
-class Passage(NamedTuple):
-    """A sentence with the character spans of an opinion and its target, or a text as a whole."""
+class KnownNames(NamedTuple):
+    """The labels that the encoder was tuned on, which can name what it finds in a file."""
 
-    text: str
-    opinion: tuple[int, int] | None = None
-    target: tuple[int, int] | None = None
+    themes: dict[str, int]  # each with the number of domains that have it
+    issues: dict[str, list[str]]  # the common ones, by polarity
 
 
 class Projection(nn.Module):
@@ -99,6 +99,13 @@ class ThemeEncoder(StoredModule):
         weights = {name: w.cpu().half() for name, w in self.own_weights().items()}
         (folder / ADAPTER).write_bytes(safetensors.torch.save(weights, {"format": FORMAT}))
 
+    @torch.no_grad()
+    def scale_tuning(self, share: float) -> None:
+        """Keep only a share of what tuning has added to each of the base's linear maps."""
+        for name, weight in self.named_parameters():
+            if ".lora_B." in name or name.endswith("projection.up.weight"):
+                weight *= share
+
     def own_weights(self) -> Weights:
         return {name: w.detach() for name, w in self.named_parameters() if w.requires_grad}
 
@@ -129,7 +136,7 @@ class ThemeEncoder(StoredModule):
         return found
 
     def _tokenized(self, passages: Sequence[Passage]) -> list["_Sentence"]:
-        texts = list(dict.fromkeys(passage.text for passage in passages))
+        texts = list(dict.fromkeys(passage.quote for passage in passages))
         with self._lock:
             encoded = self._tokenizer(
                 [text.encode(errors="replace").decode() for text in texts],
@@ -141,7 +148,7 @@ class ThemeEncoder(StoredModule):
         sentences = dict(zip(texts, (_Sentence(ids, {}) for ids in encoded.input_ids), strict=True))
         offsets = dict(zip(texts, map(np.array, encoded.offset_mapping), strict=True))
         for at, passage in enumerate(passages):
-            sentences[passage.text].weights[at] = _pooling_weights(passage, offsets[passage.text])
+            sentences[passage.quote].weights[at] = _pooling_weights(passage, offsets[passage.quote])
         return list(sentences.values())
 
     def _embeddings(self, sentences: Sequence["_Sentence"]) -> Tensor:
@@ -170,9 +177,7 @@ class _Sentence(NamedTuple):
 def _pooling_weights(passage: Passage, offsets: NDArray[np.intp]) -> NDArray[np.float64]:
     """A missing target leaves its weight to the opinion, and a missing opinion to the sentence."""
 
-    def mean_over(
-        span: tuple[int, int] | None, otherwise: NDArray[np.float64]
-    ) -> NDArray[np.float64]:
+    def mean_over(span: Span | None, otherwise: NDArray[np.float64]) -> NDArray[np.float64]:
         start, end = span or (0, 0)
         inside = (offsets[:, 0] < end) & (start < offsets[:, 1])
         return inside / inside.sum() if inside.any() else otherwise

@@ -20,7 +20,6 @@ from semtree.reviews.report.suggestions import Rescore, suggest
 from semtree.reviews.report.value import ReportValue
 from semtree.reviews.scoring.pipeline import Scorer
 from semtree.reviews.themes.codebook import Themes
-from semtree.reviews.themes.definitions import Example
 from semtree.reviews.themes.quotes import Quote, quote_of
 from semtree.tables import writing
 from semtree.tables.reading import open_table
@@ -81,7 +80,7 @@ class Report(ReportValue):
         """
         if quote.opinion is None:
             raise SemtreeError("the quote is of a whole review; take one from `quotes`")
-        example = Example(*quote.opinion.passage(self.scored[quote.row][0]))
+        example = quote.opinion.passage(self.scored[quote.row][0])
         moved = self.with_themes(self.definitions.with_moved(theme, example))
         after = moved.counted_opinions(Selection(theme))
         if quote.position not in after:

@@ -1,11 +1,16 @@
 """Placing by meaning, on plain cases that any usable theme encoder must get right."""
 
+import json
+
 import numpy as np
 import pytest
 import torch
 
 from semtree import Themes
-from semtree.nn.theme_encoder import ADAPTER, HEADINGS, Passage, ThemeEncoder
+from semtree.core.passages import Passage
+from semtree.nn.theme_encoder import ADAPTER, NAMES, ThemeEncoder
+from semtree.reviews.scoring.embedding import heading_vectors
+from semtree.reviews.themes.theme_names import theme_name
 from semtree.training.themes.examples import Domain, Example
 from semtree.training.themes.tuning import ThemeRecipe, tune
 from semtree.util import paths
@@ -39,6 +44,31 @@ def test_names_alone_place_opinions(coded):
 def test_the_same_point_in_other_words_is_one_issue(coded):
     (issue,) = (issue for issue in coded.complaints if issue.theme == "Staff")
     assert (issue.rows.tolist(), "rude" in issue.name) == ([0, 1], True)
+
+
+def test_an_issue_has_a_common_name_only_if_its_reviewers_use_the_words():
+    late = [f"Our [flight] was {{-delayed by {hours} hours}}." for hours in (2, 3, 5)]
+    assert report_of(late, Themes(["Delays"])).complaints[0].name == "flight delayed"
+    by_boat = [review.replace("flight", "ferry") for review in late]
+    assert "flight" not in report_of(by_boat, Themes(["Delays"])).complaints[0].name
+
+
+def test_opinions_that_share_no_subject_are_no_theme():
+    odd = ["kettle", "lawyer", "tunnel", "violin", "carrot", "ladder", "pension", "glacier"]
+    passages = [Passage(f"The {noun} is odd", (8 + len(noun), 11 + len(noun))) for noun in odd]
+    elsewhere = -heading_vectors(["price"])[0]
+    assert theme_name(passages, elsewhere, frozenset()) is None
+    lids = [Passage("The lids are clean", (13, 18), (4, 8))] * 3
+    assert theme_name(lids, elsewhere, frozenset()) == "Lids"
+    assert theme_name(lids, elsewhere, frozenset({"lid"})) is None
+
+
+def test_the_first_page_lists_only_requests_that_are_common():
+    asking = ["{?Please add a dark mode}."] * 2
+    assert "dark mode" in report_of([*asking, *GENERAL]).to_html().split("What changed")[0]
+    report = report_of([*asking, *GENERAL * 250], Themes(["Display"]))
+    assert "No one request is common." in report.to_html()
+    assert report.requests[0].reviews == 2
 
 
 def test_themes_are_proposed_and_count_another_file_in_the_same_way():
@@ -118,5 +148,5 @@ def test_tuning_draws_opinions_to_their_headings(tmp_path):
         torch.from_numpy(encoder.embed(list(map(Passage, [*texts, *texts.values()]))))
     )
     assert (vectors[2:] @ vectors[:2].T).argmax(dim=1).tolist() == [0, 1]
-    assert (tmp_path / HEADINGS).read_text().split() == list(texts)
+    assert json.loads((tmp_path / NAMES).read_text())["themes"] == dict.fromkeys(texts, 1)
     assert (tmp_path / ADAPTER).stat().st_size < 1_400_000

@@ -1,5 +1,6 @@
 import pytest
 
+import semtree
 from semtree.reviews.scoring.scored import ScoredTexts
 from semtree.reviews.themes.names import find_names
 from semtree.reviews.themes.quotes import opening_of, quote_of
@@ -15,13 +16,26 @@ def scored(*reviews):
     [
         ("We flew. The seat was {+fine}. We landed.", "The seat was fine."),
         ("We flew. Any good? {-Hardly}. We landed.", "Any good? Hardly."),
-        ("It looked {+clean}. Not so. We left.", "It looked clean. Not so."),
+        ("It looked {+clean}. But not for long. We left.", "It looked clean. But not for long."),
         ("All was well. Until it {-broke}.", "All was well. Until it broke."),
         ("The cafÃ© wasnâ€™t {-open} &amp; we left.<br />", "The café wasn’t open & we left."),
     ],
 )
 def test_a_quote_has_what_its_sense_depends_on_and_no_debris(review, quote):
     assert quote_of(scored(review), 0).text == quote
+
+
+def test_a_denial_is_quoted_with_the_view_that_it_denies(model):
+    text = "We came by train. I expected a dirty room. It wasn't. We left on Monday."
+    text += " Was the food awful? Yes."
+    quotes = {
+        quote.text
+        for theme in semtree.report([text], model).all_themes
+        for own in theme.quotes.values()
+        for quote in own
+    }
+    assert "Was the food awful? Yes." in quotes
+    assert "I expected a dirty room." not in quotes
 
 
 def test_boilerplate_is_no_opinion_and_in_no_quote():

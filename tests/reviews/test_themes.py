@@ -5,7 +5,8 @@ import json
 import pytest
 
 from semtree import SemtreeError, Themes
-from semtree.reviews.themes.definitions import Definition, Example, Meaning
+from semtree.core.passages import Passage
+from semtree.reviews.themes.definitions import Definition, Meaning
 from tests.reviews.marked import by_terms, counts, report_of
 
 REVIEWS = [
@@ -77,7 +78,7 @@ def test_a_renamed_or_merged_theme_keeps_its_meanings():
 
 
 def test_a_file_keeps_everything_and_a_report_serves_as_one():
-    quote = Example("It was “late”.", (7, 13), (0, 2))
+    quote = Passage("It was “late”.", (7, 13), (0, 2))
     themes = Themes(
         [Definition("Café", ("tea",), examples=(quote,)), Definition("Lyft", rival=True), "Fees"]
     )
@@ -92,7 +93,7 @@ def test_format_2_needs_only_names():
     content = b'{"format": 2, "themes": ["Fees", {"name": "Bags", "examples": ["Lost it"]}]}'
     assert [theme.meanings for theme in Themes.from_bytes(content)] == [
         (Meaning("Fees"),),
-        (Meaning("Bags", (Example("Lost it"),)),),
+        (Meaning("Bags", (Passage("Lost it"),)),),
     ]
 
 

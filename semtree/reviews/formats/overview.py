@@ -13,6 +13,7 @@ from semtree.reviews.report.value import ReportValue
 from semtree.util.quoting import in_html, shortened
 
 _COMPLAINTS, _OTHERS, _THEMES = 7, 3, 10  # on the first page
+_RAREST_REQUEST = 0.01  # of the reviews; a rarer one may be only a few misreadings
 _STRENGTHS = ((2.3, "strong"), (1.5, "moderate"), (0, "mild"))
 
 
@@ -21,8 +22,11 @@ def overview_html(report: ReportValue, link: Link) -> str:
     themes = subjects(report.themes)
     charted = sorted(themes, key=lambda theme: -theme.negative - theme.positive / 4)[:_THEMES]
     charted = [theme for theme in themes if theme in charted]
-    praise, requests = report.praise[:_OTHERS], report.requests[:_OTHERS]
-    no_request = "No request for a particular change was found."
+    praise, fewest = report.praise[:_OTHERS], _RAREST_REQUEST * report.reviews
+    requests = [issue for issue in report.requests[:_OTHERS] if issue.reviews > fewest]
+    no_request = (
+        "No one request is common." if report.requests else "No particular change is asked for."
+    )
     boxes = {
         "What people love": issues_list(report, praise, link, "No praise is repeated."),
         "What they ask for": issues_list(report, requests, link, no_request),
@@ -69,7 +73,7 @@ def issues_table(report: ReportValue, issues: Sequence[Issue], link: Link) -> st
 
 def _rating_cost(report: ReportValue, issue: Issue) -> str:
     if not report.rating or not (effect := report.issue_effects.get(issue)):
-        return "<small>too few to tell</small>"
+        return "<small>too few are rated</small>"
     if effect.low <= 0 <= effect.high:
         return "<small>no clear difference</small>"
     value, low, high = map(signed, effect)

@@ -16,7 +16,8 @@ from semtree.reviews.scoring.scored import Positions, ScoredTexts, sampled
 from semtree.reviews.themes.codebook import Themes
 from semtree.reviews.themes.definitions import Definition
 from semtree.reviews.themes.discovery import completed
-from semtree.reviews.themes.issues import bearing_out, find_issues, names_for
+from semtree.reviews.themes.issue_names import bearing_out, names_for
+from semtree.reviews.themes.issues import find_issues
 from semtree.reviews.themes.placement import place
 from semtree.reviews.themes.quotes import Quote, plain, typical_quotes
 from semtree.reviews.themes.words import FUNCTION_WORDS
@@ -153,7 +154,7 @@ def _theme(scored: ScoredTexts, definition: Definition, own: Positions, *, is_ne
     opinions = {"negative": own[~is_positive], "positive": own[is_positive]}
     issues, requests, quotes = list[Issue](), list[Issue](), {}
     for label, side in opinions.items():
-        found, asked = _issues(scored, definition.name, label, side)
+        found, asked = _issues(scored, definition.name, label, side, np.setdiff1d(own, side))
         typical = [issue.quotes[0].position for issue in found[:_QUOTES]]
         typical += list(sampled(side, _QUOTES * (_QUOTES - len(typical))))
         quotes[label] = typical_quotes(scored, np.array(typical, np.intp), _QUOTES)
@@ -173,33 +174,43 @@ def _theme(scored: ScoredTexts, definition: Definition, own: Positions, *, is_ne
 
 
 def _issues(
-    scored: ScoredTexts, theme: str, label: str, side: Positions
+    scored: ScoredTexts, theme: str, label: str, side: Positions, other_side: Positions
 ) -> tuple[list[Issue], list[Issue]]:
     """Return the issues of one side of a theme, and its requests. No two have the same name."""
-    names: set[str] = set()
-
-    def issue(kind: str, opinions: Positions, typical: Positions) -> Issue:
-        candidates = names_for(scored, typical)
+    groups = list(_groups(scored, label, side))
+    issues, requests, names = [], [], set[str]()
+    named = names_for(scored, [group.typical for group in groups], other_side)
+    for group, candidates in zip(groups, named, strict=True):
         name = next((x for x in candidates if x not in names), f"{candidates[0]} ({len(names)})")
         names.add(name)
-        quotes = typical_quotes(scored, bearing_out(scored, typical, name), _QUOTES)
-        rows = scored.rows_of(opinions)
-        return Issue(name, theme, kind, opinions, rows, _strength(scored, opinions), quotes)
+        quotes = typical_quotes(scored, bearing_out(scored, group.typical, name), _QUOTES)
+        rows, strength = scored.rows_of(group.opinions), _strength(scored, group.opinions)
+        issue = Issue(name, theme, group.kind, group.opinions, rows, strength, quotes)
+        issues += [issue] * group.is_issue
+        requests += [issue] * (group.kind == "request")
+    return sorted(issues, key=lambda found: -found.reviews), requests
 
-    is_request, issues, requests = scored.opinions["is_request"], [], []
-    for opinions, typical in find_issues(scored, side):
+
+class _Group(NamedTuple):
+    kind: str
+    opinions: Positions
+    typical: Positions
+    is_issue: bool  # or else it is only the requests within an issue, or a request by itself
+
+
+def _groups(scored: ScoredTexts, label: str, side: Positions) -> Iterator[_Group]:
+    is_request, clusters = scored.opinions["is_request"], find_issues(scored, side)
+    for opinions, typical in clusters:
         asking, typical_asking = opinions[is_request[opinions]], typical[is_request[typical]]
         if 2 * len(asking) > len(opinions) and len(typical_asking):
-            issues.append(issue("request", opinions, typical_asking))
-            requests.append(issues[-1])
+            yield _Group("request", opinions, typical_asking, True)
             continue
-        issues.append(issue("praise" if label == "positive" else "complaint", opinions, typical))
+        yield _Group("praise" if label == "positive" else "complaint", opinions, typical, True)
         if len(typical_asking):
-            requests.append(issue("request", asking, typical_asking))
-    in_issues = np.concatenate([side[:0], *(found.opinions for found in issues)])
-    alone = np.setdiff1d(side[is_request[side]], in_issues)
-    requests += [issue("request", at, at) for at in sampled(alone, _PHRASES)[:, None]]
-    return sorted(issues, key=lambda found: -found.reviews), requests
+            yield _Group("request", asking, typical_asking, False)
+    in_issues = np.concatenate([side[:0], *(cluster.opinions for cluster in clusters)])
+    for at in sampled(np.setdiff1d(side[is_request[side]], in_issues), _PHRASES)[:, None]:
+        yield _Group("request", at, at, False)
 
 
 def _strength(scored: ScoredTexts, opinions: Positions) -> float:

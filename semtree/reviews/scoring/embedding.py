@@ -1,6 +1,7 @@
 """Opinions and headings as vectors, by the theme encoder that ships with the package."""
 
 import hashlib
+import json
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -9,13 +10,13 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from semtree.core.passages import Passage
 from semtree.util import paths
 from semtree.util.files import read_bytes
 
 if TYPE_CHECKING:
-    from semtree.nn.theme_encoder import ThemeEncoder
+    from semtree.nn.theme_encoder import KnownNames, ThemeEncoder
 
-Span = tuple[int, int]
 Embeddings = NDArray[np.int8]  # [opinion, size]; each row has a scale of its own, which is not kept
 Vectors = NDArray[np.float32]  # of unit length, so that a product is a cosine
 
@@ -42,11 +43,9 @@ def encoder_fingerprint() -> str:
     return hashlib.sha256(read_bytes(paths.THEME_ENCODER / ADAPTER)).hexdigest()[:16]
 
 
-def embed(passages: Sequence[tuple[str, Span | None, Span | None]]) -> Embeddings:
+def embed(passages: Sequence[Passage]) -> Embeddings:
     """Embed texts, each with the spans of an opinion and its target if it has them."""
-    from semtree.nn.theme_encoder import Passage
-
-    found = _encoder().embed(list(map(Passage._make, passages)))
+    found = _encoder().embed(passages)
     return np.rint(found * (127 / np.abs(found).max(axis=1, keepdims=True))).astype(np.int8)
 
 
@@ -66,13 +65,16 @@ def unit(vectors: NDArray[np.float32]) -> Vectors:
 
 
 def heading_vectors(headings: Sequence[str]) -> Vectors:
-    return in_space(embed([(heading, None, None) for heading in headings]), "theme")
+    return in_space(embed(list(map(Passage, headings))), "theme")
 
 
 @cache
-def common_headings() -> tuple[list[str], Vectors]:
-    """Return the headings, of many domains, that the encoder was tuned on."""
-    from semtree.nn.theme_encoder import HEADINGS
+def known_names() -> "KnownNames":
+    from semtree.nn.theme_encoder import NAMES, KnownNames
 
-    names = read_bytes(paths.THEME_ENCODER / HEADINGS).decode().splitlines()
-    return names, heading_vectors(names)
+    return KnownNames(**json.loads(read_bytes(paths.THEME_ENCODER / NAMES)))
+
+
+@cache
+def known_heading_vectors() -> Vectors:
+    return heading_vectors(list(known_names().themes))

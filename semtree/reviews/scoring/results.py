@@ -4,11 +4,12 @@ from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from semtree.core.passages import Passage
 from semtree.core.results.explanation import NOT_ENGLISH, Explanation
 from semtree.core.results.opinions import PLAIN_STRENGTH
 from semtree.render.formats import AnyExplanation, reason
 from semtree.render.reasoning import deciding_rules
-from semtree.reviews.scoring.embedding import Span, embed, encoder_fingerprint
+from semtree.reviews.scoring.embedding import embed, encoder_fingerprint
 from semtree.text import is_non_answer
 from semtree.util.limits import MAX_CHARACTERS
 
@@ -51,15 +52,14 @@ class PlacedOpinion(NamedTuple):
         """Return its words in the form in which two opinions are worded alike."""
         return " ".join(self.words(text).lower().replace("’", "'").split())
 
-    def passage(self, text: str) -> tuple[str, Span, Span | None]:
+    def passage(self, text: str) -> Passage:
         """Return what the theme encoder reads: its sentence, and its own and its target's spans."""
         first, last = self.sentence_start, self.sentence_end
         if last - first > _LONGEST_PASSAGE:
             first = max(first, self.start - _LONGEST_PASSAGE // 2)
             last = min(last, self.end + _LONGEST_PASSAGE // 3)
-        start, end = self.target_start or 0, self.target_end or 0
-        target = (start - first, end - first) if first <= start < end <= last else None
-        return text[first:last], (self.start - first, self.end - first), target
+        target = self.target_start or 0, self.target_end or 0
+        return Passage.within(text, (first, last), (self.start, self.end), target)
 
 
 class Details(NamedTuple):

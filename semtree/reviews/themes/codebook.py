@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
+from semtree.core.passages import Passage
 from semtree.reviews.themes import definitions as files
-from semtree.reviews.themes.definitions import Definition, Example
+from semtree.reviews.themes.definitions import Definition
 from semtree.reviews.themes.words import LONGEST_TERM, term_key, words_in
 from semtree.util.errors import SemtreeError
 from semtree.util.files import decode_text, read_bytes, write_atomically
@@ -106,7 +107,7 @@ class Themes:
                 edited.append(old._replace(terms=kept))
         return type(self)(edited)
 
-    def with_moved(self, name: str, opinion: Example) -> Self:
+    def with_moved(self, name: str, opinion: Passage) -> Self:
         """Count an opinion, and those like it, under a theme."""
         target = self[name]
         others = {d.name: tuple(e for e in d.moved if e != opinion) for d in self}

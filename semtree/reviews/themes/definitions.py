@@ -7,25 +7,18 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
+from semtree.core.passages import Passage
 from semtree.util.errors import SemtreeError
 
 FORMAT = 2  # in format 1, a theme had only terms
 _COLUMN_TITLES = {"name", "theme", "themes", "heading", "headings", "code", "category", "topic"}
 
 
-class Example(NamedTuple):
-    """A quote, perhaps with the character spans of one opinion in it and of its target."""
-
-    quote: str
-    opinion: tuple[int, int] | None = None
-    target: tuple[int, int] | None = None
-
-
 class Meaning(NamedTuple):
     """What opinions are compared with: a heading, examples or both."""
 
     heading: str = ""
-    examples: tuple[Example, ...] = ()
+    examples: tuple[Passage, ...] = ()
 
 
 class Definition(NamedTuple):
@@ -39,9 +32,9 @@ class Definition(NamedTuple):
     fallback: bool = False  # it takes only what the other themes leave
     by_name: bool = True  # its name is part of its meaning
     description: str = ""
-    examples: tuple[Example, ...] = ()
+    examples: tuple[Passage, ...] = ()
     includes: tuple[Meaning, ...] = ()  # of the themes that it was renamed from or merged with
-    moved: tuple[Example, ...] = ()  # opinions that were moved here, and bring those like them
+    moved: tuple[Passage, ...] = ()  # opinions that were moved here, and bring those like them
 
     @property
     def meanings(self) -> tuple[Meaning, ...]:
@@ -120,7 +113,7 @@ def from_headings(text: str) -> list[Definition]:
         del filled[0]
     return [
         Definition(
-            name, description=description, examples=tuple(map(Example, filter(None, quotes)))
+            name, description=description, examples=tuple(map(Passage, filter(None, quotes)))
         )
         for name, description, *quotes in filled
     ]

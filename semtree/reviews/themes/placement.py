@@ -8,6 +8,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from semtree.core.passages import Passage
 from semtree.reviews.scoring.embedding import (
     Vectors,
     embed,
@@ -17,13 +18,14 @@ from semtree.reviews.scoring.embedding import (
 )
 from semtree.reviews.scoring.scored import Positions, ScoredTexts, in_chunks
 from semtree.reviews.themes.codebook import Themes
-from semtree.reviews.themes.definitions import Definition, Example, Meaning
+from semtree.reviews.themes.definitions import Definition, Meaning
 from semtree.reviews.themes.terms import TermKeys, matching_keys
 
 NOWHERE = -1
-FITS = 0.5  # the least cosine between an opinion and the meaning of its theme
+FITS = 0.45  # the least cosine between an opinion and the meaning of its theme
 LIKE_AN_EXAMPLE = 0.8  # the least cosine, as issues, of an opinion and an example that it follows
 _HEADING_WEIGHT = 2  # in examples
+_FIELD_WEIGHT = 2  # of the subjects' mean, against the general theme
 
 
 def meaning_vectors(meanings: Sequence[Meaning]) -> Vectors:
@@ -59,31 +61,31 @@ def _meanings(themes: Themes, *, fallback: bool) -> _Anchors:
     return _Anchors([at for at, _ in pairs], meaning_vectors([meaning for _, meaning in pairs]))
 
 
-def _quoted(by_theme: Iterable[Iterable[Example]]) -> _Anchors:
+def _quoted(by_theme: Iterable[Iterable[Passage]]) -> _Anchors:
     pairs = [(at, example) for at, examples in enumerate(by_theme) for example in examples]
     return _Anchors([at for at, _ in pairs], in_space(embed([e for _, e in pairs]), "issue"))
 
 
-def _of_the_whole(
-    vectors: Vectors, meanings: _Anchors, general: Sequence[bool]
-) -> NDArray[np.intp]:
-    """Return the general theme's position for each opinion that only seems to have a subject.
+def _with_field(meanings: _Anchors, general: Sequence[bool]) -> _Anchors:
+    """Give the general theme the opinions that only seem to have a subject.
 
     "A useful course" is near both "Lectures" and "Assignments", as they are all of one field. It is
-    nearer still to the point halfway between the general theme and the mean of the subjects.
+    nearer still to a point between the general theme and the mean of the subjects.
     """
     is_general = np.array([general[owner] for owner in meanings.owners], bool)
     if is_general.all() or not is_general.any():
-        return np.full(len(vectors), NOWHERE)
-    first = int(is_general.argmax())
-    field = unit(meanings.vectors[first] + unit(meanings.vectors[~is_general].mean(axis=0)))
-    best = (vectors @ meanings.vectors.T).max(axis=1)
-    return np.where((best >= FITS) & (vectors @ field > best), meanings.owners[first], NOWHERE)
+        return meanings
+    first, mean = int(is_general.argmax()), unit(meanings.vectors[~is_general].mean(axis=0))
+    field = unit(meanings.vectors[first] + _FIELD_WEIGHT * mean)
+    return _Anchors(
+        [*meanings.owners, meanings.owners[first]], np.vstack([meanings.vectors, field])
+    )
 
 
 def _by_meaning(scored: ScoredTexts, themes: Themes) -> NDArray[np.intp]:
     """Return the position of each opinion's theme. Each step overrules those before it."""
-    fallbacks, meanings = _meanings(themes, fallback=True), _meanings(themes, fallback=False)
+    fallbacks = _meanings(themes, fallback=True)
+    meanings = _with_field(_meanings(themes, fallback=False), [d.general for d in themes])
     examples = _quoted(
         [e for m in d.meanings if not d.fallback for e in m.examples] for d in themes
     )
@@ -95,7 +97,6 @@ def _by_meaning(scored: ScoredTexts, themes: Themes) -> NDArray[np.intp]:
         for owners in (
             fallbacks.nearest_owners(as_themes, FITS),
             meanings.nearest_owners(as_themes, FITS),
-            _of_the_whole(as_themes, meanings, [d.general for d in themes]),
             examples.nearest_owners(as_issues, LIKE_AN_EXAMPLE),
             moved.nearest_owners(as_issues, LIKE_AN_EXAMPLE),
         ):

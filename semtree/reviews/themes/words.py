@@ -82,6 +82,11 @@ def base_of(word: str) -> str:
     return word[:-1] if plural else word
 
 
+def content_words(phrase: str) -> set[str]:
+    """Return the base forms of all but the function words."""
+    return {base_of(word) for word in words_in(phrase) if not is_function_word(word)}
+
+
 def term_key(term: str) -> str:
     """Return what "the leg room", "Leg-rooms" and "legroom" have in common."""
     return "".join(map(base_of, dropwhile(is_function_word, words_in(term))))
@@ -106,6 +111,11 @@ def can_be_topic(word: str) -> bool:
 def names_an_event(word: str) -> bool:
     """Whether a word is, or is a form of, a noun: true for "delayed", and false for "rude"."""
     return "ADJ" not in _lemmas(word) and "NOUN" in _lemmas(base_of(word))
+
+
+def is_plain_noun(word: str) -> bool:
+    """Whether a word is a noun as it stands, and never an adjective."""
+    return "NOUN" in _lemmas(word) and "ADJ" not in _lemmas(word)
 
 
 @lru_cache(maxsize=50_000)

@@ -1,25 +1,21 @@
 """The opinions that the theme encoder is tuned on, each with its theme and perhaps its issue."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from semtree.core.passages import Passage
+from semtree.corpora import marks
 from semtree.corpora.reading import Corpora
-from semtree.nn.theme_encoder import Passage
+from semtree.nn.theme_encoder import KnownNames
+from semtree.text import segment
 
-_FEEDBACK = (
-    *("airlines", "apps", "books", "constructions", "electronics", "employers", "games"),
-    *("kitchen", "restaurants", "rides", "short", "written"),
-)
+_UNSEEN = ("tyres", "social_app")  # the domains of `feedback/` that have no training part
 # Courses are left out, so that one domain that people coded stays unseen.
-_CATEGORISED = (
-    *(f"memd_{name}" for name in ("books", "clothing", "hotel", "laptop", "restaurant")),
-    *("oats_amazon_ff", "oats_hotels"),
-)
+_CATEGORISED = (*marks.SCORED_FILES, "oats_amazon_ff", "oats_hotels")
 # The entities of those corpora's categories that are the thing under review as a whole.
 _WHOLE = {"book", "hotel", "laptop", "restaurant", "amazon", "content"}
 _WHOLE |= {"clothing", "shoes", "top", "bottom", "socks"}
@@ -37,14 +33,15 @@ _PLAIN_NAMES = {
 }
 _NO_THEME = {"", "none", "out of scope", "miscellaneous", "misc", "polarity", "pair", "derivatives"}
 _FEWEST_OPINIONS = 5  # of a theme
+_COMMON_ISSUE = 3  # opinions
 _SHARED_ISSUES = 0.15  # two themes whose issues overlap by this share are one under two names
-_SENTENCE = re.compile(r"[^\n]+?(?:[.!?]+(?=\s)|$)", re.MULTILINE)
 
 
 class Example(NamedTuple):
     passage: Passage
     theme: str
-    issue: str | None
+    issue: str | None = None
+    polarity: str | None = None
 
 
 class Domain:
@@ -59,7 +56,7 @@ class Domain:
         sentences: defaultdict[str, list[Example]] = defaultdict(list)
         for own in self.by_theme.values():
             for example in own:
-                sentences[example.passage.text].append(example)
+                sentences[example.passage.quote].append(example)
         self.sentences = list(sentences.values())
         # A sentence of a rare theme is drawn more often than its share.
         weights = np.array(
@@ -84,24 +81,37 @@ class Domain:
         )
 
 
+def known_names(domains: Sequence[Domain]) -> KnownNames:
+    examples = [e for domain in domains for sentence in domain.sentences for e in sentence]
+    issues = {}
+    for polarity in ("negative", "positive"):
+        counts = Counter(e.issue for e in examples if e.issue and e.polarity == polarity)
+        issues[polarity] = sorted(name for name in counts if counts[name] >= _COMMON_ISSUE)
+    return KnownNames(Counter(sorted(name for d in domains for name in d.themes)), issues)
+
+
 def training_domains(corpora: Corpora) -> list[Domain]:
     """Read the training parts of `feedback/`, and of those of `opinions/` that have categories."""
-    feedback = (feedback_examples(corpora, f"{name}_train") for name in _FEEDBACK)
+    feedback = map(feedback_examples, marks.feedback_domains(corpora, "train").values())
     categorised = (categorised_examples(corpora, f"{name}_train") for name in _CATEGORISED)
     return [Domain(examples) for examples in (*feedback, *categorised)]
 
 
 def development_domains(corpora: Corpora) -> list[Domain]:
-    """Read the two domains of `feedback/` that have no training part."""
-    return [Domain(feedback_examples(corpora, f"{name}_dev")) for name in ("tyres", "social_app")]
+    rows = marks.feedback_domains(corpora, "dev")
+    return [Domain(feedback_examples(rows[name])) for name in _UNSEEN]
 
 
-def feedback_examples(corpora: Corpora, name: str) -> Iterator[Example]:
-    for row in corpora.records(f"feedback/{name}", "text", "marks"):
-        for mark in row["marks"]:
-            if mark["theme"]:
-                passage = _in_its_sentence(row["text"], mark["span"], mark["target"])
-                yield Example(passage, mark["theme"], mark["issue"])
+def feedback_examples(rows: Iterable[dict[str, Any]]) -> Iterator[Example]:
+    for row in rows:
+        themed = [mark for mark in marks.feedback_marks(row) if mark.theme]
+        sentences = segment(row["text"]).sentences if themed else ()
+        for mark in themed:
+            first, last = mark.span
+            touched = [s for s in sentences if s[0].start < last and first < s[-1].end]
+            around = min(first, touched[0][0].start), max(last, touched[-1][-1].end)
+            passage = Passage.within(row["text"], around, mark.span, mark.target)
+            yield Example(passage, mark.theme or "", mark.issue, mark.polarity)
 
 
 def categorised_examples(corpora: Corpora, name: str) -> Iterator[Example]:
@@ -110,7 +120,7 @@ def categorised_examples(corpora: Corpora, name: str) -> Iterator[Example]:
         for mark in row["opinions"]:
             if (theme := _theme_of(mark.get("category") or "", whole)) not in _NO_THEME:
                 spans = (span and tuple(span) for span in (mark["opinion"], mark["target"]))
-                yield Example(Passage(row["text"], *spans), theme, None)
+                yield Example(Passage(row["text"], *spans), theme)
 
 
 def _theme_of(category: str, whole: set[str]) -> str:
@@ -119,16 +129,3 @@ def _theme_of(category: str, whole: set[str]) -> str:
     name = _THEMES_OF_ANY_ENTITY.get(attribute) or (attribute if entity in whole else entity)
     name = name.replace("_", " ")
     return _PLAIN_NAMES.get(name, name)
-
-
-def _in_its_sentence(text: str, opinion: list[int], target: Any) -> Passage:
-    touched = [
-        m for m in _SENTENCE.finditer(text) if m.start() < opinion[1] and opinion[0] < m.end()
-    ]
-    start, end = touched[0].start(), touched[-1].end()
-    is_near = target and start <= target[0] and target[1] <= end
-    return Passage(
-        text[start:end],
-        (opinion[0] - start, opinion[1] - start),
-        (target[0] - start, target[1] - start) if is_near else None,
-    )

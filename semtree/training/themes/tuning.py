@@ -1,5 +1,6 @@
 """Contrastive tuning: an opinion is drawn to its heading, its issue's name and those like it."""
 
+import json
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,10 +13,11 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from semtree.nn.theme_encoder import HEADINGS, Passage, ThemeEncoder
+from semtree.core.passages import Passage
+from semtree.nn.theme_encoder import NAMES, ThemeEncoder
 from semtree.training.recipe import Schedule
 from semtree.training.run import loop
-from semtree.training.themes.examples import Domain, Example
+from semtree.training.themes.examples import Domain, Example, known_names
 
 _SCALE = 15.0  # from cosines to logits
 _BOUNDARY = 0.5  # the cosine that parts pairs of one theme, or of one issue, from other pairs
@@ -35,10 +37,12 @@ class ThemeRecipe(Schedule):
     """The defaults make the shipped encoder. A batch counts sentences, all of one domain."""
 
     name: str = "themes"
-    steps: PositiveInt = 350
+    steps: PositiveInt = 1_000
     batch_size: PositiveInt = 40
     learning_rate: PositiveFloat = 1.5e-3
     weight_decay: NonNegativeFloat = 0.05
+    # Of the tuned change. All of it suits the domains that were tuned on, at a cost to all others.
+    kept_share: PositiveFloat = 0.6
 
 
 def tune(
@@ -48,7 +52,7 @@ def tune(
     device: torch.device,
     output: Path,
 ) -> float:
-    """Tune a new encoder into a folder, with the headings that it has learnt. The run resumes.
+    """Tune a new encoder into a folder, with the names that it has learnt. The run resumes.
 
     Return the percentage of the development opinions that lie nearest to their own heading.
     """
@@ -63,12 +67,13 @@ def tune(
         loss=lambda batch: batch_loss(encoder, batch[0].domain, [x.sentence for x in batch]),
         validate=lambda: 100 * fmean(x for d in development for x in _placed_rightly(encoder, d)),
     )
-    record = loop.fit(task, recipe, [list(_batches(domains, recipe))], output)
+    loop.fit(task, recipe, [list(_batches(domains, recipe))], output)
+    encoder.scale_tuning(recipe.kept_share)
     encoder.save(output)
-    headings = sorted({theme for domain in domains for theme in domain.themes})
-    (output / HEADINGS).write_text("\n".join(headings) + "\n", "utf-8")
+    names = json.dumps(known_names(domains)._asdict(), indent=0)
+    (output / NAMES).write_text(names + "\n", "utf-8")
     loop.finish(output)
-    return record["dev_accuracy"][-1]
+    return task.validate()
 
 
 def _batches(domains: Sequence[Domain], recipe: ThemeRecipe) -> Iterator[list[Drawn]]:
