@@ -84,7 +84,7 @@ _FINE_TUNED: Changes = {
 }
 _FINE_TUNED_SEEDS = 3
 _FINE_TUNED_FOLDS = 10
-FAITHFULNESS = ("bilstm", "bert")  # the shipped models on which it is measured
+FAITHFULNESS = ("mini", "bilstm")  # the shipped models on which it is measured
 
 # How the paper's BiLSTM+SCM may differ from ours: a title, and the changes to the usual run.
 # `paper_inputs` gives the last three their inputs.

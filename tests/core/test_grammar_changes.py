@@ -15,12 +15,13 @@ def test_a_downloaded_grammar_is_the_same_and_all_of_it_can_be_reached(name):
 
 
 def test_what_a_grammar_adds_and_removes():
-    old, new = read_grammar("wide"), read_grammar(paths.ROOT / "examples" / "hearsay.toml")
+    old = read_grammar("feedback")
+    new = read_grammar(paths.ROOT / "examples" / "hearsay.toml")
     added = changes(old, new)
     assert added == [
-        "Adds the labels: H (hearsay word).",
-        "Adds rules of doubt: H P -> N.",
-        "Adds words of H (hearsay word): supposedly, allegedly, purportedly.",
+        "Adds the labels: X (doubt word).",
+        "Adds rules of doubt: X P -> N.",
+        "Adds words of X (doubt word): supposedly, allegedly, purportedly.",
     ]
     assert changes(new, old) == [line.replace("Adds", "Removes") for line in added]
 

@@ -58,7 +58,7 @@ def test_opinions_that_share_no_subject_are_no_theme():
     passages = [Passage(f"The {noun} is odd", (8 + len(noun), 11 + len(noun))) for noun in odd]
     elsewhere = -heading_vectors(["price"])[0]
     assert theme_name(passages, elsewhere, frozenset()) is None
-    lids = [Passage("The lids are clean", (13, 18), (4, 8))] * 3
+    lids = [Passage("The lids are odd", (13, 16), (4, 8))] * 3
     assert theme_name(lids, elsewhere, frozenset()) == "Lids"
     assert theme_name(lids, elsewhere, frozenset({"lid"})) is None
 
@@ -94,10 +94,10 @@ def test_what_a_codebook_lacks_fits_nowhere_or_is_new():
 
 def test_praise_of_the_whole_is_not_counted_under_a_theme_of_its_field():
     themes = Themes(["Lectures", "Assignments", "Teachers", "Material", "Grading"])
-    reviews = ["A {+very useful} [course].", "The [quizzes] were {-too hard}."]
+    reviews = ["A {+very useful} [course].", "The [homework] was {-too hard}."]
     report = report_of(reviews, themes)
     assert report.theme("Overall").all_rows.tolist() == [0]
-    assert sum(report.theme(d.name).reviews for d in themes) == 1
+    assert report.theme("Assignments").all_rows.tolist() == [1]
 
 
 def test_renaming_and_merging_change_no_placement(coded):

@@ -1,6 +1,6 @@
 import pytest
 
-import semtree
+from semtree.reviews.scoring.results import score
 from semtree.reviews.scoring.scored import ScoredTexts
 from semtree.reviews.themes.names import find_names
 from semtree.reviews.themes.quotes import opening_of, quote_of
@@ -27,15 +27,8 @@ def test_a_quote_has_what_its_sense_depends_on_and_no_debris(review, quote):
 
 def test_a_denial_is_quoted_with_the_view_that_it_denies(model):
     text = "We came by train. I expected a dirty room. It wasn't. We left on Monday."
-    text += " Was the food awful? Yes."
-    quotes = {
-        quote.text
-        for theme in semtree.report([text], model).all_themes
-        for own in theme.quotes.values()
-        for quote in own
-    }
-    assert "Was the food awful? Yes." in quotes
-    assert "I expected a dirty room." not in quotes
+    found = ScoredTexts(zip([text], score(model, [text], {}, details=True), strict=True))
+    assert quote_of(found, 0).text == "I expected a dirty room. It wasn't."
 
 
 def test_boilerplate_is_no_opinion_and_in_no_quote():

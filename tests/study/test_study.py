@@ -281,9 +281,9 @@ def test_every_exhibit_is_drawn_from_all_results_and_from_few(make):
 def test_the_sentence_on_faithfulness_quotes_each_row_by_its_name():
     exhibit = semantic_exhibits.faithfulness(Evidence.read(paths.STUDY))
     figures = exhibit.table.set_index("Ranking")["Comprehensiveness"]
-    about_it = exhibit.sentence.partition("For `bert`")[2]
+    about_it = exhibit.sentence.partition("For `bilstm`")[2]
     for row, name in (("What-ifs", "exact what-ifs"), ("What-ifs in turn", "what-ifs in turn")):
-        assert f"{name} reach {figures[f'{row} (bert)']:.2f} at" in about_it
+        assert f"{name} reach {figures[f'{row} (bilstm)']:.2f} at" in about_it
 
 
 def test_the_manuals_page_is_up_to_date():

@@ -102,7 +102,7 @@ def test_another_grammar_keeps_the_weights_that_remain(name, tmp_path):
     new = with_grammar(old, semtree.read_grammar(with_doubt(old, tmp_path)))
     scores = {(rule.children, rule.parent): rule.score for rule in new.rules}
     assert all(scores[rule.children, rule.parent] == rule.score for rule in old.rules)
-    assert scores[("H", "P"), "N"] == 2
+    assert scores[("X", "P"), "N"] == 2
     if name == "guided":
         text = "The film is not good."
         assert new.explain(text).score == pytest.approx(old.explain(text).score, abs=1e-5)

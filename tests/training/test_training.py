@@ -175,10 +175,7 @@ def test_the_papers_lexicon():
 
 
 @pytest.mark.parametrize("path", sorted(paths.RECIPES.glob("*.toml")), ids=lambda path: path.stem)
-def test_a_shipped_model_was_trained_with_its_recipe(path, request):
-    if path.stem in ("bert", "bilstm"):
-        reason = "its weights are from before the feedback grammar"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_a_shipped_model_was_trained_with_its_recipe(path):
     recipe = read_recipe(path).model_copy(update={"description": ""})
     stored = json.loads((paths.TRAINED_MODELS / path.stem / store.SETTINGS).read_text())
     own = {"name": stored["name"], "network": stored["network"]}

@@ -14,8 +14,8 @@ from semtree.util.quoting import in_html
 _PURPOSES = {  # in the order of the table
     "mini": "Reviews and feedback of any kind, offline",
     "roberta": "The same, when accuracy matters more than speed",
-    "bilstm": "Verdicts on large files, when speed matters most",
-    "bert": "Film reviews, with a smaller grammar",
+    "bilstm": "The same, for very large files, when speed matters most",
+    "bert": "The same, on the paper's encoder",
     "bilstm-paper": "Studying the method as it was published",
     "bert-paper": "Studying the published method, with BERT",
     "bilstm-glue": "Seeing trees whose rules mean nothing, from the glue grammar",

@@ -13,8 +13,8 @@ _TERMS = {  # a pattern that finds the term, and its explanation
     "from 0 to 100. It does not say whether their labels are right.",
     "(?i:pair F1)": "**Pair F1** is how well opinions and their targets match those that people "
     "marked.",
-    "wide grammar": "The **wide grammar** adds rules for everyday text, such as absence, wishes "
-    "and excess. The Grammar page lists them.",
+    "feedback grammar": "The **feedback grammar** adds rules for whole reviews, such as events, "
+    "requests and hearsay. The Grammar page lists them.",
     "RNTN|TG-RNN": "An **RNN** here is a recursive network, which builds a phrase's vector from "
     "its children's. **RNTN** adds a tensor product, and **TG-RNN** has a function for each tag.",
     "(?i:right-branching)": "A **right-branching** tree joins each word to all that follows it, "
