@@ -5,7 +5,6 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from dataclasses import replace
 from pathlib import Path
 
 from semtree.cli.messages import say, warn
@@ -56,9 +55,7 @@ def opened_table(
             ):
                 shutil.copyfileobj(stream, copy)
         watch = FileWatch(path, name)
-        table = watch.guarded(open_table(path, layout, name=name))
-        if column and layout.header is None and columns.names_first_row(table, column):
-            table = watch.guarded(open_table(path, replace(layout, header=True), name=name))
+        table = watch.guarded(open_table(path, layout, name=name, column=column))
         say(f"{name}: {', '.join((f'{table.length:,} rows', *table.notes))}")
         if column:
             yield table, columns.find_column(table, column)

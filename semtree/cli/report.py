@@ -10,7 +10,6 @@ from semtree.cli.files import announced, layout_of, opened_table, read_lexicon
 from semtree.cli.messages import say
 from semtree.reviews.formats import FORMATS
 from semtree.reviews.report import PERIODS
-from semtree.tables import writing
 from semtree.util.errors import SemtreeError
 from semtree.util.files import write_atomically
 from semtree.util.overwriting import check_output, sealed
@@ -91,24 +90,21 @@ def report(
     with opened_table(file, layout, column[0] if column else None, several=True) as (table, _):
         cached = Sheet(table)
     questions = cached.text_columns(column or ())
-    order = date_order and date_order.replace("-", " ")
-    choices = cached.choose(questions[0], date, order, period, rating, by or None, compare)
+    choices = cached.choose(questions[0], date, date_order, period, rating, by or None, compare)
     guesses = [("Date", date, choices.date), ("Rating", rating, choices.rating)]
     for what, given, at in [*guesses, *(("By", by or None, at) for at in choices.by)]:
         if given is None and at is not None:
             announced(cached.table, at, what, f"--{what.lower()}")
-    if format == "xlsx":
-        writing.check_fits_workbook(cached.table.rows())
+    if format == "xlsx" and cached.workbook_fault:
+        raise cached.workbook_fault
 
     from semtree.reviews.library import Report
-    from semtree.reviews.report.counting import ScoredFile
 
     # All questions are scored as one column, so that one journal resumes them.
     job = predicting.Job(cached.as_one_column(questions), 0, scorer)
     with predicting.scoring_for(job, output) as scored_rows:
         results = (result for _, result in scored_rows)
-        scored = ScoredFile.of(cached, questions, results, Path(model).name, entries)
-        found = Report.of(scored, choices, saved).with_suggestions(scorer.rescore)
+        found = Report.of_results(cached, questions, results, scorer, choices, saved)
         if save_themes:
             content = found.definitions.to_bytes()
             write_atomically(save_themes, content if in_place else sealed(content))

@@ -9,6 +9,7 @@ from semtree.core.grammar.definition import CLASSES, OpinionKind
 from semtree.corpora.reading import Corpora
 
 Characters = tuple[int, int]  # the first, and the one after the last
+IMPLIED = (0, 0)
 
 # These have development and test parts too.
 SCORED_FILES = tuple(
@@ -91,26 +92,43 @@ def feedback(corpora: Corpora) -> Iterator[MarkedText]:
         yield MarkedText(row["text"], None if mixed else class_of(row["verdict"]), marks)
 
 
+def peoples_marks(row: dict[str, Any]) -> list[Mark]:
+    """Read a row of `opinions/`. They leave opinions out, and do not say which words are operators.
+
+    An opinion that no words state has the span `IMPLIED`.
+    """
+    return [
+        Mark(
+            (opinion["opinion"][0], opinion["opinion"][1]) if opinion["opinion"] else IMPLIED,
+            opinion["label"],
+            operators=None,
+            target=opinion["target"] and tuple(opinion["target"]),
+            theme=opinion.get("category"),
+        )
+        for opinion in row["opinions"]
+    ]
+
+
 def opinions(corpora: Corpora) -> Iterator[MarkedText]:
-    """People's marks. They leave opinions out, and do not say which words are operators."""
+    """People's polar marks, on texts that are spaced as people type them."""
     for name in TRAINING_FILES:
         for row in corpora.records(f"opinions/{name}_train", "text", "opinions"):
             removed = [space.start() for space in _ADDED_SPACE.finditer(row["text"])]
-            polar = [o for o in row["opinions"] if o["label"] in ("negative", "positive")]
+            polar = [m for m in peoples_marks(row) if m.polarity in ("negative", "positive")]
             marks = tuple(
-                Mark(span, o["label"], operators=None, target=_moved(o["target"], removed))
-                for o in polar
-                if (span := _moved(o["opinion"], removed))
+                m._replace(
+                    span=_moved(m.span, removed), target=m.target and _moved(m.target, removed)
+                )
+                for m in polar
+                if m.span != IMPLIED
             )
-            labels = {opinion["label"] for opinion in polar}
+            labels = {mark.polarity for mark in polar}
             verdict = labels.pop() if len(labels) == 1 else None
             if polar:
                 yield MarkedText(_ADDED_SPACE.sub("", row["text"]), verdict, marks, complete=False)
 
 
-def _moved(span: list[int] | None, removed: list[int]) -> Characters | None:
-    if not span:
-        return None
+def _moved(span: Characters, removed: list[int]) -> Characters:
     return span[0] - bisect_left(removed, span[0]), span[1] - bisect_left(removed, span[1])
 
 

@@ -55,6 +55,14 @@ def leaning(verdict: Verdict) -> str:
     return "positive" if verdict.score > 0 else "negative"
 
 
+def is_right(scores: Sequence[float], label: int | None, *, two_way: bool) -> bool:
+    """Whether the best of the negative, neutral and positive scores is at a position.
+
+    With `two_way`, neutral is not on offer.
+    """
+    return max((0, 2) if two_way else (0, 1, 2), key=scores.__getitem__) == label
+
+
 def calibration_error(answers: Sequence[tuple[float, bool]], bins: int = 10) -> float:
     """Expected calibration error over equal bins, from (confidence, is right) pairs."""
     gaps = [0.0] * bins

@@ -7,7 +7,7 @@ from scipy.stats import spearmanr
 
 from semtree.core.results.explanation import Explanation
 from semtree.core.results.opinions import Opinion
-from semtree.corpora.marks import Characters, Mark, class_of, feedback_marks
+from semtree.corpora.marks import Characters, Mark, class_of, feedback_marks, peoples_marks
 from semtree.evaluation.metrics import percent
 
 Row = dict[str, Any]
@@ -66,8 +66,7 @@ def memd_figures(rows: Sequence[Row], found: Sequence[Explanation]) -> dict[str,
     """Score explanations against people's marks, which leave events and some opinions out."""
     words, pairs = [], []
     for row, explanation in zip(rows, found, strict=True):
-        polar = (o for o in row["opinions"] if o["label"] in ("positive", "negative"))
-        marks = [Mark(o["opinion"], o["label"], target=o["target"]) for o in polar]
+        marks = [mark for mark in peoples_marks(row) if mark.polarity in ("positive", "negative")]
         words.append(_counts(_distinct(explanation.opinions), marks, says))
         aimed = [opinion for opinion in explanation.opinions if opinion.target]
         pairs.append(_counts(aimed, [mark for mark in marks if mark.target], _names))

@@ -29,6 +29,7 @@ from semtree.nn.runtime.threads import map_batches
 from semtree.nn.weights import StoredModule, Weights
 from semtree.store.bases import BUNDLED_BASE
 from semtree.util.errors import SemtreeError
+from semtree.util.files import write_atomically
 
 FORMAT = "1"
 ADAPTER = "adapter.safetensors"
@@ -97,14 +98,14 @@ class ThemeEncoder(StoredModule):
 
     def save(self, folder: Path) -> None:
         weights = {name: w.cpu().half() for name, w in self.own_weights().items()}
-        (folder / ADAPTER).write_bytes(safetensors.torch.save(weights, {"format": FORMAT}))
+        write_atomically(folder / ADAPTER, safetensors.torch.save(weights, {"format": FORMAT}))
 
     @torch.no_grad()
     def scale_tuning(self, share: float) -> None:
         """Keep only a share of what tuning has added to each of the base's linear maps."""
         for name, weight in self.named_parameters():
             if ".lora_B." in name or name.endswith("projection.up.weight"):
-                weight *= share
+                weight.mul_(share)
 
     def own_weights(self) -> Weights:
         return {name: w.detach() for name, w in self.named_parameters() if w.requires_grad}

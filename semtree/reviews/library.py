@@ -19,6 +19,7 @@ from semtree.reviews.report.sheet import Choices, Sheet
 from semtree.reviews.report.suggestions import Rescore, suggest
 from semtree.reviews.report.value import ReportValue
 from semtree.reviews.scoring.pipeline import Scorer
+from semtree.reviews.scoring.results import Result
 from semtree.reviews.themes.codebook import Themes
 from semtree.reviews.themes.quotes import Quote, quote_of
 from semtree.tables import writing
@@ -48,6 +49,25 @@ class Report(ReportValue):
         """Report on a column of a scored file, by default its first."""
         column = next(iter(file.columns)) if column is None else column
         return cls(**vars(build(file, column, choices, themes or Themes())))
+
+    @classmethod
+    def of_results(
+        cls,
+        sheet: Sheet,
+        columns: Sequence[int],
+        results: Iterable[Result],
+        scorer: Scorer,
+        choices: Choices,
+        themes: Themes | None,
+    ) -> Self:
+        """Report on what a scorer made of `sheet.stacked(columns)`, with suggested entries."""
+        name = Path(scorer.model.name).name
+        first = cls.of(
+            ScoredFile.of(sheet, columns, results, name, scorer.lexicon), choices, themes
+        )
+        questions = [question.with_suggestions(scorer.rescore) for question in first.questions]
+        vars(questions[0])["questions"] = questions  # where the cached property keeps them
+        return questions[0]
 
     def __repr__(self) -> str:
         return f"<semtree.Report on {self.reviews:,} reviews: {len(self.themes)} themes>"
@@ -147,8 +167,9 @@ def report(
     from semtree.models.semantic.model import Model
 
     saved = Themes.read(themes) if isinstance(themes, str | Path) else themes
-    table = Sheet(_as_table(reviews, sheet))
-    columns = table.text_columns([column] if column and isinstance(column, str) else column or ())
+    named = [column] if column and isinstance(column, str) else column or ()
+    table = Sheet(_as_table(reviews, sheet, named[0] if named else None))
+    columns = table.text_columns(named)
     groupings = [by] if isinstance(by, str) else by
     choices = table.choose(columns[0], date, date_order, period, rating, groupings, compare)
     loaded = Model.load(model) if isinstance(model, str | Path) else model
@@ -157,13 +178,12 @@ def report(
     entries = lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon, loaded.grammar)
     scorer = Scorer.for_report(loaded, entries)
     results = scorer.results(table.stacked(columns))
-    file = ScoredFile.of(table, columns, results, loaded.name, entries)
-    return Report.of(file, choices, saved).with_suggestions(scorer.rescore)
+    return Report.of_results(table, columns, results, scorer, choices, saved)
 
 
-def _as_table(reviews: Any, sheet: str | None) -> Table:
+def _as_table(reviews: Any, sheet: str | None, column: str | None) -> Table:
     if isinstance(reviews, str | Path):
-        return open_table(Path(reviews), Layout(sheet=sheet))
+        return open_table(Path(reviews), Layout(sheet=sheet), column=column)
     if hasattr(reviews, "columns"):
         names = tuple(map(str, reviews.columns))
         rows = reviews.astype(object).where(reviews.notna(), None).to_numpy().tolist()

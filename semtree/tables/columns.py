@@ -84,12 +84,6 @@ def find_column(table: Table, given: str) -> int:
     raise SemtreeError(f"{table.name} has no column {given!r}; its columns are {listed}")
 
 
-def names_first_row(table: Table, given: str) -> bool:
-    """Whether a column's name shows that the first row is a header after all."""
-    cells = (as_text(value).strip().casefold() for value in next(table.rows()))
-    return not table.named and not given.isdecimal() and given.strip().casefold() in cells
-
-
 class Columns:
     """The rules, applied to one sample of a table's rows. Columns are given by position."""
 

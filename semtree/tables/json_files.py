@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from semtree.tables.names import TEXT, last_word
+from semtree.tables.names import TEXT, has_word, last_word
 from semtree.tables.table import Limits, Row, Table, as_text
 from semtree.tables.text_files import TextFile
 from semtree.util.errors import SemtreeError
@@ -73,7 +73,7 @@ def _record(item: Any, place: str) -> Record:
 
 def _list_in(document: Any, name: str, wanted: str | None) -> tuple[list[Any], list[str]]:
     """Return the list that holds the most words, or the wanted one; and notes on the choice."""
-    lists = {".".join(keys): items for keys, items in _lists(document, ())}
+    lists = {".".join(keys): items for keys, items in _lists(document, (), wanted)}
     if wanted is not None and wanted not in lists:
         raise SemtreeError(f"{name} has no list {wanted!r}, only {', '.join(lists) or 'one row'}")
     best = wanted or max(lists, key=lambda keys: _words(lists[keys]), default=None)
@@ -87,7 +87,7 @@ def _list_in(document: Any, name: str, wanted: str | None) -> tuple[list[Any], l
     return lists[best], [note] if best else []
 
 
-def _lists(value: Any, keys: Keys) -> Iterator[tuple[Keys, list[Any]]]:
+def _lists(value: Any, keys: Keys, wanted: str | None) -> Iterator[tuple[Keys, list[Any]]]:
     """Yield whatever could be the rows, with the keys that lead to it."""
     if isinstance(value, list):
         if not keys or (value and all(isinstance(v, dict | list | str | None) for v in value)):
@@ -95,9 +95,9 @@ def _lists(value: Any, keys: Keys) -> Iterator[tuple[Keys, list[Any]]]:
     elif isinstance(value, dict) and len(keys) < _DEEPEST:
         if (rows := _rows_of_frame(value)) is not None:
             yield keys, rows
-        else:
+        if rows is None or wanted:
             for key, inner in value.items():
-                yield from _lists(inner, (*keys, key))
+                yield from _lists(inner, (*keys, key), wanted)
 
 
 def _rows_of_frame(frame: Record) -> list[Record] | None:
@@ -131,6 +131,10 @@ def _is_keyed(value: Any, depth: int = 0) -> bool:
     parts = [part for part in value.values() if part is not None]
     if all(re.search(r"\d", key) for key in value):
         return all(isinstance(part, dict | list | str) for part in parts) and _words(value) > 0
+    if len(parts) > 1 and all(isinstance(part, list) and _holds_reviews(part) for part in parts):
+        # One list for each branch, say; but "reviews" beside "replies" names what they hold.
+        fields = {frozenset(part[0]) if isinstance(part[0], dict) else None for part in parts}
+        return len(fields) == 1 and not any(has_word(key, TEXT) for key in value)
     if len(parts) < 2 or not all(isinstance(part, dict) for part in parts):
         return False
     shared = set(parts[0]).intersection(*parts)

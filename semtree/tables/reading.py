@@ -9,7 +9,7 @@ from semtree.tables import delimited, json_files, markup
 from semtree.tables.grid import table_in
 from semtree.tables.sheets import Sheets, choose_sheet, used_sheets
 from semtree.tables.source import ZIP, Source, unpacked
-from semtree.tables.table import Layout, Limits, Table
+from semtree.tables.table import Layout, Limits, Table, as_text
 from semtree.tables.text_files import text_file
 from semtree.util.errors import SemtreeError
 
@@ -25,17 +25,26 @@ def suffix_format(name: str) -> str | None:
 
 
 def open_table(
-    path: Path, layout: Layout | None = None, limits: Limits | None = None, name: str | None = None
+    path: Path,
+    layout: Layout | None = None,
+    limits: Limits | None = None,
+    name: str | None = None,
+    column: str | None = None,
 ) -> Table:
     """Check the whole file, so that a fault shows before any work is done.
 
-    Errors call the file by `name`, whose suffix also hints at the format.
+    Errors call the file by `name`, whose suffix also hints at the format. If a cell of the first
+    row has the name of a wanted `column`, that row is a header, however it looks.
     """
     layout, limits, name = layout or Layout(), limits or Limits(), name or str(path)
     with _opened(path, name, limits) as source:
         table = _read(source, layout, limits)
     if not table.length or not table.columns:
         raise SemtreeError(f"{name} has no rows")
+    if column and layout.header is None and not table.named and not column.isdecimal():
+        cells = (as_text(value).strip().casefold() for value in next(table.rows()))
+        if column.strip().casefold() in cells:
+            return open_table(path, replace(layout, header=True), limits, name)
     return replace(table, path=path.resolve())
 
 

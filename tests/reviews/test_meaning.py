@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 import torch
 
-from semtree import Themes
+from semtree import SemtreeError, Themes
 from semtree.core.passages import Passage
 from semtree.nn.theme_encoder import ADAPTER, NAMES, ThemeEncoder
 from semtree.reviews.scoring.embedding import heading_vectors
 from semtree.reviews.themes.theme_names import theme_name
-from semtree.training.themes.examples import Domain, Example
+from semtree.training.themes.examples import Domain, ThemedOpinion
 from semtree.training.themes.tuning import ThemeRecipe, tune
 from semtree.util import paths
 from tests.reviews.marked import counts, report_of
@@ -137,12 +137,14 @@ def test_an_embedding_does_not_depend_on_its_batch():
 def test_tuning_draws_opinions_to_their_headings(tmp_path):
     texts = {"apples": "The door was stuck.", "pears": "The window was open."}
     examples = [
-        Example(Passage(f"{text} {n}", (4, 8)), name, name)
+        ThemedOpinion(Passage(f"{text} {n}", (4, 8)), name, name)
         for name, text in texts.items()
         for n in range(5)
     ]
     recipe, domains = ThemeRecipe(steps=15, batch_size=6, learning_rate=3e-3), [Domain(examples)]
     assert tune(domains, domains, recipe, torch.device("cpu"), tmp_path) == 100
+    with pytest.raises(SemtreeError, match="already holds a theme encoder"):
+        tune(domains, domains, recipe, torch.device("cpu"), tmp_path)
     encoder = ThemeEncoder.load(tmp_path)
     vectors = encoder.theme_projection(
         torch.from_numpy(encoder.embed(list(map(Passage, [*texts, *texts.values()]))))

@@ -251,3 +251,26 @@ def test_predict_writes_a_row_for_each_opinion(tmp_path, paper_model, format):
     assert len(expected) >= 3
     columns = ["row", "text", "opinion", "semtree_label", "start", "target", "kind", "strength"]
     assert list(found[columns].fillna("").itertuples(index=False, name=None)) == expected
+
+
+def test_the_library_takes_a_header_and_an_order_of_dates_as_the_command_does(tmp_path, model):
+    rows = (
+        "What was it like for you there,When\nThe room was dirty.,01/02/2024\nLovely.,03/04/2024\n"
+    )
+    (path := tmp_path / "a.csv").write_text(rows)
+    report = semtree.report(
+        path,
+        model,
+        column="What was it like for you there",
+        date="When",
+        date_order="day-first",
+        period="month",
+    )
+    assert report.reviews == 2
+    assert report.periods.names[0] == "2024-02"
+
+
+def test_every_question_of_a_survey_is_searched_for_suggestions(model):
+    table = pd.DataFrame({"Best": ["Lovely staff."] * 4, "Worst": ["A dirty room."] * 4})
+    report = semtree.report(table, model, column=["Best", "Worst"])
+    assert [question.suggestions for question in report.questions] == [[], []]

@@ -140,9 +140,15 @@ def test_shapes_of_json(read, content):
 
 
 def test_a_list_is_chosen_by_name(read):
-    content = json.dumps({"new": RECORDS[:1], "old": RECORDS})
-    assert read("a.json", content).notes == ("the list old (--sheet for new)",)
-    assert read("a.json", content, sheet="new").length == 1
+    content = json.dumps({"replies": RECORDS[:1], "reviews": RECORDS})
+    assert read("a.json", content).notes == ("the list reviews (--sheet for replies)",)
+    assert read("a.json", content, sheet="replies").length == 1
+
+
+def test_a_list_for_each_branch_is_one_table(read):
+    content = json.dumps({"leeds": RECORDS[:1], "york": RECORDS})
+    assert read("a.json", content).length == 1 + len(RECORDS)
+    assert read("a.json", content, sheet="leeds").length == 1
 
 
 def test_one_review_with_a_list_in_it_is_one_row(read):

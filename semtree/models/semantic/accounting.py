@@ -15,11 +15,13 @@ from semtree.chart import Potentials, TreeDistribution
 from semtree.core.grammar.definition import CANCELLED, CLASSES, WORD
 from semtree.core.results.account import Account, Contribution
 from semtree.core.results.explanation import Explanation, Verdict
-from semtree.models.semantic.decoding import Passage
+from semtree.models.semantic.decoding import SentenceInText
 from semtree.nn.heads.pooling import FLOOR
 
 
-def sentence_account(trees: TreeDistribution, passage: Passage, verdict: Verdict) -> Account | None:
+def sentence_account(
+    trees: TreeDistribution, passage: SentenceInText, verdict: Verdict
+) -> Account | None:
     pair = [CLASSES.index(label) for label in (verdict.label, verdict.runner_up)]
     totals = trees.class_scores[0, pair]
     if not verdict.probabilities[verdict.runner_up] or totals.isinf().any():
@@ -54,7 +56,7 @@ def _closed(verdict: Verdict, parts: list[Contribution]) -> Account:
     return Account(verdict.label, verdict.runner_up, log_odds, (*parts, calibration))
 
 
-def _parts(scores: Potentials, more: Potentials, passage: Passage) -> Iterator[Contribution]:
+def _parts(scores: Potentials, more: Potentials, passage: SentenceInText) -> Iterator[Contribution]:
     def placed(kind: str, value: float, first: int, last: int) -> Contribution:
         start, end = passage.words[first].start, passage.words[last].end
         return Contribution(kind, value, passage.text[start:end], start, end)

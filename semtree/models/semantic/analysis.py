@@ -20,7 +20,7 @@ from semtree.core.results.whatif import Edit, PinLabel, SwitchOff
 from semtree.lexicon import Lexicon
 from semtree.models.classifier import Entries
 from semtree.models.semantic.accounting import document_account, sentence_account
-from semtree.models.semantic.decoding import Passage, decode, nodes_of
+from semtree.models.semantic.decoding import SentenceInText, decode, nodes_of
 from semtree.models.semantic.edits import with_changes
 from semtree.models.semantic.prediction import Encoded, Prediction, checked_lexicon, predict
 from semtree.models.semantic.smallest_flip import fewest_edits, smallest_flip
@@ -189,7 +189,7 @@ class Analysis:
         given = (self._network, [self._document], self._batches, self.lexicon, self.edits)
         return predict(*given, with_trees=True)[0]
 
-    def _sentence(self, at: int) -> tuple[Passage, Verdict, TreeDistribution]:
+    def _sentence(self, at: int) -> tuple[SentenceInText, Verdict, TreeDistribution]:
         count = len(self._document.sentences)
         if not isinstance(at, Integral) or not 0 <= at < count:
             raise SemtreeError(f"no sentence {at!r}: the text has {count}, counted from 0")
@@ -215,7 +215,9 @@ class Analysis:
         if edit.label not in grammar.labels:
             known = " ".join(grammar.symbols)
             raise SemtreeError(f"{edit.label!r} is not a label of {self._model}; it has {known}")
-        passages = (Passage(self._document.text, words) for words in self._document.sentences)
+        passages = (
+            SentenceInText(self._document.text, words) for words in self._document.sentences
+        )
         spans = (passage.span(edit.start, edit.end) for passage in passages)
         if not (span := next(filter(None, spans), None)):
             raise SemtreeError(

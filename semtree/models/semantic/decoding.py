@@ -20,7 +20,7 @@ from semtree.text import Word
 
 
 @dataclass
-class Passage:
+class SentenceInText:
     """A sentence of a text on its way through the model."""
 
     text: str  # the whole text
@@ -54,7 +54,9 @@ class Passage:
         return self.text[self.words[start].start : self.words[end - 1].end]
 
 
-def decode(trees: TreeDistribution, classes: Tensor, passages: Sequence[Passage]) -> list[Node]:
+def decode(
+    trees: TreeDistribution, classes: Tensor, passages: Sequence[SentenceInText]
+) -> list[Node]:
     """Return the best tree of each sentence's class."""
     best = [tree for tree in trees.best_trees(trees.rooted_in(classes)) if tree]
     marginals = _marginals(trees, list(map(_root, best)))
@@ -62,7 +64,9 @@ def decode(trees: TreeDistribution, classes: Tensor, passages: Sequence[Passage]
     return [_nodes(grammar, *found) for found in zip(best, marginals, passages, strict=True)]
 
 
-def nodes_of(trees: TreeDistribution, found: Sequence[Derivation], passage: Passage) -> list[Node]:
+def nodes_of(
+    trees: TreeDistribution, found: Sequence[Derivation], passage: SentenceInText
+) -> list[Node]:
     """Return several trees of a batch of one sentence."""
     marginals = {root: _marginals(trees, [root])[0] for root in set(map(_root, found))}
     return [_nodes(trees.potentials.grammar, t, marginals[_root(t)], passage) for t in found]
@@ -78,7 +82,7 @@ def _marginals(trees: TreeDistribution, roots: Sequence[str]) -> NDArray:
     return trees.node_marginals(allow(given).to(trees.potentials.node.device)).cpu().numpy()
 
 
-def _nodes(grammar: Grammar, tree: Derivation, marginals: NDArray, passage: Passage) -> Node:
+def _nodes(grammar: Grammar, tree: Derivation, marginals: NDArray, passage: SentenceInText) -> Node:
     matches = (change for change in passage.changes if isinstance(change, Match))
     entries = {at: passage.slice(i, j) for i, j, _ in matches for at in range(i, j)}
     text, words = passage.text, passage.words

@@ -18,7 +18,7 @@ from semtree.core.results.whatif import Edit
 from semtree.lexicon import Lexicon
 from semtree.models.classifier import Entries
 from semtree.models.semantic.conflicts import fewest_overruled
-from semtree.models.semantic.decoding import Passage, decode
+from semtree.models.semantic.decoding import SentenceInText, decode
 from semtree.models.semantic.edits import Change, with_changes
 from semtree.models.semantic.targets import targets_by_head
 from semtree.nn.network import Network, Reading
@@ -42,7 +42,7 @@ class Encoded(NamedTuple):
 class Prediction(NamedTuple):
     document: Document
     verdict: Verdict
-    sentences: list[tuple[Passage, Verdict, float]]  # with their weights
+    sentences: list[tuple[SentenceInText, Verdict, float]]  # with their weights
 
     def explanation(self, model: str, edits: tuple[Edit, ...] = ()) -> Explanation:
         document, verdict, found = self
@@ -88,7 +88,7 @@ def predict(
     *,
     with_trees: bool,
 ) -> list[Prediction]:
-    passages = [Passage(d.text, words) for d in documents for words in d.sentences]
+    passages = [SentenceInText(d.text, words) for d in documents for words in d.sentences]
     if not passages:
         return []
     for passage in passages:
@@ -115,7 +115,7 @@ def predict(
     ]
 
 
-def _add_trees(trees: TreeDistribution, verdicts: Tensor, batch: Sequence[Passage]) -> None:
+def _add_trees(trees: TreeDistribution, verdicts: Tensor, batch: Sequence[SentenceInText]) -> None:
     """Give each passage its best tree, and any close rival."""
     for passage, tree in zip(batch, decode(trees, verdicts.argmax(-1), batch), strict=True):
         passage.tree = tree
@@ -128,7 +128,7 @@ def _add_trees(trees: TreeDistribution, verdicts: Tensor, batch: Sequence[Passag
             passage.rival = tree
 
 
-def _add_opinions(reading: Reading, batch: Sequence[Passage], least_odds: float) -> None:
+def _add_opinions(reading: Reading, batch: Sequence[SentenceInText], least_odds: float) -> None:
     """Without either head, the tree alone gives the opinions when they are asked for."""
     targets, strengths = reading.targets, reading.strengths
     if targets is None and strengths is None:
@@ -153,7 +153,7 @@ def _verdicts(log_probabilities: Tensor) -> list[Verdict]:
 
 
 def _edited(
-    potentials: Potentials, batch: Sequence[Passage], *, with_trees: bool
+    potentials: Potentials, batch: Sequence[SentenceInText], *, with_trees: bool
 ) -> TreeDistribution:
     changes = [passage.changes for passage in batch]
 
@@ -168,7 +168,7 @@ def _edited(
     return distribution() if stuck else trees
 
 
-def _overrule(sentence: Potentials, passage: Passage) -> None:
+def _overrule(sentence: Potentials, passage: SentenceInText) -> None:
     def log_partition(kept: list[Change]) -> float:
         return float(TreeDistribution(with_changes(sentence, [kept])).log_partition)
 

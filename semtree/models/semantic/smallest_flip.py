@@ -9,14 +9,14 @@ from semtree.chart import TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE, logsumexp
 from semtree.core.grammar.definition import CLASSES
 from semtree.core.results.whatif import Edit, PinLabel, SwitchOff
-from semtree.models.semantic.decoding import Passage
+from semtree.models.semantic.decoding import SentenceInText
 from semtree.models.semantic.edits import Pin, with_changes
 
 Calibrate = Callable[[Tensor], Tensor]  # class scores to log probabilities
 
 
 def smallest_flip(
-    trees: TreeDistribution, passage: Passage, target: int, calibrate: Calibrate
+    trees: TreeDistribution, passage: SentenceInText, target: int, calibrate: Calibrate
 ) -> Edit | None:
     """Try a word, then a kind of rule, then ever longer phrases; of equals, take the likeliest.
 

@@ -65,6 +65,7 @@ class Sheet:
         self.table, self.titles = _copied(table, limits or Limits()), table.titles
         self.values, self.groups = cache(self._values), cache(self._groups)
         self.dates, self.periods = cache(self._dates), cache(self._periods)
+        self._read_dates = cache(self._strict_dates)
         self.rating, self._guesses = cache(self._rating), cache(self._checked_guesses)
         self.columns = Columns(self.table)
 
@@ -88,11 +89,13 @@ class Sheet:
     def _dates(self, column: int) -> list[Dates]:
         return date_readings(self.values(column), self.titles[column])
 
+    def _strict_dates(self, column: int, order: str | None) -> Dates:
+        return read_dates(self.values(column), self.titles[column], order)
+
     def dates_in_order(self, column: int, order: str | None) -> Dates:
-        """Return a column's dates. The order matters only if they can be read in several ways."""
-        if not (readings := self.dates(column)):
-            raise SemtreeError(f"the column {self.titles[column]!r} does not hold dates")
-        return next((dates for dates in readings if dates.order == order), readings[0])
+        """Return a column's dates. For an order that does not fit them, the likeliest is taken."""
+        orders = [dates.order for dates in self.dates(column)]
+        return self._read_dates(column, order if order in orders else next(iter(orders), None))
 
     def _periods(self, column: int, order: str | None, period: str | None) -> Breakdown:
         return by_period(self.titles[column], self.dates_in_order(column, order).days, period)
@@ -174,6 +177,7 @@ class Sheet:
         def position(given: str | None, guess: int | None) -> int | None:
             return find_column(self.table, given) if given else None if given == "" else guess
 
+        date_order = date_order and date_order.replace("-", " ")
         guess = self.guess(text_column, date_order)
         groupings = guess.by if by is None else [position(name, None) for name in by]
         choices = Choices(
@@ -185,7 +189,7 @@ class Sheet:
             tuple(compare or ()),
         )
         if choices.date is not None:
-            read_dates(self.values(choices.date), self.titles[choices.date], date_order)
+            self._read_dates(choices.date, date_order)
             self.periods(choices.date, date_order, period)
         if choices.rating is not None:
             self.rating(choices.rating)
@@ -222,8 +226,5 @@ class Sheet:
                 return Guess(note=f"A column is not used, as {error.cause}.")
             return guess
 
-        def read_as_dates(at: int) -> Dates:
-            return read_dates(self.values(at), self.titles[at], order)
-
-        date = checked(self.columns.date(text, order), read_as_dates)
+        date = checked(self.columns.date(text, order), lambda at: self._read_dates(at, order))
         return date, checked(self.columns.rating(text), self.rating), self.columns.group(text)

@@ -78,7 +78,7 @@ def _shortlist(scored: ScoredTexts, typical: Positions) -> dict[str, float]:
     common = _common_names(opinions[0][1].label)
     fitting = Counter({x: merit(x) + _COMMON_NAME_BONUS for x in common if common[x] <= shared})
     own = Counter({phrase: merit(phrase) for phrase in repeats})
-    merits = dict(own.most_common(_SHORTLIST) + fitting.most_common(_SHORTLIST))
+    merits: dict[str, float] = dict(own.most_common(_SHORTLIST) + fitting.most_common(_SHORTLIST))
     # Where complaints share only their subject, any one of their phrases would mislead.
     targets = Counter(plain(o.target(text) or "").lower() for text, o in opinions)
     subject = next((x for x, _ in targets.most_common(3) if can_be_topic(x or "it")), None)

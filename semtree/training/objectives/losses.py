@@ -40,6 +40,12 @@ class Charted(NamedTuple):
     trees: TreeDistribution
 
 
+def chart_of(network: Network, batch: Sequence[Sentence]) -> tuple[Reading, TreeDistribution]:
+    """Read sentences of similar length, under the lexicon entries that they carry."""
+    reading = network([sentence.forms for sentence in batch])
+    return reading, TreeDistribution(with_entries(reading.potentials, [s.matches for s in batch]))
+
+
 def forward(network: Network, examples: Sequence[Example]) -> tuple[list[Charted], Tensor]:
     """Return the charts of all sentences, and each example's pooled log probabilities."""
     sentences = [sentence for example in examples for sentence in example.sentences]
@@ -47,9 +53,7 @@ def forward(network: Network, examples: Sequence[Example]) -> tuple[list[Charted
     batches, charts = _batches([len(sentence.forms) for sentence in sentences], network), []
     for rows in batches:
         batch = [sentences[row] for row in rows]
-        reading = network([sentence.forms for sentence in batch])
-        trees = TreeDistribution(with_entries(reading.potentials, [s.matches for s in batch]))
-        charts.append(Charted(batch, [labels[row] for row in rows], reading, trees))
+        charts.append(Charted(batch, [labels[row] for row in rows], *chart_of(network, batch)))
     order = torch.tensor([row for rows in batches for row in rows]).argsort()
     scores = torch.cat([chart.trees.class_scores for chart in charts])[order]
     summaries = torch.cat([chart.reading.summaries for chart in charts])[order]

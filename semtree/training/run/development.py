@@ -6,12 +6,12 @@ from statistics import fmean
 import torch
 from torch import Tensor
 
-from semtree.chart import TreeDistribution
+from semtree.evaluation.metrics import is_right
 from semtree.nn.network import Network
 from semtree.nn.runtime.batching import by_length
 from semtree.training import processes
 from semtree.training.data.examples import Example
-from semtree.training.objectives.losses import verdict_terms, weighted_mean
+from semtree.training.objectives.losses import chart_of, verdict_terms, weighted_mean
 
 
 class Development:
@@ -21,14 +21,14 @@ class Development:
     def __init__(self, network: Network, examples: Sequence[Example]) -> None:
         network.eval()
         self.pooling, self.examples = network.pooling, examples
-        sentences = [sentence.forms for example in examples for sentence in example.sentences]
+        sentences = [sentence for example in examples for sentence in example.sentences]
         device = network.binary.device
         self.scores = torch.zeros(len(sentences), 3, device=device)
         self.summaries = torch.zeros(len(sentences), self.pooling.summary_size, device=device)
         self.sizes = torch.tensor([len(example.sentences) for example in examples], device=device)
-        for rows in processes.own_share(by_length(list(map(len, sentences)))):
-            reading = network([sentences[row] for row in rows])
-            self.scores[rows] = TreeDistribution(reading.potentials).class_scores
+        for rows in processes.own_share(by_length([len(s.forms) for s in sentences])):
+            reading, trees = chart_of(network, [sentences[row] for row in rows])
+            self.scores[rows] = trees.class_scores
             self.summaries[rows] = reading.summaries
         processes.add_up(self.scores)
         processes.add_up(self.summaries)
@@ -39,10 +39,8 @@ class Development:
     @torch.no_grad()
     def hits(self) -> list[bool]:
         """Which verdicts are right. As in SST-2, a polar example need only lean the right way."""
-        return [
-            neutral > max(bad, good) if e.label == 1 else 2 * (good > bad) == e.label
-            for e, (bad, neutral, good) in zip(self.examples, self.verdicts().tolist(), strict=True)
-        ]
+        pairs = zip(self.verdicts().tolist(), self.examples, strict=True)
+        return [is_right(scores, e.label, two_way=e.label != 1) for scores, e in pairs]
 
     def accuracy(self) -> float:
         return 100 * fmean(self.hits())

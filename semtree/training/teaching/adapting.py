@@ -18,7 +18,7 @@ from semtree.nn.weights import save_network
 from semtree.training.run import loop
 from semtree.training.teaching import labelled
 from semtree.training.teaching.checking import Baseline, BrokenNegationError, Change
-from semtree.training.teaching.corrections import Duration, Progress, outcomes, teach_network
+from semtree.training.teaching.corrections import Duration, OnProgress, outcomes, teach_network
 from semtree.training.teaching.everyday import texts_to_compare
 from semtree.training.teaching.gain import Gain
 from semtree.training.teaching.grammar_transfer import transferred
@@ -59,7 +59,7 @@ def teach(
     base: str | Path | None = None,
     texts: Iterable[str] = (),
     trial: bool = False,
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
     on_skip: Callable[[str], None] | None = None,
 ) -> Outcome:
     """Teach a shipped model or a model folder, and save the result in the new folder `output`.
@@ -93,7 +93,8 @@ def teach(
         else:
             split = labelled.split_rows(distinct)
     manifest, network = load_network(folder, base)
-    old = Model(manifest.name, network.to(choose_device(device)))
+    # The copy shares the weights, but not the words that the lessons add to the grammar.
+    old = Model(manifest.name, copy.copy(network.to(choose_device(device))))
     network = transferred(network, grammar, base) if grammar else network
     lessons, skipped = prepare_lessons(network, corrections)
     if corrections and not lessons and not split:
@@ -200,7 +201,7 @@ def _description(start: str, outcome: Outcome, grammar: Grammar | None) -> str:
 
 
 def _remove_checkpoints(output: Path) -> None:
-    (output / loop.CHECKPOINT).unlink(missing_ok=True)
+    loop.finish(output)
     if (output / _TEACHING / loop.CHECKPOINT).exists():
         loop.finish(output / _TEACHING)
         with suppress(OSError):  # it holds files of the user's

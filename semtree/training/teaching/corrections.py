@@ -25,7 +25,7 @@ from semtree.training.teaching.lessons import Lesson
 from semtree.training.teaching.rehearsal import Rehearsal, sentences_to_rehearse
 
 Loss = Callable[[], Tensor]
-Progress = Callable[[float], None]  # is told the share of the work that is done
+OnProgress = Callable[[float], None]  # is told the share of the work that is done
 
 _BATCH = 8
 _LEARNED = -math.log(0.8)  # a loss below this is not lowered further
@@ -48,7 +48,7 @@ def teach_network(
     *,
     new_words: Mapping[str, str] | None = None,
     identity: str = "",
-    progress: Progress = lambda _: None,
+    progress: OnProgress = lambda _: None,
 ) -> dict[str, Any]:
     """Change the network in place, and return a record of the run.
 

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from semtree.core.grammar.definition import CLASSES, LABELS
 from semtree.core.grammar.files import shipped_grammar
-from semtree.evaluation.metrics import leaning, percent
+from semtree.evaluation.metrics import is_right, percent
 from semtree.models.semantic.model import Model
 from semtree.nn.network import Network
 from semtree.training.data.composed import Composer
@@ -43,8 +43,10 @@ class Split(NamedTuple):
     def hits(self, model: Model, rows: Sequence[Labelled]) -> list[bool]:
         """Return which rows a model gets right."""
         verdicts = model.predict_many(text for text, _ in rows)
-        found = (leaning(verdict) if self.two_way else verdict.label for verdict in verdicts)
-        return [said == label for said, (_, label) in zip(found, rows, strict=True)]
+        return [
+            is_right(list(v.probabilities.values()), CLASSES.index(label), two_way=self.two_way)
+            for v, (_, label) in zip(verdicts, rows, strict=True)
+        ]
 
 
 def digest(text: str) -> str:

@@ -10,7 +10,7 @@ from semtree.chart import TreeDistribution
 from semtree.chart.logspace import IMPOSSIBLE
 from semtree.core.corrections import Correction
 from semtree.core.grammar.definition import CLASSES, Grammar
-from semtree.models.semantic.decoding import Passage
+from semtree.models.semantic.decoding import SentenceInText
 from semtree.models.semantic.edits import Pin, with_changes
 from semtree.models.semantic.model import Model
 from semtree.nn.heads.constraints import Constraints
@@ -72,7 +72,9 @@ def prepare_lessons(network: Network, corrections: Sequence[Correction]) -> Less
 
 
 def _example(correction: Correction, grammar: Grammar) -> Example:
-    passages = [Passage(correction.text, words) for words in segment(correction.text).sentences]
+    passages = [
+        SentenceInText(correction.text, words) for words in segment(correction.text).sentences
+    ]
     if sum(len(passage.words) for passage in passages) > MOST_WORDS:
         raise SemtreeError(f"the text has over {MOST_WORDS:,} words")
     wanted: list[tuple[int, int, tuple[str, ...]]] = [(*span, ()) for span in correction.brackets]

@@ -37,7 +37,7 @@ _COMMON_ISSUE = 3  # opinions
 _SHARED_ISSUES = 0.15  # two themes whose issues overlap by this share are one under two names
 
 
-class Example(NamedTuple):
+class ThemedOpinion(NamedTuple):
     passage: Passage
     theme: str
     issue: str | None = None
@@ -47,13 +47,13 @@ class Example(NamedTuple):
 class Domain:
     """One corpus. Themes are only compared within it, as a report compares them within a file."""
 
-    def __init__(self, examples: Iterable[Example]) -> None:
-        by_theme: defaultdict[str, list[Example]] = defaultdict(list)
+    def __init__(self, examples: Iterable[ThemedOpinion]) -> None:
+        by_theme: defaultdict[str, list[ThemedOpinion]] = defaultdict(list)
         for example in examples:
             by_theme[example.theme].append(example)
         self.by_theme = {t: own for t, own in by_theme.items() if len(own) >= _FEWEST_OPINIONS}
         self.themes = list(self.by_theme)
-        sentences: defaultdict[str, list[Example]] = defaultdict(list)
+        sentences: defaultdict[str, list[ThemedOpinion]] = defaultdict(list)
         for own in self.by_theme.values():
             for example in own:
                 sentences[example.passage.quote].append(example)
@@ -102,7 +102,7 @@ def development_domains(corpora: Corpora) -> list[Domain]:
     return [Domain(feedback_examples(rows[name])) for name in _UNSEEN]
 
 
-def feedback_examples(rows: Iterable[dict[str, Any]]) -> Iterator[Example]:
+def feedback_examples(rows: Iterable[dict[str, Any]]) -> Iterator[ThemedOpinion]:
     for row in rows:
         themed = [mark for mark in marks.feedback_marks(row) if mark.theme]
         sentences = segment(row["text"]).sentences if themed else ()
@@ -111,16 +111,16 @@ def feedback_examples(rows: Iterable[dict[str, Any]]) -> Iterator[Example]:
             touched = [s for s in sentences if s[0].start < last and first < s[-1].end]
             around = min(first, touched[0][0].start), max(last, touched[-1][-1].end)
             passage = Passage.within(row["text"], around, mark.span, mark.target)
-            yield Example(passage, mark.theme or "", mark.issue, mark.polarity)
+            yield ThemedOpinion(passage, mark.theme or "", mark.issue, mark.polarity)
 
 
-def categorised_examples(corpora: Corpora, name: str) -> Iterator[Example]:
+def categorised_examples(corpora: Corpora, name: str) -> Iterator[ThemedOpinion]:
     whole = _WHOLE | {"food"} if "amazon_ff" in name else _WHOLE
     for row in corpora.records(f"opinions/{name}", "text", "opinions"):
-        for mark in row["opinions"]:
-            if (theme := _theme_of(mark.get("category") or "", whole)) not in _NO_THEME:
-                spans = (span and tuple(span) for span in (mark["opinion"], mark["target"]))
-                yield Example(Passage(row["text"], *spans), theme)
+        for mark in marks.peoples_marks(row):
+            if (theme := _theme_of(mark.theme or "", whole)) not in _NO_THEME:
+                opinion = None if mark.span == marks.IMPLIED else mark.span
+                yield ThemedOpinion(Passage(row["text"], opinion, mark.target), theme)
 
 
 def _theme_of(category: str, whole: set[str]) -> str:

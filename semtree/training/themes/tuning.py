@@ -14,10 +14,12 @@ from torch import Tensor
 from torch.nn.functional import softplus
 
 from semtree.core.passages import Passage
-from semtree.nn.theme_encoder import NAMES, ThemeEncoder
+from semtree.nn.theme_encoder import ADAPTER, NAMES, ThemeEncoder
 from semtree.training.recipe import Schedule
 from semtree.training.run import loop
-from semtree.training.themes.examples import Domain, Example, known_names
+from semtree.training.themes.examples import Domain, ThemedOpinion, known_names
+from semtree.util.errors import SemtreeError
+from semtree.util.files import write_atomically
 
 _SCALE = 15.0  # from cosines to logits
 _BOUNDARY = 0.5  # the cosine that parts pairs of one theme, or of one issue, from other pairs
@@ -30,14 +32,15 @@ class Drawn(NamedTuple):
     """A sentence's opinions, and the domain that it was drawn from."""
 
     domain: Domain
-    sentence: Sequence[Example]
+    sentence: Sequence[ThemedOpinion]
 
 
 class ThemeRecipe(Schedule):
     """The defaults make the shipped encoder. A batch counts sentences, all of one domain."""
 
     name: str = "themes"
-    steps: PositiveInt = 1_000
+    epochs: PositiveInt = 1
+    steps: PositiveInt = 1_000  # in an epoch
     batch_size: PositiveInt = 40
     learning_rate: PositiveFloat = 1.5e-3
     weight_decay: NonNegativeFloat = 0.05
@@ -56,6 +59,8 @@ def tune(
 
     Return the percentage of the development opinions that lie nearest to their own heading.
     """
+    if (output / ADAPTER).exists():
+        raise SemtreeError(f"{output} already holds a theme encoder; choose another --output")
     loop.prepare(output)
     torch.manual_seed(recipe.seed)
     encoder = ThemeEncoder().to(device)
@@ -67,11 +72,11 @@ def tune(
         loss=lambda batch: batch_loss(encoder, batch[0].domain, [x.sentence for x in batch]),
         validate=lambda: 100 * fmean(x for d in development for x in _placed_rightly(encoder, d)),
     )
-    loop.fit(task, recipe, [list(_batches(domains, recipe))], output)
+    loop.fit(task, recipe, [list(_batches(domains, recipe))] * recipe.epochs, output)
     encoder.scale_tuning(recipe.kept_share)
+    names = json.dumps(known_names(domains)._asdict(), indent=0) + "\n"
+    write_atomically(output / NAMES, names.encode())
     encoder.save(output)
-    names = json.dumps(known_names(domains)._asdict(), indent=0)
-    (output / NAMES).write_text(names + "\n", "utf-8")
     loop.finish(output)
     return task.validate()
 
@@ -97,7 +102,7 @@ def _placed_rightly(encoder: ThemeEncoder, domain: Domain) -> Iterator[bool]:
 
 
 def batch_loss(
-    encoder: ThemeEncoder, domain: Domain, sentences: Sequence[Sequence[Example]]
+    encoder: ThemeEncoder, domain: Domain, sentences: Sequence[Sequence[ThemedOpinion]]
 ) -> Tensor:
     """Return the loss of some sentences' opinions against a codebook made up for their domain."""
     rng = random.Random(torch.initial_seed())  # which the loop sets for each step
@@ -139,7 +144,9 @@ def _pair_loss(vectors: Tensor, together: Tensor, apart: Tensor) -> Tensor:
     return pull + (softplus(logits) * apart).sum() / apart.sum().clamp(min=1)
 
 
-def _as_a_model_reads(example: Example, sentence: Sequence[Example], rng: random.Random) -> Passage:
+def _as_a_model_reads(
+    example: ThemedOpinion, sentence: Sequence[ThemedOpinion], rng: random.Random
+) -> Passage:
     """A model misses targets and cuts opinions short, and an analyst's quotes have no spans."""
     text, opinion, target = example.passage
     if rng.random() < _SPAN_DROPOUT and all(e.theme == example.theme for e in sentence):
@@ -170,7 +177,7 @@ def _codebook(domain: Domain, rng: random.Random) -> tuple[list[str], np.ndarray
     return headings, belongs
 
 
-def _subject(example: Example, rng: random.Random) -> str:
+def _subject(example: ThemedOpinion, rng: random.Random) -> str:
     text, _, target = example.passage
     if example.issue and (not target or rng.random() < 0.5):
         return example.issue
