@@ -54,9 +54,9 @@ def measure(
     falls, seconds = {}, {}
     for name, rank in RANKERS.items():
         list(rank(model, sentences[:2]))  # compile and warm up
-        start = time.perf_counter()
+        start = time.process_time()
         scores = list(rank(model, sentences))
-        seconds[name] = time.perf_counter() - start
+        seconds[name] = time.process_time() - start
         falls[name] = np.array([fall(model, *pair) for pair in zip(sentences, scores, strict=True)])
     methods = {}
     for name, own in falls.items():

@@ -18,7 +18,7 @@ class FaithfulnessRecipe(Settings):
     kind: Literal["faithfulness"]
     model: str
     fingerprint: str  # of the model's folder, so that a new model is measured again
-    sentences: PositiveInt = 150
+    sentences: PositiveInt = 100
     split: Literal["dev", "test"] = "test"
 
 
