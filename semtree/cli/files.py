@@ -35,16 +35,8 @@ def layout_of(
 
 
 @contextmanager
-def opened_table(
-    file: str, layout: Layout, column: str | None, *, several: bool = False
-) -> Iterator[tuple[Table, int]]:
-    """Yield a table and its column of texts, and say what was guessed about them.
-
-    Reading its rows is an error once the file has changed. With `several`, a survey's open
-    questions are all taken, and the first is yielded.
-    """
-    from semtree.tables import columns  # imports NumPy
-
+def opened_table(file: str, layout: Layout, column: str | None) -> Iterator[Table]:
+    """Yield a table, and say what was guessed of it. Reading it is an error once it has changed."""
     path, name = Path(file), "standard input" if file == "-" else file
     with ExitStack() as cleanup:
         if file == "-" or path.is_fifo():  # a table is read more than once
@@ -57,13 +49,16 @@ def opened_table(
         watch = FileWatch(path, name)
         table = watch.guarded(open_table(path, layout, name=name, column=column))
         say(f"{name}: {', '.join((f'{table.length:,} rows', *table.notes))}")
-        if column:
-            yield table, columns.find_column(table, column)
-        else:
-            guess = columns.Columns(table)
-            found = guess.texts if several and guess.texts else [guess.text()]
-            first, *_ = (announced(table, at, "Text", "--column") for at in found)
-            yield table, first
+        yield table
+
+
+def column_of_texts(table: Table, column: str | None) -> int:
+    """Return the named column, or else the one that is guessed to hold the texts, and say so."""
+    from semtree.tables.columns import Columns, find_column  # imports NumPy
+
+    if column:
+        return find_column(table, column)
+    return announced(table, Columns(table).text(), "Text", "--column")
 
 
 def announced(table: Table, column: int, what: str, flag: str) -> int:

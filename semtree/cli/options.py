@@ -8,6 +8,7 @@ import typer
 
 from semtree.tables import reading
 from semtree.util.errors import SemtreeError
+from semtree.util.files import format_by_suffix
 from semtree.util.paths import DEFAULT_MODEL as DEFAULT_MODEL
 
 
@@ -32,8 +33,7 @@ def output_format(
     output: Path | None, given: str | None, formats: Sequence[str], default: str
 ) -> str:
     """Return the format that is given, or else the output's suffix, or with no output `default`."""
-    suffix = output.suffix.lower().lstrip(".") if output else default
-    format = given or {"htm": "html", "txt": "text", "": "text"}.get(suffix, suffix)
+    format = given or (format_by_suffix(output) if output else default)
     if format not in formats:
         known = ", ".join(formats)
         raise SemtreeError(f"cannot tell the format of {output}; add --format with one of {known}")

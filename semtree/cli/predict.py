@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from semtree.cli import options
-from semtree.cli.files import layout_of, opened_table, read_lexicon
+from semtree.cli.files import column_of_texts, layout_of, opened_table, read_lexicon
 from semtree.cli.messages import say
 from semtree.tables import writing
 from semtree.tables.reading import suffix_format
@@ -56,7 +56,8 @@ def predict(
     entries, stored = read_lexicon(lexicon), StoredModel.find(model, device, base, int8=not no_int8)
     scorer = Scorer(stored, entries, scheduler, trees=trees, details=opinions)
     layout = layout_of(input_format, sheet, header, delimiter, encoding)
-    with opened_table(file, layout, column) as (table, text_column):
+    with opened_table(file, layout, column) as table:
+        text_column = column_of_texts(table, column)
         if format == "xlsx" and loses_formats(table):
             say(FORMATS_ARE_LOST)
         job = predicting.Job(table, text_column, scorer)

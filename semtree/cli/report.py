@@ -87,9 +87,11 @@ def report(
     entries, stored = read_lexicon(lexicon), StoredModel.find(model, device, base, int8=not no_int8)
     scorer = Scorer.for_report(stored, entries, scheduler)
     layout = layout_of(input_format, sheet, header, delimiter, encoding)
-    with opened_table(file, layout, column[0] if column else None, several=True) as (table, _):
+    with opened_table(file, layout, column[0] if column else None) as table:
         cached = Sheet(table)
     questions = cached.text_columns(column or ())
+    for question in () if column else questions:
+        announced(cached.table, question, "Text", "--column")
     choices = cached.choose(questions[0], date, date_order, period, rating, by or None, compare)
     guesses = [("Date", date, choices.date), ("Rating", rating, choices.rating)]
     for what, given, at in [*guesses, *(("By", by or None, at) for at in choices.by)]:
@@ -110,9 +112,9 @@ def report(
             write_atomically(save_themes, content if in_place else sealed(content))
         with predicting.opened_output(output) as stream:
             found.write(stream, format)
-    for question in found.questions:
-        heading = [question.title] if len(questions) > 1 else []
-        for line in (*heading, *question.notes, *(finding.text for finding in question.findings)):
+    for own in found.questions:
+        heading = [own.title] if len(questions) > 1 else []
+        for line in (*heading, *own.notes, *(finding.text for finding in own.findings)):
             say(line)
     if output:
         say(f"Wrote {output}: {len(found.themes):,} themes")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from semtree.cli import options
-from semtree.cli.files import announced, layout_of, opened_table
+from semtree.cli.files import announced, column_of_texts, layout_of, opened_table
 from semtree.cli.messages import warn
 from semtree.core.correction_files import holds_corrections, read_corrections
 from semtree.core.corrections import Correction
@@ -96,11 +96,13 @@ def train(
         if holds_corrections(Path(file)):
             corrections += _corrections(file)
         else:
-            with opened_table(file, layout, column) as (table, text_column):
+            with opened_table(file, layout, column) as table:
+                text_column = column_of_texts(table, column)
                 rows = (rows or []) + _labelled_texts(table, text_column, label)
     texts: list[str] = []
     if compare:
-        with opened_table(compare, layout, column) as (table, text_column):
+        with opened_table(compare, layout, column) as table:
+            text_column = column_of_texts(table, column)
             texts = [as_text(row[text_column]) for row in table.rows()]
     source = Path(files[0] if files else str(grammar)).stem
     name = f"{Path(start).name}-{'standard input' if source == '-' else source}"

@@ -26,7 +26,7 @@ from semtree.tables import writing
 from semtree.tables.reading import open_table
 from semtree.tables.table import Layout, Table
 from semtree.util.errors import SemtreeError
-from semtree.util.files import replacing
+from semtree.util.files import format_by_suffix, replacing
 from semtree.util.overwriting import check_output
 
 if TYPE_CHECKING:
@@ -62,12 +62,8 @@ class Report(ReportValue):
     ) -> Self:
         """Report on what a scorer made of `sheet.stacked(columns)`, with suggested entries."""
         name = Path(scorer.model.name).name
-        first = cls.of(
-            ScoredFile.of(sheet, columns, results, name, scorer.lexicon), choices, themes
-        )
-        questions = [question.with_suggestions(scorer.rescore) for question in first.questions]
-        vars(questions[0])["questions"] = questions  # where the cached property keeps them
-        return questions[0]
+        file = ScoredFile.of(sheet, columns, results, name, scorer.lexicon)
+        return cls.of(file, choices, themes).with_suggestions(scorer.rescore)
 
     def __repr__(self) -> str:
         return f"<semtree.Report on {self.reviews:,} reviews: {len(self.themes)} themes>"
@@ -75,18 +71,25 @@ class Report(ReportValue):
     @cached_property
     def questions(self) -> list[Self]:
         """A report for each open question of a survey; for a file of reviews, just this one."""
-        other = partial(self.of, self.file, self.choices, self.given_themes)
+
+        def other(column: int) -> Self:
+            built = self.of(self.file, self.choices, self.given_themes, column)
+            return replace(built, checked=self.checked, suggested=self.suggested)
+
         return [self if column == self.column else other(column) for column in self.file.columns]
 
     def with_themes(self, themes: Themes) -> Self:
         """Count the same opinions by other themes. The model does not run again."""
         counted = self.of(self.file, self.choices, themes, self.column)
-        return replace(counted, suggestions=self.suggestions)
+        return replace(counted, suggested=self.suggested)
 
     def with_suggestions(self, rescore: Rescore) -> Self:
         """Look for lexicon entries, which needs a rating and scores a few hundred reviews again."""
-        found = suggest(self.scored, self.file.lexicon, self.rating, rescore) if self.rating else []
-        return replace(self, suggestions=found)
+        found = {
+            column: suggest(scored, self.file.lexicon, self.rating, rescore) if self.rating else []
+            for column, scored in self.file.columns.items()
+        }
+        return replace(self, suggested=found)
 
     def quotes(self, theme: str, label: str | None = None, issue: str | None = None) -> list[Quote]:
         """Return every opinion that counts under a theme, one side of it, or an issue there."""
@@ -141,7 +144,7 @@ class Report(ReportValue):
         """Write an HTML, XLSX or JSON file, as the path's suffix says."""
         check_output(path, self.file.sheet.table.path)
         with replacing(Path(path)) as file:
-            self.write(file, Path(path).suffix.lower().lstrip("."))
+            self.write(file, format_by_suffix(Path(path)))
 
 
 def report(

@@ -30,6 +30,11 @@ def make_folder(path: Path) -> None:
         raise SemtreeError(f"cannot make the folder {path}: {error.strerror}") from error
 
 
+def format_by_suffix(path: Path) -> str:
+    suffix = path.suffix.lower().lstrip(".")
+    return {"htm": "html", "txt": "text", "": "text"}.get(suffix, suffix)
+
+
 def decode_text(content: bytes, source: str) -> str:
     """Return a file's content as text. Errors call the file by `source`."""
     text, _ = text_and_encoding(content, source)

@@ -48,7 +48,10 @@ def test_sentences_of_film_reviews(name, corpora_folder):
 
 
 @pytest.mark.slow
-def test_the_default_model_finds_the_complaints_in_real_reviews(corpora_folder):
-    figures = feedback(load(store.DEFAULT_MODEL), Corpora(corpora_folder), "dev")
-    assert figures["opinion_f1"] >= 81
-    assert figures["complaint_recall"] >= 79
+@pytest.mark.parametrize(
+    ("name", "f1", "recall"), [(store.DEFAULT_MODEL, 81, 79), ("bilstm", 77, 76)]
+)
+def test_the_complaints_in_real_reviews_are_found(name, f1, recall, corpora_folder):
+    figures = feedback(load(name), Corpora(corpora_folder), "dev")
+    assert figures["opinion_f1"] >= f1
+    assert figures["complaint_recall"] >= recall

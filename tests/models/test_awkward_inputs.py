@@ -14,14 +14,15 @@ LINES = (
     (Path(__file__).parents[1] / "data" / "awkward_inputs.jsonl").read_text("utf-8").splitlines()
 )
 EVERY_ROW = list(map(json.loads, LINES))
-ROWS = {row["kind"]: row for row in EVERY_ROW[:27]}  # the others need the feedback grammar
+ROWS = {row["kind"]: row for row in EVERY_ROW[:27]}  # a model may misread a few of the others
 TEXTS = [kind for kind in ROWS if not kind.startswith(("csv-", "lexicon-"))]
 MODELS = ["mini", "bilstm", *(pytest.param(x, marks=pytest.mark.slow) for x in ("bert", "roberta"))]
 load = cache(semtree.load)
 
 
 @pytest.mark.parametrize(
-    ("name", "most"), [("mini", 3), pytest.param("roberta", 1, marks=pytest.mark.slow)]
+    ("name", "most"),
+    [("mini", 3), ("bilstm", 3), pytest.param("roberta", 1, marks=pytest.mark.slow)],
 )
 def test_few_of_the_later_rows_are_misread(name, most):
     rows = EVERY_ROW[len(ROWS) :]

@@ -3,8 +3,10 @@ from dataclasses import replace
 from datetime import date
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import semtree
 from semtree import SemtreeError
 from semtree.reviews.report import search
 from semtree.reviews.report.breakdowns import by_period, by_value
@@ -113,7 +115,8 @@ def test_a_checked_sample_gives_a_precision_with_its_interval():
     found = precision([placement._replace(is_right=at < 40) for at, placement in enumerate(sample)])
     assert found.share == pytest.approx((0.8, 0.6696, 0.8876), abs=1e-4)
     assert (
-        "precision of 80% (95% interval: 67% to 89%)" in replace(report, precision=found).to_html()
+        "precision of 80% (95% interval: 67% to 89%)"
+        in replace(report, checked={0: found}).to_html()
     )
 
 
@@ -213,3 +216,10 @@ def test_search():
     scored = report_of(["{+Good}, {-bad}.", "", "{+GOOD}."]).scored
     found = [search.search(scored, kind) for kind in (search.MIXED, search.NOT_COUNTED)]
     assert (found, search.search(scored, search.ALL, "good")) == ([[0], [1]], [0, 2])
+
+
+def test_a_surveys_other_questions_keep_their_checks(model):
+    table = pd.DataFrame({"Best": ["Lovely staff."] * 4, "Worst": ["A dirty room."] * 4})
+    check = object()
+    report = replace(semtree.report(table, model, column=["Best", "Worst"]), checked={1: check})
+    assert [question.precision for question in report.questions] == [None, check]

@@ -248,7 +248,7 @@ def test_downloads(page):
 
 
 def test_a_link_cannot_name_a_folder_and_a_bad_one_gets_a_message(visit):
-    edits = ["1-2:P", "0-4:Z", "off:sparkle"]
+    edits = ["1-2:P", "0-4:Zz", "off:sparkle"]
     page = visit(link("Good", store.locate("bilstm-paper"), edit=edits))
     messages = ["is not in this app", "not whole words", "is not a label", "no sparkle rules"]
     expect(page.get_by_role("alert")).to_contain_text(messages)

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from semtree.core.grammar.definition import CLASSES
-from semtree.reviews.scoring.results import Result
 from semtree.reviews.scoring.scored import Positions, ScoredTexts
 
-_NEGATIVE, _NEUTRAL, _POSITIVE = map(CLASSES.index, ("negative", "neutral", "positive"))
+_NEUTRAL = CLASSES.index("neutral")
 
 
 class Agreement(NamedTuple):
@@ -21,10 +20,11 @@ class Agreement(NamedTuple):
     mistakes: Positions  # rows, the most confident first
 
 
-def class_of(result: Result, *, two_way: bool) -> str | None:
-    if two_way and result.sentiment == "neutral":
-        return "positive" if (result.score or 0) > 0 else "negative"
-    return result.sentiment
+def class_of(verdict: str | None, score: float | None, *, two_way: bool) -> str | None:
+    """Return the class to compare with a rating's: with `two_way`, neutral is the way it leans."""
+    if two_way and verdict == "neutral":
+        return "positive" if (score or 0) > 0 else "negative"
+    return verdict
 
 
 def agreement(scored: ScoredTexts, classes: Sequence[str | None]) -> Agreement | None:
@@ -39,8 +39,9 @@ def agreement(scored: ScoredTexts, classes: Sequence[str | None]) -> Agreement |
     for at in np.unique(rated):
         counts = np.bincount(verdicts[rated == at], minlength=len(CLASSES)).tolist()
         confusion[CLASSES[at]] = dict(zip(CLASSES, counts, strict=True))
-    leaning = np.where(records["score"] > 0, _POSITIVE, _NEGATIVE)
-    wrong = np.flatnonzero(np.where(two_way & (verdicts == _NEUTRAL), leaning, verdicts) != rated)
+    pairs = zip(verdicts.tolist(), records["score"].tolist(), strict=True)
+    said = (class_of(CLASSES[verdict], score, two_way=two_way) for verdict, score in pairs)
+    wrong = np.flatnonzero([own != classes[row] for own, row in zip(said, rows, strict=True)])
     # Opposite polarities come before a disagreement about neutral.
     about_neutral = (verdicts[wrong] == _NEUTRAL) | (rated[wrong] == _NEUTRAL)
     order = np.lexsort((-records["confidence"][wrong], about_neutral))

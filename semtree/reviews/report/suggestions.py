@@ -94,7 +94,10 @@ def _tried(
 
     def agreeing(results: Sequence[Result]) -> int:
         pairs = zip(rows, results, strict=True)
-        return sum(class_of(r, two_way=two_way) == rating.classes[row] for row, r in pairs)
+        return sum(
+            class_of(r.sentiment, r.score, two_way=two_way) == rating.classes[row]
+            for row, r in pairs
+        )
 
     return candidate._replace(
         tried=len(rows),

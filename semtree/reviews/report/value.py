@@ -1,7 +1,7 @@
 """Everything that a report says of one column of texts. The page and the formats only draw it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -56,8 +56,19 @@ class ReportValue:
     rating_effects: dict[str, Estimate]  # by theme: how the rating differs where it is criticised
     issue_effects: dict[Issue, Estimate]  # the same, by issue
 
-    precision: Precision | None = None  # if a reader has checked a sample
-    suggestions: Sequence[Suggestion] | None = None  # None until they are looked for
+    # By column, so that the reports on a survey's other questions have theirs.
+    checked: Mapping[int, Precision | None] = field(default_factory=dict)
+    suggested: Mapping[int, Sequence[Suggestion]] = field(default_factory=dict)
+
+    @property
+    def precision(self) -> Precision | None:
+        """Of the placements, if a reader has checked a sample."""
+        return self.checked.get(self.column)
+
+    @property
+    def suggestions(self) -> Sequence[Suggestion] | None:
+        """Lexicon entries, or None until they are looked for."""
+        return self.suggested.get(self.column)
 
     @property
     def scored(self) -> ScoredTexts:

@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import sys
 import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
@@ -62,7 +62,7 @@ class Run:
         # Its lexicon is that of the journal's results.
         self._scorer = Scorer.for_report(model, Lexicon(record.entries, model.grammar))
         self._report: Report | None = None
-        self._suggestions: dict[Hashable, Sequence[Suggestion] | None] = {}
+        self._suggestions: dict[Hashable, Mapping[int, Sequence[Suggestion]]] = {}
         self._thread: threading.Thread | None = None
         self._stopped, self._starting = threading.Event(), threading.Lock()
         self._editing = threading.Lock()  # the page and the thread both change the themes
@@ -142,13 +142,13 @@ class Run:
             found = self._report = Report.of(*wanted)
         return replace(
             found,
-            suggestions=self._suggestions.get((file, found.column, record.choices.rating)),
-            precision=precision(record.samples.get(found.column, ())),
+            suggested=self._suggestions.get((file, record.choices.rating), {}),
+            checked={column: precision(sample) for column, sample in record.samples.items()},
         )
 
     def look_for_suggestions(self, report: Report) -> None:
-        found = report.with_suggestions(self._scorer.rescore).suggestions
-        self._suggestions = {(report.file, report.column, report.choices.rating): found}
+        found = report.with_suggestions(self._scorer.rescore).suggested
+        self._suggestions = {(report.file, report.choices.rating): found}
 
     def _work(self, lexicon: Lexicon) -> None:
         """A finished run keeps its results through an upgrade, until its lexicon changes."""

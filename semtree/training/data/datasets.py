@@ -10,7 +10,7 @@ from semtree.core.grammar.definition import CLASSES
 from semtree.core.parse import Parse
 from semtree.corpora.reading import AMAZON_DOMAINS, MR_FOLDS, Corpora, LabelledParse
 from semtree.models.syntax.parser import shared_parser
-from semtree.training.data.examples import Example, Sentence, sentences_of
+from semtree.training.data.examples import Example, Sentence, moved_inside, sentences_of
 from semtree.training.data.treebank import given_forms, sst_examples
 
 
@@ -75,9 +75,7 @@ def _polar_phrases(corpora: Corpora) -> Iterator[Example]:
         (whole,) = example.sentences
         for (start, end), label in whole.phrases.items():
             if CLASSES[label] != "neutral":
-                inside = {
-                    (i - start, j - start) for i, j in whole.brackets if start <= i < j <= end
-                }
+                inside = set(moved_inside(whole.brackets, start, end).values())
                 brackets = frozenset(inside | {(0, end - start)} if whole.brackets else ())
                 yield Example((Sentence(whole.forms[start:end], brackets),), label)
 

@@ -1,5 +1,6 @@
 """Training examples: sentences, with whatever is known about their trees."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -28,6 +29,11 @@ class Group(NamedTuple):
     start: int
     end: int
     polarity: str | None = None
+
+
+def moved_inside(spans: Iterable[Span], start: int, end: int) -> dict[Span, Span]:
+    """Map the spans within some words to their places once those words stand alone."""
+    return {(i, j): (i - start, j - start) for i, j in spans if start <= i < j <= end}
 
 
 @cache

@@ -8,7 +8,7 @@ from semtree.core.parse import Parse, Span
 from semtree.corpora.reading import Corpora, letters, sst_class
 from semtree.text import segment
 from semtree.text.segment import forms
-from semtree.training.data.examples import Example, Sentence, Variants
+from semtree.training.data.examples import Example, Sentence, Variants, moved_inside
 
 
 def detokenise(words: Iterable[str]) -> str:
@@ -88,11 +88,8 @@ def phrase_examples(examples: Iterable[Example]) -> list[Example]:
     for (sentence,) in (example.sentences for example in examples):
         for (start, end), label in sentence.phrases.items():
             if label != 1 and 3 <= end - start <= len(sentence.forms) - 3:
-                inner = {
-                    (i - start, j - start): inner_label
-                    for (i, j), inner_label in sentence.phrases.items()
-                    if start <= i < j <= end
-                }
+                places = moved_inside(sentence.phrases, start, end)
+                inner = {new: sentence.phrases[old] for old, new in places.items()}
                 words = sentence.forms[start:end]
                 found[words] = Example((Sentence(words, phrases=inner),), label)
     return list(found.values())
