@@ -191,7 +191,7 @@ def test_a_model_that_is_no_better_is_called_so(tmp_path, capsys, paper_model):
 def test_a_model_moves_to_the_manuals_grammar(tmp_path, capsys):
     file = with_doubt(semtree.load(FROZEN), tmp_path)
     assert main(["train", f"--from={FROZEN}", f"--grammar={file}", f"-o{tmp_path / 'm'}"]) == 0
-    assert "Adds rules of doubt: H P -> N." in capsys.readouterr().out
+    assert "Adds rules of doubt: X P -> N." in capsys.readouterr().out
     file.unlink()
     model = semtree.load(shutil.move(tmp_path / "m", tmp_path / "moved"))
     explanation = model.explain("The room is supposedly wonderful.", {"wonderful": "P"})
