@@ -71,12 +71,11 @@ class Report(ReportValue):
     @cached_property
     def questions(self) -> list[Self]:
         """A report for each open question of a survey; for a file of reviews, just this one."""
+        return [self if at == self.column else self._question(at) for at in self.file.columns]
 
-        def other(column: int) -> Self:
-            built = self.of(self.file, self.choices, self.given_themes, column)
-            return replace(built, checked=self.checked, suggested=self.suggested)
-
-        return [self if column == self.column else other(column) for column in self.file.columns]
+    def _question(self, column: int) -> Self:
+        built = self.of(self.file, self.choices, self.given_themes, column)
+        return replace(built, checked=self.checked, suggested=self.suggested)
 
     def with_themes(self, themes: Themes) -> Self:
         """Count the same opinions by other themes. The model does not run again."""
