@@ -133,8 +133,11 @@ def _is_keyed(value: Any, depth: int = 0) -> bool:
         return all(isinstance(part, dict | list | str) for part in parts) and _words(value) > 0
     if len(parts) > 1 and all(isinstance(part, list) and _holds_reviews(part) for part in parts):
         # One list for each branch, say; but "reviews" beside "replies" names what they hold.
-        fields = {frozenset(part[0]) if isinstance(part[0], dict) else None for part in parts}
-        return len(fields) == 1 and not any(has_word(key, TEXT) for key in value)
+        fields = [
+            {key for item in part if isinstance(item, dict) for key in item} for part in parts
+        ]
+        are_alike = 2 * len(set.intersection(*fields)) >= len(set.union(*fields))
+        return are_alike and not any(has_word(key, TEXT) for key in value)
     if len(parts) < 2 or not all(isinstance(part, dict) for part in parts):
         return False
     shared = set(parts[0]).intersection(*parts)

@@ -146,7 +146,7 @@ def test_a_list_is_chosen_by_name(read):
 
 
 def test_a_list_for_each_branch_is_one_table(read):
-    content = json.dumps({"leeds": RECORDS[:1], "york": RECORDS})
+    content = json.dumps({"leeds": [RECORDS[0] | {"photo": "a.png"}], "york": RECORDS})
     assert read("a.json", content).length == 1 + len(RECORDS)
     assert read("a.json", content, sheet="leeds").length == 1
 
