@@ -36,9 +36,16 @@ class Dates:
 
 def read_dates(values: Sequence[str], name: str = "", order: str | None = None) -> Dates:
     """Return the one reading of a column called `name`, or raise if there are none or several."""
+    return chosen_reading(date_readings(values, name), values, name, order)
+
+
+def chosen_reading(
+    readings: Sequence[Dates], values: Sequence[str], name: str, order: str | None
+) -> Dates:
+    """Do as `read_dates` does, given the column's `date_readings`."""
     if order and order not in ORDERS:
         raise SemtreeError(f"{order!r} is not an order of dates; use {', '.join(ORDERS)}")
-    if not (readings := date_readings(values, name)):
+    if not readings:
         relative = next((value for value in values if _RELATIVE.search(value)), None)
         cause = f": {relative[:40]!r} does not say from when it counts" if relative else ""
         raise SemtreeError(f"the column {name!r} does not hold dates{cause}")

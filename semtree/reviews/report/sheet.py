@@ -14,7 +14,7 @@ from semtree.reviews.report import PERIODS
 from semtree.reviews.report.breakdowns import Breakdown, by_period, by_value
 from semtree.tables import writing
 from semtree.tables.columns import Columns, Guess, find_column
-from semtree.tables.dates import Dates, date_readings, read_dates
+from semtree.tables.dates import Dates, chosen_reading, date_readings
 from semtree.tables.ratings import Rating, read_rating
 from semtree.tables.table import Limits, Row, Table, as_text
 from semtree.util.errors import SemtreeError
@@ -90,7 +90,7 @@ class Sheet:
         return date_readings(self.values(column), self.titles[column])
 
     def _strict_dates(self, column: int, order: str | None) -> Dates:
-        return read_dates(self.values(column), self.titles[column], order)
+        return chosen_reading(self.dates(column), self.values(column), self.titles[column], order)
 
     def dates_in_order(self, column: int, order: str | None) -> Dates:
         """Return a column's dates. For an order that does not fit them, the likeliest is taken."""

@@ -156,11 +156,12 @@ def _clusters(
                 break
             if len(set(sample.reviews[members])) < fewest_reviews:
                 continue
-            centre = unit(sample.vectors[members].mean(axis=0))
-            passages = [sample.passages[at] for at in sampled(members, _READ_FOR_A_NAME)]
             if sample.is_general[members].mean() >= _OFTEN_GENERAL:
                 general.append(members)
-            elif name := theme_name(passages, centre, barred):
+                continue
+            centre = unit(sample.vectors[members].mean(axis=0))
+            passages = [sample.passages[at] for at in sampled(members, _READ_FOR_A_NAME)]
+            if name := theme_name(passages, centre, barred):
                 named.append((name, members))
         if len(named) > len(subjects) or cut == _CUTS[0]:
             subjects, of_the_whole = named, general

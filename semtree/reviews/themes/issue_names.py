@@ -88,7 +88,7 @@ def _shortlist(scored: ScoredTexts, typical: Positions) -> dict[str, float]:
 
 
 @cache
-def _common_names(label: str) -> dict[str, set[str]]:
+def _common_names(label: str) -> dict[str, frozenset[str]]:
     return {x: _telling_words(x) for x in known_names().issues[label] if content_words(x)}
 
 
@@ -99,7 +99,7 @@ def bearing_out(scored: ScoredTexts, typical: Positions, name: str) -> Positions
     return chosen[np.argsort(lacking, kind="stable")]
 
 
-def _telling_words(phrase: str) -> set[str]:
+def _telling_words(phrase: str) -> frozenset[str]:
     """Return the content words, and the function words without which "no bag" is only "bag"."""
     words = {"not" if _NEGATOR.fullmatch(word) else word for word in words_in(phrase)}
     return content_words(phrase) | (words & _OF_AMOUNT)

@@ -82,9 +82,10 @@ def base_of(word: str) -> str:
     return word[:-1] if plural else word
 
 
-def content_words(phrase: str) -> set[str]:
+@lru_cache(maxsize=50_000)
+def content_words(phrase: str) -> frozenset[str]:
     """Return the base forms of all but the function words."""
-    return {base_of(word) for word in words_in(phrase) if not is_function_word(word)}
+    return frozenset(base_of(word) for word in words_in(phrase) if not is_function_word(word))
 
 
 def term_key(term: str) -> str:
