@@ -16,6 +16,7 @@ def scored(*reviews):
     [
         ("We flew. The seat was {+fine}. We landed.", "The seat was fine."),
         ("We flew. Any good? {-Hardly}. We landed.", "Any good? Hardly."),
+        ("It looked {+clean}. Not so. We left.", "It looked clean. Not so."),
         ("It looked {+clean}. But not for long. We left.", "It looked clean. But not for long."),
         ("All was well. Until it {-broke}.", "All was well. Until it broke."),
         ("The cafÃ© wasnâ€™t {-open} &amp; we left.<br />", "The café wasn’t open & we left."),

@@ -14,11 +14,14 @@ _DEBRIS = regex.compile(r"</?(?:br|p|div|li)\s*/?>|\\n", regex.IGNORECASE)
 _ENTITY = regex.compile(r"&(?:amp;)?#?\w{2,8};")
 # A sentence that starts so leans on the one before it, and a short one that does may undo it.
 _LEANS_BACK = regex.compile(
-    r"\W*(?:but|however|yet|or|which|until|unless|except|otherwise|instead)\b", regex.IGNORECASE
+    r"\W*(?:but|however|yet|or|which|until|unless|except|otherwise|instead|yes|nope|wrong|false"
+    r"|no\b(?=\s*[.,!])|not\b(?=\s*(?:[.!]|(?:so|at all|really|true|any ?more|here|now)\b))"
+    r"|(?:it|they|this|that) (?:is|was|are|were|did|does|do)(?: not|n['’]?t)\s*[.!])(?!\w)",
+    regex.IGNORECASE,
 )
 _SENTENCE_BEFORE = regex.compile(r"(?r)[^.!?\n]+[.!?]*\s*\Z")
 _SENTENCE_AFTER = regex.compile(r"\s*[^.!?\n]+[.!?]*")
-_SHORT_SEQUEL, _LONGEST_QUOTE, _LONGEST_OPENING = 60, 700, 400  # characters
+_SHORT_ANSWER, _LONGEST_QUOTE, _LONGEST_OPENING = 60, 700, 400  # characters
 _READABLE = range(25, 200)
 _CANDIDATES = 15
 
@@ -52,10 +55,7 @@ def plain(text: str) -> str:
 
 
 def quote_of(scored: ScoredTexts, position: int) -> Quote:
-    """Quote an opinion in its whole sentence, with any neighbour that its sense depends on.
-
-    A short answer or denial is part of the sentence already, as the two have one tree.
-    """
+    """Quote an opinion in its whole sentence, with any neighbour that its sense depends on."""
     record = scored.opinions[position]
     text, result = scored[record["row"]]
     opinion = result.opinions[record["index"]]
@@ -63,7 +63,11 @@ def quote_of(scored: ScoredTexts, position: int) -> Quote:
     start, end = max(first, opinion.sentence_start), min(last, opinion.sentence_end)
     before = _SENTENCE_BEFORE.search(text, first, start)
     after = _SENTENCE_AFTER.match(text, end, last)
-    if after and len(after[0]) <= _SHORT_SEQUEL and _LEANS_BACK.match(after[0]):
+    if (
+        after
+        and len(after[0]) <= _SHORT_ANSWER
+        and (text[:end].endswith("?") or _LEANS_BACK.match(after[0]))
+    ):
         end = after.end()
     if before and (before[0].rstrip().endswith(("?", ":")) or _LEANS_BACK.match(text, start, end)):
         start = before.start()
