@@ -6,7 +6,7 @@ from semtree import Lexicon, Themes
 from semtree.reviews.library import Report
 from semtree.reviews.report.counting import ScoredFile
 from semtree.reviews.report.sheet import Sheet
-from semtree.reviews.scoring.results import Details, PlacedOpinion, Result
+from semtree.reviews.scoring.results import Details, PlacedOpinion, Result, with_embeddings
 from semtree.tables.table import Table
 
 _MARKS = {
@@ -45,11 +45,17 @@ def review_of(marked):
     return text, Result(verdict, score, "", "ok", None, Details(0.9, (), tuple(opinions)))
 
 
+def embedded(marked):
+    """Return texts and their results, as a scorer for a report gives them."""
+    texts, results = zip(*map(review_of, marked), strict=True)
+    return texts, with_embeddings(texts, results)
+
+
 def report_of(
     marked, themes=None, *, period=None, by=None, compare=None, name="reviews.csv", **columns
 ):
     """Other columns are used as they are guessed. Rows are numbered from 2, as below a header."""
-    texts, results = zip(*map(review_of, marked), strict=True)
+    texts, results = embedded(marked)
     rows = [list(row) for row in zip(texts, *columns.values(), strict=True)]
     numbers = range(2, len(rows) + 2)
     sheet = Sheet(

@@ -1,14 +1,15 @@
 import pytest
 
-from semtree.reviews.scoring.results import score
+from semtree import Lexicon
+from semtree.reviews.scoring.pipeline import Scorer
 from semtree.reviews.scoring.scored import ScoredTexts
 from semtree.reviews.themes.names import find_names
 from semtree.reviews.themes.quotes import opening_of, quote_of
-from tests.reviews.marked import by_terms, report_of, review_of
+from tests.reviews.marked import by_terms, embedded, report_of
 
 
 def scored(*reviews):
-    return ScoredTexts(map(review_of, reviews))
+    return ScoredTexts(zip(*embedded(reviews), strict=True))
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,8 @@ def test_a_quote_has_what_its_sense_depends_on_and_no_debris(review, quote):
 
 def test_a_denial_is_quoted_with_the_view_that_it_denies(model):
     text = "We came by train. I expected a dirty room. It wasn't. We left on Monday."
-    found = ScoredTexts(zip([text], score(model, [text], {}, details=True), strict=True))
+    results = Scorer.for_report(model, Lexicon()).results([text])
+    found = ScoredTexts(zip([text], results, strict=True))
     assert quote_of(found, 0).text == "I expected a dirty room. It wasn't."
 
 

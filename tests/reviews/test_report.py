@@ -173,15 +173,16 @@ def test_every_count_of_the_first_page_links_to_its_quotes():
     assert count.text.startswith(f"{len(quotes)} (")
 
 
-def test_the_workers_embed_the_opinions(monkeypatch):
+def test_the_workers_embed_the_opinions():
     scorer = Scorer.for_report(
         StoredModel.find("bilstm-paper", "cpu", None, int8=True), semtree.Lexicon()
     )
     texts = ["The lid is awful. The price is wonderful.", ""]
     results = pickle.loads(pickle.dumps(scorer._score))(texts)
-    monkeypatch.setattr("semtree.reviews.scoring.results.embed", None)
     scored = ScoredTexts(zip(texts, results, strict=True))
-    assert len(scored.embeddings(scored.opinions_in(0))) == len(results[0].opinions) > 0
+    embeddings = scored.embeddings(scored.opinions_in(0))
+    assert len(embeddings) == len(results[0].opinions) > 0
+    assert embeddings.any(axis=1).all()
 
 
 def test_a_data_frame_a_list_and_a_lexicon(paper_model):

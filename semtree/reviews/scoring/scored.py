@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from semtree.core.grammar.definition import CLASSES
 from semtree.reviews.scoring.boilerplate import Boilerplate, edge_labels
 from semtree.reviews.scoring.embedding import Embeddings
-from semtree.reviews.scoring.results import OK, PlacedOpinion, Result, with_embeddings
+from semtree.reviews.scoring.results import PlacedOpinion, Result
 from semtree.util.errors import SemtreeError
 
 Positions = NDArray[np.intp]  # of rows or of opinions, from 0
@@ -46,6 +46,7 @@ class ScoredTexts:
     """
 
     def __init__(self, scored: Iterable[tuple[str, Result]]) -> None:
+        """Take texts with their results from `Scorer.for_report`, whose opinions are embedded."""
         # SQLite keeps a database with no name in a private file, which goes when it is closed.
         self._database = sqlite3.connect("", check_same_thread=False, cached_statements=0)
         weakref.finalize(self, self._database.close)
@@ -64,10 +65,8 @@ class ScoredTexts:
         self.counted: Positions = np.flatnonzero(self.verdicts["verdict"] >= 0)
 
     def _add(self, chunk: list[tuple[str, Result]]) -> tuple[NDArray[np.void], NDArray[np.void]]:
-        texts = [text for text, _ in chunk]
-        results = with_embeddings(texts, [result for _, result in chunk])
         rows, embeddings, verdicts, opinions = [], [], [], []
-        for row, (text, result) in enumerate(zip(texts, results, strict=True), self._rows):
+        for row, (text, result) in enumerate(chunk, self._rows):
             rows.append((row, text, json.dumps(result._replace(embeddings=None, encoder=None))))
             verdicts.append(self._verdict_record(result))
             self.boilerplate.add(text)
@@ -91,7 +90,7 @@ class ScoredTexts:
         return np.array(verdicts, _VERDICT), np.array(opinions, _OPINION)
 
     def _verdict_record(self, result: Result) -> tuple[int, float, float]:
-        if result.status != OK or not result.details:
+        if not result.is_counted or not result.details:
             self.left_out[result.status] += 1
             return -1, 0, 0
         self.rules.update(result.details.rules)
