@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from semtree.core.results.verdicts import leaning
 from semtree.corpora.marks import SCORED_FILES, feedback_rows
 from semtree.corpora.reading import Corpora
 from semtree.evaluation import metrics
@@ -44,7 +45,7 @@ def free_text(model: metrics.GivesVerdicts, corpora: Corpora, split: str) -> dic
     return {
         "review_sentences": percent(right for _, right in answers),
         "review_sentences_calibration_error": metrics.calibration_error(answers),
-        "mixed_reviews": percent(metrics.leaning(v) == row["label"] for v, row in reviews),
+        "mixed_reviews": percent(leaning(v.score) == row["label"] for v, row in reviews),
         "tweets": metrics.mean_recall((v.label, row["label"]) for v, row in tweets),
     }
 

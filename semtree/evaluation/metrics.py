@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Protocol
 
+from semtree.core.grammar.definition import CLASSES
 from semtree.core.parse import Parse, Span
 from semtree.core.results.comparison import span_f1
-from semtree.core.results.explanation import Verdict
+from semtree.core.results.verdicts import Verdict, leaning
 
 
 class GivesVerdicts(Protocol):
@@ -50,17 +51,13 @@ def mean_recall(pairs: Iterable[tuple[str, str]]) -> float:
     return percent(map(fmean, hits.values()))
 
 
-def leaning(verdict: Verdict) -> str:
-    """The verdict if neutral is not on offer."""
-    return "positive" if verdict.score > 0 else "negative"
-
-
 def is_right(scores: Sequence[float], label: int | None, *, two_way: bool) -> bool:
     """Whether the best of the negative, neutral and positive scores is at a position.
 
     With `two_way`, neutral is not on offer.
     """
-    return max((0, 2) if two_way else (0, 1, 2), key=scores.__getitem__) == label
+    best = CLASSES.index(leaning(scores[2] - scores[0])) if two_way else scores.index(max(scores))
+    return best == label
 
 
 def calibration_error(answers: Sequence[tuple[float, bool]], bins: int = 10) -> float:

@@ -11,6 +11,7 @@ from semtree.core.grammar.definition import CLASSES, LABELS
 from semtree.core.results.comparison import right_branching
 from semtree.core.results.explanation import Explanation, Node, Verdict
 from semtree.core.results.syntax_explanation import FIVE_CLASSES, likeliest
+from semtree.core.results.verdicts import leaning
 from semtree.corpora.reading import Corpora, sst_class
 from semtree.evaluation import metrics
 from semtree.evaluation.metrics import GivesVerdicts, percent
@@ -125,9 +126,9 @@ def suites_for(model: Model | SyntaxModel) -> dict[str, Callable[[Any, Corpora, 
 def two_way(name: str, verdicts: Sequence[Verdict], labels: Sequence[str]) -> Figures:
     answers = []
     for verdict, label in zip(verdicts, labels, strict=True):
-        leaning = metrics.leaning(verdict)
-        confidence = 1 / (1 + math.exp(-_log_odds(verdict, leaning)))
-        answers.append((confidence, leaning == label))
+        side = leaning(verdict.score)
+        confidence = 1 / (1 + math.exp(-_log_odds(verdict, side)))
+        answers.append((confidence, side == label))
     return _judged(name, answers)
 
 

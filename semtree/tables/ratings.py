@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +56,11 @@ class Rating:
     classes: list[str | None]
     scale: Scale | None  # None for labels: words, 0 and 1, or -1 to 1
     left_out: str | None  # a sentence that names the values that are off the scale
+
+    @cached_property
+    def two_way(self) -> bool:
+        """Whether no row is rated neutral."""
+        return "neutral" not in self.classes
 
     @property
     def unit(self) -> str:

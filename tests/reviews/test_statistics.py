@@ -9,6 +9,7 @@ import pytest
 import semtree
 from semtree import SemtreeError
 from semtree.reviews.report import search
+from semtree.reviews.report.agreement import agrees
 from semtree.reviews.report.breakdowns import by_period, by_value
 from semtree.reviews.report.checking import draw_sample, precision
 from semtree.reviews.report.findings import rating_words
@@ -187,6 +188,12 @@ def test_what_is_left_out_is_named():
     assert "'0' in row 4" in stars
     assert report.agreement.accuracy == 0.5
     assert report.rows(Selection(groups=("2026-01-13",))).tolist() == [1]
+
+
+def test_a_neutral_verdict_leans_only_if_no_rating_is_neutral():
+    polar, three = (read_rating("stars", list(stars), [2, 3, 4]) for stars in ("155", "153"))
+    assert [agrees(polar, row, "neutral", 0.1) for row in range(3)] == [False, True, True]
+    assert [agrees(three, row, "neutral", 0.1) for row in range(3)] == [False, False, True]
 
 
 def test_ratings_on_other_scales():

@@ -40,6 +40,11 @@ class Verdict(Stored):
         return {"positive": "negative", "negative": "positive"}.get(self.label, self.runner_up)
 
 
+def leaning(score: float) -> str:
+    """Return the class of a verdict with this score, if neutral is not on offer."""
+    return "positive" if score > 0 else "negative"
+
+
 N = TypeVar("N", bound=Branching)
 
 

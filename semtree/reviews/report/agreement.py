@@ -1,12 +1,13 @@
 """How the verdicts agree with a column of ratings."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from semtree.core.grammar.definition import CLASSES
+from semtree.core.results.verdicts import leaning
 from semtree.reviews.scoring.scored import Positions, ScoredTexts
+from semtree.tables.ratings import Rating
 
 _NEUTRAL = CLASSES.index("neutral")
 
@@ -20,29 +21,27 @@ class Agreement(NamedTuple):
     mistakes: Positions  # rows, the most confident first
 
 
-def class_of(verdict: str | None, score: float | None, *, two_way: bool) -> str | None:
-    """Return the class to compare with a rating's: with `two_way`, neutral is the way it leans."""
-    if two_way and verdict == "neutral":
-        return "positive" if (score or 0) > 0 else "negative"
-    return verdict
+def agrees(rating: Rating, row: int, verdict: str | None, score: float | None) -> bool:
+    """Whether a verdict is a row's rating. If no rating is neutral, neutral is the way it leans."""
+    leans = rating.two_way and verdict == "neutral"
+    return rating.classes[row] == (leaning(score or 0) if leans else verdict)
 
 
-def agreement(scored: ScoredTexts, classes: Sequence[str | None]) -> Agreement | None:
+def agreement(scored: ScoredTexts, rating: Rating) -> Agreement | None:
     """Return None if no row has both a verdict and a rating."""
-    rows = np.array([row for row in scored.counted if classes[row]], np.intp)
+    rows = np.array([row for row in scored.counted if rating.classes[row]], np.intp)
     if not rows.size:
         return None
     records = scored.verdicts[rows]
-    rated = np.array([CLASSES.index(classes[row] or "") for row in rows])
-    verdicts, two_way = records["verdict"], "neutral" not in classes
+    rated = np.array([CLASSES.index(rating.classes[row] or "") for row in rows])
+    verdicts = records["verdict"]
     confusion: dict[str, dict[str, int]] = {}
     for at in np.unique(rated):
         counts = np.bincount(verdicts[rated == at], minlength=len(CLASSES)).tolist()
         confusion[CLASSES[at]] = dict(zip(CLASSES, counts, strict=True))
-    pairs = zip(verdicts.tolist(), records["score"].tolist(), strict=True)
-    said = (class_of(CLASSES[verdict], score, two_way=two_way) for verdict, score in pairs)
-    wrong = np.flatnonzero([own != classes[row] for own, row in zip(said, rows, strict=True)])
+    judged = zip(rows.tolist(), verdicts.tolist(), records["score"].tolist(), strict=True)
+    wrong = np.flatnonzero([not agrees(rating, row, CLASSES[v], score) for row, v, score in judged])
     # Opposite polarities come before a disagreement about neutral.
     about_neutral = (verdicts[wrong] == _NEUTRAL) | (rated[wrong] == _NEUTRAL)
     order = np.lexsort((-records["confidence"][wrong], about_neutral))
-    return Agreement(1 - len(wrong) / len(rows), two_way, confusion, rows[wrong[order]])
+    return Agreement(1 - len(wrong) / len(rows), rating.two_way, confusion, rows[wrong[order]])

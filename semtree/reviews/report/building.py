@@ -88,7 +88,7 @@ def build(file: ScoredFile, column: int, choices: Choices, given: Themes) -> Rep
         change=change,
         comparison=comparison,
         rating=rating,
-        agreement=agreement(scored, rating.classes) if rating else None,
+        agreement=agreement(scored, rating) if rating else None,
         rating_effects=effects,
         issue_effects=_effects(scored, rating, {issue: issue.rows for issue in issues}),
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semtree.lexicon import Lexicon
-from semtree.reviews.report.agreement import class_of
+from semtree.reviews.report.agreement import agrees
 from semtree.reviews.scoring.results import Result
 from semtree.reviews.scoring.scored import ScoredTexts
 from semtree.tables.ratings import Rating
@@ -90,14 +90,10 @@ def _tried(
     rows = candidate.rows[:: -(-len(candidate.rows) // _MOST_REVIEWS_TRIED)]
     texts, before = zip(*map(scored.__getitem__, rows), strict=True)
     after = rescore(list(texts), lexicon.updated({candidate.word: candidate.role}))
-    two_way = "neutral" not in rating.classes
 
     def agreeing(results: Sequence[Result]) -> int:
         pairs = zip(rows, results, strict=True)
-        return sum(
-            class_of(r.sentiment, r.score, two_way=two_way) == rating.classes[row]
-            for row, r in pairs
-        )
+        return sum(agrees(rating, row, r.sentiment, r.score) for row, r in pairs)
 
     return candidate._replace(
         tried=len(rows),
