@@ -190,6 +190,16 @@ def test_what_is_left_out_is_named():
     assert report.rows(Selection(groups=("2026-01-13",))).tolist() == [1]
 
 
+def test_a_period_is_not_taken_for_a_group_of_the_same_name():
+    years = {"date": ["2023-05-01", "2024-05-01", "2024-06-01"], "made": [2024, 2023, 2023]}
+    report = report_of(["{+Good}."] * 3, None, period="year", by=["made"], **years)
+    assert report.rows(Selection(groups=("2024",))).tolist() == [1, 2]
+    assert report.rows(Selection(column=2, groups=("2024",))).tolist() == [0]
+    for column, sizes in (None, [1, 2]), (2, [2, 1]):
+        choices = replace(report.choices, compare=("2023", "2024"), compared_column=column)
+        assert [part.reviews for part in report.of(report.file, choices).comparison.parts] == sizes
+
+
 def test_a_neutral_verdict_leans_only_if_no_rating_is_neutral():
     polar, three = (read_rating("stars", list(stars), [2, 3, 4]) for stars in ("155", "153"))
     assert [agrees(polar, row, "neutral", 0.1) for row in range(3)] == [False, True, True]

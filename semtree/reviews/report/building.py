@@ -49,10 +49,9 @@ def build(file: ScoredFile, column: int, choices: Choices, given: Themes) -> Rep
 
     periods, groupings = sheet.periods_for(choices), {at: sheet.groups(at) for at in choices.by}
     change, comparison = latest_change(scored, themes, periods) if periods else None, None
-    if choices.compare:
-        compared_column, breakdown = sheet.breakdown_with(choices.compare, choices)
-        parts = {name: [name] for name in choices.compare}
-        comparison = compare(scored, themes, breakdown, compared_column, parts)
+    names, compared = choices.compare, choices.compared_column
+    if names and (breakdown := sheet.breakdown_with(names, compared, choices)):
+        comparison = compare(scored, themes, breakdown, compared, {name: [name] for name in names})
 
     found = [
         *findings.largest(themes, len(scored.counted)),

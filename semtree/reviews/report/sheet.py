@@ -4,7 +4,7 @@ import pickle
 import sqlite3
 import sys
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -33,6 +33,7 @@ class Choices:
     rating: int | None = None
     by: tuple[int, ...] = ()
     compare: tuple[str, ...] = ()  # the names of two periods, or of two groups
+    compared_column: int | None = None  # of those groups; None for periods
 
 
 def _copied(table: Table, limits: Limits) -> Table:
@@ -106,23 +107,23 @@ class Sheet:
         return self.periods(choices.date, choices.date_order, choices.period)
 
     def breakdown_with(
-        self, names: Sequence[str], choices: Choices, column: int | None = None
-    ) -> tuple[int | None, Breakdown]:
-        """Find the groups, or the periods of any length, that have all of some names.
+        self, names: Sequence[str], column: int | None, choices: Choices
+    ) -> Breakdown | None:
+        """Return a column's groups, or for None the periods of any length, that have some names."""
+        offered: Iterable[Breakdown] = () if column is None else [self.groups(column)]
+        if column is None and choices.date is not None:
+            lengths = choices.period, *reversed(PERIODS)
+            offered = (self.periods(choices.date, choices.date_order, own) for own in lengths)
+        return next((own for own in offered if set(names) <= set(own.names)), None)
 
-        Return them with their column, which is None for periods. `column` says where to look.
-        """
-        offered = []
-        for at in choices.by if column is None else [column]:
-            offered.append(self.groups(at))
-            if set(names) <= set(offered[-1].names):
-                return at, offered[-1]
-        if choices.date is not None:
-            for period in (choices.period, *reversed(PERIODS)):
-                periods = self.periods(choices.date, choices.date_order, period)
-                if set(names) <= set(periods.names):
-                    return None, periods
-        offered += filter(None, [self.periods_for(choices)])
+    def _compared_column(self, names: Sequence[str], choices: Choices) -> int | None:
+        """Return the first grouping that has two names, or else None if they are periods."""
+        if len(names) != 2 or names[0] == names[1]:
+            raise SemtreeError("a comparison needs two different periods or groups")
+        for column in (*choices.by, None):
+            if self.breakdown_with(names, column, choices):
+                return column
+        offered = filter(None, (*map(self.groups, choices.by), self.periods_for(choices)))
         examples = ", ".join(repr(name) for own in offered for name in own.names[:3])
         raise SemtreeError(
             f"{' and '.join(map(repr, names))} are not two periods, or two groups of one column"
@@ -194,9 +195,7 @@ class Sheet:
         if choices.rating is not None:
             self.rating(choices.rating)
         if compare:
-            if len(compare) != 2 or compare[0] == compare[1]:
-                raise SemtreeError("a comparison needs two different periods or groups")
-            self.breakdown_with(compare, choices)
+            return replace(choices, compared_column=self._compared_column(compare, choices))
         return choices
 
     def guess(self, text_column: int, date_order: str | None = None) -> Choices:

@@ -111,9 +111,7 @@ class ReportValue:
             rows = self.verdicts[selection.label] if selection.label else self.scored.counted
         if not selection.groups:
             return rows
-        sheet = self.file.sheet
-        try:
-            _, breakdown = sheet.breakdown_with(selection.groups, self.choices, selection.column)
-        except SemtreeError:  # the periods have changed since
+        breakdown = self.file.sheet.breakdown_with(selection.groups, selection.column, self.choices)
+        if not breakdown:  # the periods have changed since
             return rows[:0]
         return rows[breakdown.holds(selection.groups)[rows]]

@@ -6,6 +6,7 @@ import streamlit as st
 
 from semtree.reviews.formats import overview
 from semtree.reviews.library import Report
+from semtree.reviews.report.breakdowns import Breakdown
 from semtree.reviews.runs.background import Run
 from semtree.web.reviews import breakdowns, reading
 from semtree.web.reviews.session import place_select, set_choices
@@ -14,13 +15,15 @@ _MOST_OFFERED = 1_000
 
 
 def change_view(run: Run, report: Report) -> None:
-    offered = {f"Groups of “{groups.title}”": groups for groups in report.groupings.values()}
+    offered: dict[str, tuple[int | None, Breakdown]] = {}  # each with its column
     if report.periods:
-        offered = {f"{report.periods.period}s".capitalize(): report.periods} | offered
+        offered[f"{report.periods.period}s".capitalize()] = None, report.periods
+    offered |= {f"Groups of “{g.title}”": (at, g) for at, g in report.groupings.items()}
     if offered:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             kind = place_select(run, "compare", "Compare two", list(offered))
-            names, chosen = offered[kind].names[:_MOST_OFFERED], report.choices.compare
+            column, breakdown = offered[kind]
+            names, chosen = breakdown.names[:_MOST_OFFERED], report.choices.compare
             first, second = (
                 st.selectbox(
                     label,
@@ -33,7 +36,7 @@ def change_view(run: Run, report: Report) -> None:
             is_ready = bool(first and second and first != second)
             st.button(
                 "Compare",
-                on_click=partial(set_choices, run, compare=(first, second)),
+                on_click=partial(set_choices, run, compare=(first, second), compared_column=column),
                 disabled=not is_ready,
             )
             if chosen:
