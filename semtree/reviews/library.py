@@ -61,8 +61,7 @@ class Report(ReportValue):
         themes: Themes | None,
     ) -> Self:
         """Report on what a scorer made of `sheet.stacked(columns)`, with suggested entries."""
-        name = Path(scorer.model.name).name
-        file = ScoredFile.of(sheet, columns, results, name, scorer.lexicon)
+        file = ScoredFile.of(sheet, columns, results, scorer.model.name, scorer.lexicon)
         return cls.of(file, choices, themes).with_suggestions(scorer.rescore)
 
     def __repr__(self) -> str:

@@ -8,6 +8,7 @@ from semtree.store.folders import description as description
 from semtree.store.folders import fingerprint as fingerprint
 from semtree.store.folders import is_syntax as is_syntax
 from semtree.store.folders import locate as locate
+from semtree.store.folders import model_name as model_name
 from semtree.store.folders import offered as offered
 from semtree.store.folders import read_manifest as read_manifest
 from semtree.store.folders import shipped as shipped

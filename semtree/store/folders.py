@@ -65,6 +65,11 @@ def is_syntax(folder: Path) -> bool:
     return _content(folder).get("kind") == "syntax"
 
 
+def model_name(folder: Path) -> str:
+    """Return the name that a folder's model has once it is loaded."""
+    return str(_content(folder).get("name", ""))
+
+
 def description(folder: Path) -> str:
     return str(_content(folder).get("description", ""))
 

@@ -120,6 +120,15 @@ def test_the_command_and_the_library_agree(tmp_path, paper_model, capsys):
     assert Themes.read(output) == report.definitions
 
 
+def test_the_command_and_the_library_give_a_folders_model_one_name(tmp_path):
+    folder = shutil.copytree(paths.TRAINED_MODELS / "bilstm-paper", tmp_path / "renamed")
+    (source := tmp_path / "in.txt").write_text("The lid is awful.\n")
+    output = tmp_path / "out.json"
+    assert main(["report", str(source), "-o", str(output), "--model", str(folder)]) == 0
+    names = json.loads(output.read_bytes()), semtree.report(source, folder).to_dict()
+    assert [found["model"] for found in names] == ["bilstm-paper"] * 2
+
+
 SURVEY = {
     "What did you like?": [
         "The lid is wonderful.",

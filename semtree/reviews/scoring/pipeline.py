@@ -33,10 +33,9 @@ class Scorer:
     embeddings: bool = False  # of the opinions
 
     def __post_init__(self) -> None:
-        name = self.model.name
-        is_stored = isinstance(self.model, StoredModel)
-        if self.details and is_stored and store.is_syntax(store.locate(name)):
-            raise SemtreeError(f"{name} is a syntax model, and only semantic trees give opinions")
+        source = self.model.source if isinstance(self.model, StoredModel) else None
+        if self.details and source and store.is_syntax(store.locate(source)):
+            raise SemtreeError(f"{source} is a syntax model, and only semantic trees give opinions")
 
     @classmethod
     def for_report(

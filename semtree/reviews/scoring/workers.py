@@ -19,7 +19,8 @@ _LOADING = threading.Lock()
 class StoredModel:
     """All that a worker must know to load a model. The weights are not sent."""
 
-    name: str  # of a shipped model, or else a folder's whole path
+    name: str  # the loaded model's
+    source: str  # the name of a shipped model, or else a folder's whole path
     fingerprint: str
     device: str
     base: str | None
@@ -29,8 +30,8 @@ class StoredModel:
     def find(cls, model: str, device: str, base: str | None, *, int8: bool) -> Self:
         """Find a model by its name or folder, without loading it."""
         folder = store.locate(model)
-        name = model if model in store.shipped() else str(folder.resolve())
-        return cls(name, store.fingerprint(folder), device, base, int8)
+        source = model if model in store.shipped() else str(folder.resolve())
+        return cls(store.model_name(folder), source, store.fingerprint(folder), device, base, int8)
 
     def load(self) -> "Classifier[Any, Any]":
         """A process loads it only once."""
@@ -42,7 +43,7 @@ class StoredModel:
 def _load(model: StoredModel) -> "Classifier[Any, Any]":
     from semtree.models.loading import load  # imports PyTorch
 
-    if store.fingerprint(store.locate(model.name)) != model.fingerprint:
-        raise SemtreeError(f"a worker has another version of the model {model.name}")
-    logging.getLogger(__name__).info("Loading %s", model.name)
-    return load(model.name, model.device, base=model.base, int8=model.int8)
+    if store.fingerprint(store.locate(model.source)) != model.fingerprint:
+        raise SemtreeError(f"a worker has another version of the model {model.source}")
+    logging.getLogger(__name__).info("Loading %s", model.source)
+    return load(model.source, model.device, base=model.base, int8=model.int8)
