@@ -14,6 +14,7 @@ import pytest
 import semtree
 from semtree import SemtreeError, Themes
 from semtree.cli import main
+from semtree.reviews.formats.markup import totals_html
 from semtree.reviews.scoring.pipeline import Scorer
 from semtree.reviews.scoring.scored import ScoredTexts
 from semtree.reviews.scoring.workers import StoredModel
@@ -38,6 +39,19 @@ def test_the_page_stands_alone_and_keeps_text_as_text(hostile):
     assert "Verdicts by month" in page
     assert "Row 2" in page
     assert not [part for part in ("<script", "<img", "<iframe", "http", "url(") if part in page]
+
+
+def test_each_note_is_shown_once_with_the_totals():
+    columns = {"sent": ["2026-01-05", "2026-03-05", ""], "score": [1, 10, 7]}
+    report = report_of(["{-Bad}.", "{+Good}.", ""], **columns)
+    assert [note.split()[:2] for note in report.notes] == [
+        ["Rows", "that"],
+        ["No", "date"],
+        ["“score”", "is"],
+    ]
+    for shown in report.to_html(), totals_html(report):  # which the Reviews page shows
+        text = lxml.html.fromstring(shown).text_content()
+        assert [text.count(note) for note in report.notes] == [1, 1, 1]
 
 
 def test_json_counts_reviews(hostile):

@@ -10,7 +10,6 @@ from semtree.core.grammar.definition import CLASSES
 from semtree.render.numbers import signed
 from semtree.render.tables import table
 from semtree.reviews.report.agreement import Agreement
-from semtree.reviews.report.building import left_out_notes
 from semtree.reviews.report.counting import Theme, subjects
 from semtree.reviews.report.findings import rating_words
 from semtree.reviews.report.selection import Selection, reviews, share
@@ -41,6 +40,7 @@ def count_html(count: int, total: int, attributes: str) -> str:
 
 
 def totals_html(report: ReportValue, link: Link = no_link, lead: str = "") -> str:
+    """Show the verdicts' shares, and below them all that was left out or assumed."""
     chips = (
         f'<span class="tag {name}" {link(Selection(label=name))}><b>'
         f"{share(len(rows), report.reviews)}</b> {name} ({len(rows):,})</span>"
@@ -49,7 +49,7 @@ def totals_html(report: ReportValue, link: Link = no_link, lead: str = "") -> st
     )
     entries = len(report.file.lexicon)
     lexicon = f"A lexicon of {entries:,} {'entry' if entries == 1 else 'entries'} applies."
-    notes = *left_out_notes(report.scored), lexicon if entries else None
+    notes = *report.notes, lexicon if entries else None
     return f'<p class="totals">{lead}{" ".join(chips)}</p>' + notes_html(notes)
 
 

@@ -66,9 +66,8 @@ class _Question:
 
     def parts(self) -> Iterator[str]:
         report, link = self.report, self.link
-        unfinished = "" if report.file.is_complete else f" of {report.file.sheet.table.length:,}"
         yield f'<div class="first-page" id="q{report.column}"><h1>{in_html(report.title)}</h1>'
-        yield markup.totals_html(report, lead=f"{reviews(report.reviews)}{unfinished}: ")
+        yield markup.totals_html(report, lead=f"{reviews(report.reviews)}: ")
         yield f"{overview.overview_html(report, link)}</div>"
         for heading, issues in ("Complaints", report.complaints), ("Requests", report.requests):
             if issues:
@@ -81,7 +80,7 @@ class _Question:
             yield _folded("All that was compared", overview.comparison_table(comparison, link))
             yield "</section>"
         themes = f"<h2>Themes</h2>{charts.themes_chart(report.themes, link)}"
-        findings = markup.findings_html(report, link) + markup.notes_html(report.notes)
+        findings = markup.findings_html(report, link)
         boxes = halves(themes, f"<h2>What stands out</h2>{findings}", *self._verdict_charts())
         yield f"<section>{boxes}</section>"
         yield from map(self._theme_section, self.themes)

@@ -60,9 +60,9 @@ def build(file: ScoredFile, column: int, choices: Choices, given: Themes) -> Rep
         *(f for at, g in groupings.items() for f in findings.differences(scored, themes, g, at)),
     ]
     notes = [
-        *left_out_notes(scored),
+        *_left_out_notes(scored),
         *sheet.unused_notes(column, choices),
-        *date_notes(sheet, scored, choices, periods),
+        *_date_notes(sheet, scored, choices, periods),
         *(rating.notes if rating else ()),
     ]
     return ReportValue(
@@ -119,13 +119,13 @@ def _effects(
     return {key: effect for key, effect in zip(keys, effects, strict=True) if effect}
 
 
-def left_out_notes(scored: ScoredTexts) -> list[str]:
+def _left_out_notes(scored: ScoredTexts) -> list[str]:
     """Say which rows no figure counts, and why."""
     parts = [f"{count:,} {_STATUSES[status]}" for status, count in scored.left_out.items()]
     return [f"Rows that are not counted: {'; '.join(parts)}."] if parts else []
 
 
-def date_notes(
+def _date_notes(
     sheet: Sheet, scored: ScoredTexts, choices: Choices, periods: Breakdown | None
 ) -> Iterator[str]:
     """Say how the dates were read, and which rows have none."""

@@ -7,10 +7,8 @@ import streamlit as st
 from semtree.reviews.formats import charts
 from semtree.reviews.library import Report
 from semtree.reviews.report import PERIODS
-from semtree.reviews.report.building import date_notes
 from semtree.reviews.report.counting import Theme
 from semtree.reviews.runs.background import Run
-from semtree.util.quoting import in_markdown
 from semtree.web.reviews import reading
 from semtree.web.reviews.session import set_choices, stored_select
 
@@ -66,8 +64,6 @@ def _over_time(run: Run, report: Report, theme: Theme | None, dates: list[int], 
     else:
         draw = partial(charts.verdicts_over_time, report, periods)
     reading.show(draw, f"{key}_timeline")
-    for note in date_notes(sheet, report.scored, choices, periods):
-        st.caption(in_markdown(note))
 
 
 def _by_group(run: Run, report: Report, theme: Theme | None, columns: list[int], key: str) -> None:

@@ -14,7 +14,6 @@ from semtree.reviews.report import search
 from semtree.reviews.report.selection import Selection
 from semtree.reviews.runs.background import Run
 from semtree.reviews.scoring.output import FORMATS_ARE_LOST, loses_formats, write_results
-from semtree.util.quoting import in_markdown
 from semtree.web import visitor, widgets
 from semtree.web.reviews import breakdowns, checking, comparing, reading, themes
 from semtree.web.reviews.session import place, place_select, set_choices, set_place, stored_select
@@ -167,8 +166,6 @@ def _ratings(run: Run, report: Report) -> None:
     )
     if not report.rating or not report.agreement:
         return
-    for note in report.rating.notes:
-        st.caption(in_markdown(note))
     left, right = st.columns(2, gap="large")
     with left:
         widgets.show_html(markup.agreement_html(report.agreement), "agreement")
