@@ -193,7 +193,7 @@ class Run:
         """Count the results so far here, so that the page need not wait for that."""
         texts = islice(self.sheet.stacked(self.columns), self.done)
         results, lexicon = self._scorer.results(texts, journal), self._scorer.lexicon
-        file = ScoredFile.of(self.sheet, self.columns, results, self.model_name, lexicon)
+        file = ScoredFile.of(self.sheet, self.columns, results, self.model.name, lexicon)
         file.definitions(Themes() if self.stored.read().provisional else self.themes)
         with self._editing:
             self._renew_provisional_themes(file)

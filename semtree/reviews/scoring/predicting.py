@@ -16,7 +16,6 @@ from tqdm import tqdm
 from semtree.reviews.scoring.journal import Journal, journal_beside
 from semtree.reviews.scoring.output import ScoredRows, write_opinions, write_results
 from semtree.reviews.scoring.pipeline import Scorer
-from semtree.reviews.scoring.results import OK
 from semtree.tables import writing
 from semtree.tables.table import Table, as_text
 from semtree.util.files import replacing
@@ -79,7 +78,7 @@ def predict(job: Job, output: Path | None, format: str, *, raw: bool = False) ->
 
     def counted(scored_rows: ScoredRows) -> ScoredRows:
         for row, result in scored_rows:
-            counts[result.sentiment or "" if result.status == OK else result.status] += 1
+            counts[result.outcome] += 1
             yield row, result
 
     table, scorer = job.table, job.scorer

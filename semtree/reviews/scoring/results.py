@@ -87,6 +87,11 @@ class Result(NamedTuple):
         return self.status == OK
 
     @property
+    def outcome(self) -> str:
+        """The verdict if it counts, or else the status."""
+        return self.sentiment or "" if self.is_counted else self.status
+
+    @property
     def opinions(self) -> tuple[PlacedOpinion, ...]:
         """The opinions that count: a text that is not English has none."""
         return self.details.opinions if self.details and self.is_counted else ()

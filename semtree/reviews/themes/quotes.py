@@ -87,7 +87,7 @@ def opening_of(scored: ScoredTexts, row: int) -> Quote:
     pieces = _pieces(
         text, (first, last), (first, min(last, first + _LONGEST_OPENING)), result.opinions
     )
-    return Quote(row, pieces, result.sentiment or "" if result.is_counted else result.status)
+    return Quote(row, pieces, result.outcome)
 
 
 def _pieces(
