@@ -16,7 +16,7 @@ from semtree.cli import options
 from semtree.cli.files import read_lexicon
 from semtree.cli.messages import warn
 from semtree.util.errors import SemtreeError
-from semtree.util.files import decode_text, write_atomically
+from semtree.util.files import decode_text, opened_output
 from semtree.util.garbage import collection_paused
 from semtree.util.limits import MAX_CHARACTERS, checked_text
 from semtree.util.overwriting import check_output
@@ -68,10 +68,8 @@ def explain(
     content = render.export(explanation, format, full=full)
     for warning in explanation.warnings:
         warn(warning)
-    if output:
-        write_atomically(output, content)
-    else:
-        sys.stdout.buffer.write(content)
+    with opened_output(output) as stream:
+        stream.write(content)
 
 
 def _standard_input() -> str:

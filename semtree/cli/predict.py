@@ -8,7 +8,6 @@ from semtree.cli import options
 from semtree.cli.files import column_of_texts, layout_of, opened_table, read_lexicon
 from semtree.cli.messages import say
 from semtree.tables import writing
-from semtree.tables.reading import suffix_format
 from semtree.util.errors import SemtreeError
 from semtree.util.overwriting import check_output
 
@@ -48,8 +47,7 @@ def predict(
 
     if trees and opinions:
         raise SemtreeError("--trees holds the opinions already; give it or --opinions")
-    given = format or (suffix_format(output.name) if output else None)
-    format = options.output_format(output, given, writing.FORMATS, "jsonl" if trees else "csv")
+    format = options.output_format(output, format, writing.FORMATS, "jsonl" if trees else "csv")
     if trees and format not in ("json", "jsonl"):
         raise SemtreeError("--trees needs JSON or JSON Lines; end the output's name in .jsonl")
     check_output(output, file, lexicon)
@@ -60,7 +58,6 @@ def predict(
         text_column = column_of_texts(table, column)
         if format == "xlsx" and loses_formats(table):
             say(FORMATS_ARE_LOST)
-        job = predicting.Job(table, text_column, scorer)
-        counts = predicting.predict(job, output, format, raw=raw)
+        counts = predicting.predict(table, text_column, scorer, output, format, raw=raw)
     summary = ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
     say(f"Wrote {output}: {summary}" if output else summary)

@@ -1,5 +1,6 @@
 """`semtree report`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,8 +12,8 @@ from semtree.cli.messages import say
 from semtree.reviews.formats import FORMATS
 from semtree.reviews.report import PERIODS
 from semtree.util.errors import SemtreeError
-from semtree.util.files import write_atomically
-from semtree.util.overwriting import check_output, sealed
+from semtree.util.files import opened_output
+from semtree.util.overwriting import check_output
 
 _ORDERS = ("day-first", "month-first", "year-first")
 _OR_NONE = "Default: a guess; '' is none."
@@ -72,8 +73,8 @@ def report(
 ) -> None:
     """Report what a file's reviews complain of, praise and ask for, and what changed."""
     from semtree.reviews.report.sheet import Sheet
-    from semtree.reviews.scoring import predicting
     from semtree.reviews.scoring.pipeline import Scorer
+    from semtree.reviews.scoring.predicting import scoring_for
     from semtree.reviews.scoring.workers import StoredModel
     from semtree.reviews.themes.codebook import Themes
 
@@ -103,14 +104,12 @@ def report(
     from semtree.reviews.library import Report
 
     # All questions are scored as one column, so that one journal resumes them.
-    job = predicting.Job(cached.as_one_column(questions), 0, scorer)
-    with predicting.scoring_for(job, output) as scored_rows:
-        results = (result for _, result in scored_rows)
+    texts, total = partial(cached.stacked, questions), len(questions) * cached.table.length
+    with scoring_for(output, scorer, texts, total) as results:
         found = Report.of_results(cached, questions, results, scorer, choices, saved)
         if save_themes:
-            content = found.definitions.to_bytes()
-            write_atomically(save_themes, content if in_place else sealed(content))
-        with predicting.opened_output(output) as stream:
+            found.definitions.save(save_themes, edited=in_place)
+        with opened_output(output) as stream:
             found.write(stream, format)
     for own in found.questions:
         heading = [own.title] if len(questions) > 1 else []

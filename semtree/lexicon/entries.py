@@ -10,7 +10,7 @@ from semtree.lexicon import files as lexicon_files
 from semtree.lexicon.phrases import GivenEntry, checked, key_of, match_key
 from semtree.lexicon.roles import known_roles
 from semtree.util.errors import SemtreeError
-from semtree.util.files import read_bytes, write_atomically
+from semtree.util.files import format_by_suffix, read_bytes, write_atomically
 from semtree.util.overwriting import check_output
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Lexicon(Mapping[str, str]):
     def save(self, path: str | Path) -> None:
         """Write a CSV, TSV or JSON file, as the path's suffix says."""
         check_output(path, updates="lexicon")
-        write_atomically(Path(path), self.to_bytes(Path(path).suffix.lower().lstrip(".")))
+        write_atomically(Path(path), self.to_bytes(format_by_suffix(path)))
 
     def to_bytes(self, format: str) -> bytes:
         """Return the content of a "csv", "tsv" or "json" file."""

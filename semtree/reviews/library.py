@@ -18,7 +18,7 @@ from semtree.reviews.report.selection import Selection
 from semtree.reviews.report.sheet import Choices, Sheet
 from semtree.reviews.report.suggestions import Rescore, suggest
 from semtree.reviews.report.value import ReportValue
-from semtree.reviews.scoring.pipeline import Scorer
+from semtree.reviews.scoring.pipeline import Scorer, check_gives_opinions
 from semtree.reviews.scoring.results import Result
 from semtree.reviews.themes.codebook import Themes
 from semtree.reviews.themes.quotes import Quote, quote_of
@@ -142,7 +142,7 @@ class Report(ReportValue):
         """Write an HTML, XLSX or JSON file, as the path's suffix says."""
         check_output(path, self.file.sheet.table.path)
         with replacing(Path(path)) as file:
-            self.write(file, format_by_suffix(Path(path)))
+            self.write(file, format_by_suffix(path))
 
 
 def report(
@@ -174,8 +174,7 @@ def report(
     groupings = [by] if isinstance(by, str) else by
     choices = table.choose(columns[0], date, date_order, period, rating, groupings, compare)
     loaded = Model.load(model) if isinstance(model, str | Path) else model
-    if not isinstance(loaded, Model):
-        raise SemtreeError(f"{loaded!r} gives no opinions; only a semantic-tree model does")
+    check_gives_opinions(loaded)
     entries = lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon, loaded.grammar)
     scorer = Scorer.for_report(loaded, entries)
     results = scorer.results(table.stacked(columns))

@@ -12,16 +12,10 @@ from semtree.tables.source import ZIP, Source, unpacked
 from semtree.tables.table import Layout, Limits, Table, as_text
 from semtree.tables.text_files import text_file
 from semtree.util.errors import SemtreeError
+from semtree.util.files import format_by_suffix
 
 FORMATS = ("csv", "tsv", "xlsx", "xls", "ods", "html", "jsonl", "json", "parquet", "txt")
-_SUFFIXES = {"tab": "tsv", "ndjson": "jsonl", "pq": "parquet", "xlsm": "xlsx", "htm": "html"}
 _SIGNATURES = {ZIP: "xlsx", b"\xd0\xcf\x11\xe0": "xlsx", b"PAR1": "parquet"}
-
-
-def suffix_format(name: str) -> str | None:
-    """Return the format that a file's name stands for, if any."""
-    suffix = Path(name).suffix.lower().lstrip(".")
-    return suffix if suffix in FORMATS else _SUFFIXES.get(suffix)
 
 
 def open_table(
@@ -89,7 +83,7 @@ def _content_format(source: Source, layout: Layout) -> str | None:
 
 
 def _read(source: Source, layout: Layout, limits: Limits) -> Table:
-    format = _content_format(source, layout) or suffix_format(source.filename)
+    format = _content_format(source, layout) or format_by_suffix(source.filename)
     if (sheets := sheets_in(source, layout, limits)) is not None:
         sheet, notes = choose_sheet(source.name, sheets, layout.sheet)
         notes = [*source.notes, *notes]
@@ -110,7 +104,8 @@ def _read(source: Source, layout: Layout, limits: Limits) -> Table:
         return json_files.read_json(file, limits, layout.sheet)
     _refuse_sheet(source, layout)
     # Standard input has no suffix to go by, and Excel's "Unicode text" is a table.
-    may_be_list = format in (None, "txt") and not (layout.header or layout.delimiter)
+    is_plain = format == "txt" or format not in FORMATS
+    may_be_list = is_plain and not (layout.header or layout.delimiter)
     if may_be_list and layout.format:
         return delimited.read_lines(file, limits)
     return delimited.read_delimited(file, layout, limits, may_be_list=may_be_list)

@@ -3,17 +3,26 @@
 import glob
 import os
 import shutil
+import sys
 import tempfile
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
 
 from semtree.util.errors import SemtreeError
 
 _ABANDONED_AFTER = 2  # seconds; a younger copy may be another writer's
+_FORMATS = {  # for each suffix that is not its format's name
+    "": "text",
+    "txt": "text",
+    "htm": "html",
+    "tab": "tsv",
+    "ndjson": "jsonl",
+    "pq": "parquet",
+}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -30,9 +39,15 @@ def make_folder(path: Path) -> None:
         raise SemtreeError(f"cannot make the folder {path}: {error.strerror}") from error
 
 
-def format_by_suffix(path: Path) -> str:
-    suffix = path.suffix.lower().lstrip(".")
-    return {"htm": "html", "txt": "text", "": "text"}.get(suffix, suffix)
+def format_by_suffix(path: str | Path) -> str:
+    """Return the format that a file's name stands for, which may be one that nothing knows."""
+    suffix = Path(path).suffix.lower().lstrip(".")
+    return _FORMATS.get(suffix, suffix)
+
+
+def is_device(path: Path) -> bool:
+    """Whether a path to write to is a device or a pipe, such as /dev/stdout."""
+    return path.exists() and not path.is_file()
 
 
 def decode_text(content: bytes, source: str) -> str:
@@ -55,6 +70,11 @@ def text_and_encoding(content: bytes, source: str) -> tuple[str, str]:
     return text.removeprefix("\ufeff"), encoding
 
 
+def opened_output(path: Path | None) -> AbstractContextManager[IO[bytes]]:
+    """Open a file as `replacing` does, or for None standard output."""
+    return replacing(path) if path else nullcontext(sys.stdout.buffer)
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     with replacing(path) as file:
         file.write(content)
@@ -64,7 +84,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write the whole file, or else leave the old one as it was, and nothing beside it."""
     try:
-        if path.exists() and not path.is_file():  # a device or a pipe, such as /dev/stdout
+        if is_device(path):
             with path.open("wb") as file:
                 yield file
             return
@@ -74,6 +94,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield draft
             draft.seek(0)
             _put_in_place(draft, target)
+    except BrokenPipeError:  # the reader has seen enough, which is no fault
+        raise
     except OSError as error:
         raise SemtreeError(f"cannot write {path}: {error.strerror}") from error
 

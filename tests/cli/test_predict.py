@@ -140,6 +140,7 @@ def test_a_column_s_name_reveals_a_header(tmp_path):
         ("-o link.csv", "is an input"),
         ("-o no/out.csv", "no folder"),
         ("-o out.doc", "--format"),
+        ("-o out.xlsm", "--format"),
         ("-o out.csv --trees", "JSON Lines"),
         ("-o out.csv --column stars", "no column 'stars'"),
         ("-o out.csv --device tpu", "tpu"),
@@ -192,7 +193,7 @@ def cut_off_before_writing(source, output, *options):
         raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("semtree.reviews.scoring.predicting.replacing", interrupt)
+        patch.setattr("semtree.reviews.scoring.predicting.opened_output", interrupt)
         assert main(command(source, output, *options)) == 130
     return output.with_name(f".{output.name}.journal")
 

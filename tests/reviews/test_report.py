@@ -196,6 +196,40 @@ def test_every_count_of_the_first_page_links_to_its_quotes():
     assert count.text.startswith(f"{len(quotes)} (")
 
 
+def test_each_count_of_a_comparison_links_to_the_quotes_of_its_part():
+    reviews = ["The [lid] is {-loose}."] * 3 + ["A {+fine} [box]."] * 2
+    dates = ["2026-01-05", "2026-03-05", "2026-03-06", "2026-03-07", "2026-03-08"]
+    report = report_of(reviews, by_terms("lid", "box"), period="month", date=dates)
+    page = lxml.html.fromstring(report.to_html())
+    assert {href[1:] for href in page.xpath("//a/@href")} <= set(page.xpath("//@id"))
+    counts = page.xpath("//tr[contains(., 'Lid, complaints')]//a[@class='count']")
+    lists = [page.get_element_by_id(count.get("href")[1:]) for count in counts]
+    assert [count.text.split()[0] for count in counts] == ["1", "2"]
+    assert [[source.split(" · ")[0] for source in x.xpath(".//small/text()")] for x in lists] == [
+        ["Row 2"],
+        ["Row 3", "Row 4"],
+    ]
+
+
+def test_the_library_refuses_a_syntax_model():
+    with pytest.raises(SemtreeError, match="gives no opinions"):
+        semtree.report(["The lid is awful."], semtree.load("te-lstm"))
+
+
+def test_a_survey_that_was_cut_off_resumes(tmp_path, monkeypatch, capsys):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    pd.DataFrame(SURVEY).to_csv(source := tmp_path / "survey.csv", index=False)
+    command = ["report", str(source), "-o", str(tmp_path / "out.json"), *MODEL]
+    with monkeypatch.context() as patch:
+        patch.setattr("semtree.reviews.library.Report.to_dict", interrupt)
+        assert main(command) == 130
+    monkeypatch.setattr("semtree.reviews.scoring.pipeline.score", None)
+    assert main(command) == 0
+    assert "Resuming after row 8." in capsys.readouterr().err
+
+
 def test_the_workers_embed_the_opinions():
     scorer = Scorer.for_report(
         StoredModel.find("bilstm-paper", "cpu", None, int8=True), semtree.Lexicon()

@@ -41,6 +41,15 @@ def test_saved_themes_are_replaced_only_until_they_are_edited(tmp_path, capsys):
     assert b'"Our ' in path.read_bytes()
 
 
+def test_unedited_themes_never_replace_edited_ones(tmp_path):
+    Themes(["Lids"]).save(path := tmp_path / "themes.json", edited=False)
+    Themes(["Boxes"]).save(path, edited=False)
+    Themes(["Ours"]).save(path)
+    with pytest.raises(SemtreeError, match="may hold your edits"):
+        Themes(["Lids"]).save(path, edited=False)
+    assert Themes.read(path) == Themes(["Ours"])
+
+
 def test_each_kind_of_edited_file_is_replaced_only_by_its_own_kind(tmp_path):
     savers = [
         Lexicon({"meh": "N"}).save,

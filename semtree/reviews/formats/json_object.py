@@ -24,7 +24,7 @@ def to_dict(report: ReportValue, questions: Sequence[ReportValue]) -> dict[str, 
 
 def _question(report: ReportValue) -> dict[str, Any]:
     file, rating, checked = report.file, report.rating, report.precision
-    unplaced = sum(map(len, report.unplaced.opinions.values()))
+    unplaced = len(report.unplaced.all_opinions)
     return {
         "title": report.title,
         "columns": file.sheet.named(report.column, report.choices),

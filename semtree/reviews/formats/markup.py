@@ -39,6 +39,25 @@ def count_html(count: int, total: int, attributes: str) -> str:
     return f'<a class="count" {attributes if count else ""}>{count:,} ({share(count, total)})</a>'
 
 
+def selection_title(report: ReportValue, selection: Selection) -> str:
+    """Say in plain text which reviews are selected."""
+    name, label, column, groups, given, issue = selection
+    if given:
+        return "The reviews behind a suggestion"
+    verb = VERBS[label] if label else "have an opinion of"
+    what = f"Reviews that {verb} “{name}”" if name else f"{label or 'all'} reviews"
+    if name == report.unplaced.name:
+        what = "Opinions that fit no theme"
+    if issue:
+        what = f"Reviews that say “{shortened(issue, 60)}”"
+    if groups and column is None:
+        what += f", {groups[0]}" + f" to {groups[-1]}" * (len(groups) > 1)
+    elif groups and column is not None:
+        title = shortened(report.file.sheet.titles[column], 40)
+        what += f", where {title} is “{shortened(groups[0], 40)}”"
+    return what[0].upper() + what[1:]
+
+
 def totals_html(report: ReportValue, link: Link = no_link, lead: str = "") -> str:
     """Show the verdicts' shares, and below them all that was left out or assumed."""
     chips = (

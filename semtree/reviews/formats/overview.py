@@ -93,11 +93,10 @@ def issues_list(
 
 
 def _changes(report: ReportValue, link: Link) -> str:
-    comparison = report.comparison or report.change
-    if not comparison:
+    if not report.comparisons:
         cause = "are all from one period" if report.periods else "have no dates"
         return f"<p>That cannot be told: the reviews {cause}.</p>"
-    return differences_html(report, comparison, link, _OTHERS)
+    return differences_html(report, report.comparisons[0], link, _OTHERS)
 
 
 def _word(comparison: Comparison, found: Difference) -> str:
@@ -149,7 +148,7 @@ def comparison_table(comparison: Comparison, link: Link) -> str:
 
 
 def unplaced_html(report: ReportValue, link: Link) -> str:
-    unplaced, total = sum(map(len, report.unplaced.opinions.values())), len(report.scored.opinions)
+    unplaced, total = len(report.unplaced.all_opinions), len(report.scored.opinions)
     if not unplaced:
         return ""
     attributes = link(Selection(report.unplaced.name))

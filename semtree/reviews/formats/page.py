@@ -59,10 +59,14 @@ class _Question:
             *(Selection.of(issue) for t in self.themes for issue in (*t.issues, *t.requests)),
         ]
         self._ids = {place: f"q{report.column}-{at}" for at, place in enumerate(places)}
+        self._parts: dict[Selection, str] = {}  # the ids of those limited to some periods or groups
 
     def link(self, selection: Selection) -> str:
-        anchor = self._ids.get(selection._replace(column=None, groups=()))
-        return f'href="#{anchor}"' if anchor else ""
+        """A link to a part of the reviews has `_quotes_of_parts` list that part."""
+        if selection.theme and selection.groups:
+            new = f"q{self.report.column}-part-{len(self._parts)}"
+            return f'href="#{self._parts.setdefault(selection, new)}"'
+        return f'href="#{self._ids[selection]}"' if selection in self._ids else ""
 
     def parts(self) -> Iterator[str]:
         report, link = self.report, self.link
@@ -73,7 +77,7 @@ class _Question:
             if issues:
                 ranked = overview.issues_table(report, issues[:_MOST_LISTED], link)
                 yield f"<section><h2>{heading}, ranked</h2>{ranked}</section>"
-        for comparison in filter(None, (report.comparison, report.change)):
+        for comparison in report.comparisons:
             names = " against ".join(in_html(part.name) for part in comparison.parts)
             yield f"<section><h2>Reviews {names}</h2>"
             yield overview.differences_html(report, comparison, link)
@@ -85,6 +89,7 @@ class _Question:
         yield f"<section>{boxes}</section>"
         yield from map(self._theme_section, self.themes)
         yield from self._against_ratings()
+        yield from self._quotes_of_parts()  # last, when every link has been made
 
     def _verdict_charts(self) -> Iterator[str]:
         report = self.report
@@ -118,7 +123,7 @@ class _Question:
         issues = [i for i in dict.fromkeys((*theme.issues, *theme.requests)) if i.label == label]
         listed, rest = [], theme.opinions[label]
         for issue in issues:
-            title = "Request: " * (issue.kind == "request") + issue.name
+            title = "Request: " * (issue.kind == "request") + shortened(issue.name, 80)
             listed.append(self._counted(title, issue.opinions, self._ids[Selection.of(issue)]))
             rest = np.setdiff1d(rest, issue.opinions)
         if len(rest):
@@ -138,7 +143,18 @@ class _Question:
         cut = f"The workbook has all {len(firsts):,}." if len(firsts) > _MOST_QUOTED else None
         identity = f' id="{anchor}"' if anchor else ""
         content = f"<div{identity}>{quotes}{markup.notes_html([cut])}</div>"
-        return _folded(f"{in_html(shortened(title, 80))} ({len(firsts):,})", content)
+        return _folded(f"{in_html(title)} ({len(firsts):,})", content)
+
+    def _quotes_of_parts(self) -> Iterator[str]:
+        report, listed = self.report, []
+        for selection, anchor in self._parts.items():
+            opinions = report.counted_opinions(selection)
+            inside = np.isin(report.scored.opinions["row"][opinions], report.rows(selection))
+            if inside.any():
+                title = markup.selection_title(report, selection)
+                listed.append(self._counted(title, opinions[inside], anchor))
+        if listed:
+            yield f"<section><h2>Quotes by period or group</h2>{''.join(listed)}</section>"
 
     def _against_ratings(self) -> Iterator[str]:
         report = self.report

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-import numpy as np
-
 from semtree.reviews.formats.json_object import breakdowns, rounded
 from semtree.reviews.report.counting import SIDES
 from semtree.reviews.report.statistics import Estimate
@@ -26,7 +24,7 @@ def to_sheets(questions: Sequence[ReportValue]) -> dict[str, Iterator[Row]]:
         "opinions": opinion_rows,
         "rows": _file_rows,
         **({"groups": _group_rows} if first.periods or first.groupings else {}),
-        **({"changes": _change_rows} if first.change or first.comparison else {}),
+        **({"changes": _change_rows} if first.comparisons else {}),
         "findings": _finding_rows,
     }
     if len(questions) == 1:
@@ -72,7 +70,7 @@ def opinion_rows(report: ReportValue) -> Iterator[Row]:
     places: defaultdict[int, list[tuple[str | None, str | None]]] = defaultdict(list)
     for theme in (*report.themes, *report.rivals, report.unplaced):
         issue_of = {at: issue.name for issue in theme.issues for at in issue.opinions.tolist()}
-        for at in np.concatenate([*theme.opinions.values()]).tolist():
+        for at in theme.all_opinions.tolist():
             places[at].append((None if theme is report.unplaced else theme.name, issue_of.get(at)))
     yield [
         *("theme", "row", "label", "opinion", "target", "sentence", "start", "end"),
@@ -111,7 +109,7 @@ def _group_rows(report: ReportValue) -> Iterator[Row]:
 def _change_rows(report: ReportValue) -> Iterator[Row]:
     parts = [f"{part}{end}" for part in ("first", "second") for end in ("", "_count", "_reviews")]
     yield ["theme", "issue", "label", *parts, "change"]
-    for comparison in filter(None, (report.comparison, report.change)):
+    for comparison in report.comparisons:
         for found in comparison.differences:
             pairs = zip(comparison.parts, found.counts, strict=True)
             figures = [cell for part, count in pairs for cell in (part.name, count, part.reviews)]

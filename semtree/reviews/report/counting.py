@@ -70,6 +70,10 @@ class Theme:
         return np.union1d(*self.rows.values())
 
     @property
+    def all_opinions(self) -> Positions:
+        return np.union1d(*self.opinions.values())
+
+    @property
     def positive(self) -> int:
         """How many reviews praise it."""
         return len(self.rows["positive"])

@@ -76,11 +76,6 @@ class Sheet:
             for row in self.table.rows():
                 yield as_text(row[column]).encode(errors="replace").decode()
 
-    def as_one_column(self, columns: Sequence[int]) -> Table:
-        """Return the same cells as a table."""
-        size = len(columns) * self.table.length
-        return Table(self.table.name, ("text",), lambda: ([x] for x in self.stacked(columns)), size)
-
     def _values(self, column: int) -> list[str]:
         return list(map(sys.intern, self.stacked([column])))
 

@@ -79,6 +79,11 @@ class ReportValue:
         """How many reviews are counted."""
         return len(self.scored.counted)
 
+    @property
+    def comparisons(self) -> list[Comparison]:
+        """Those that were made, with the one that was asked for first."""
+        return [found for found in (self.comparison, self.change) if found]
+
     def row_number(self, row: int) -> int:
         """Return the number that a spreadsheet shows beside a row."""
         return self.file.sheet.table.row_numbers[row]
@@ -98,8 +103,7 @@ class ReportValue:
                 return issue.opinions
         if selection.issue is not None:
             raise SemtreeError(f"there is no issue {selection.issue!r}")
-        sides = theme.opinions
-        return sides[selection.label] if selection.label else np.union1d(*sides.values())
+        return theme.opinions[selection.label] if selection.label else theme.all_opinions
 
     def rows(self, selection: Selection) -> Positions:
         """Return the reviews of a selection, in the file's order."""

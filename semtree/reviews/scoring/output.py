@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from pathlib import Path
 from typing import IO, Any
 
 from semtree.reviews.scoring.results import Result
 from semtree.tables import writing
 from semtree.tables.table import Additions, Row, Table, as_text
+from semtree.util.files import format_by_suffix
 
 ScoredRows = Iterator[tuple[Row, Result]]
 
@@ -33,7 +33,7 @@ OPINION_COLUMNS = {
 
 def loses_formats(table: Table) -> bool:
     """Whether a table is from a workbook that cannot come back whole."""
-    return not table.place and Path(table.name).suffix.lower() in (".xls", ".xlsb", ".ods")
+    return not table.place and format_by_suffix(table.name) in ("xls", "xlsb", "ods")
 
 
 def header_with(table: Table, added: Iterable[str]) -> list[str]:

@@ -4,7 +4,7 @@ import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from semtree import store
 from semtree.lexicon import Lexicon
@@ -18,6 +18,8 @@ from semtree.util.version import __version__
 if TYPE_CHECKING:
     from semtree.models.classifier import Classifier
 
+AnyModel: TypeAlias = "Classifier[Any, Any] | StoredModel"
+
 _MOST_ROWS, _MOST_CHARACTERS = 400, 60_000  # in a chunk
 
 
@@ -25,7 +27,7 @@ _MOST_ROWS, _MOST_CHARACTERS = 400, 60_000  # in a chunk
 class Scorer:
     """How texts are scored, and where: here, or by the workers of a Dask scheduler."""
 
-    model: "Classifier[Any, Any] | StoredModel"
+    model: AnyModel
     lexicon: Lexicon
     scheduler: str | None = field(default=None, repr=False)  # its address
     trees: bool = False
@@ -33,17 +35,11 @@ class Scorer:
     embeddings: bool = False  # of the opinions
 
     def __post_init__(self) -> None:
-        source = self.model.source if isinstance(self.model, StoredModel) else None
-        if self.details and source and store.is_syntax(store.locate(source)):
-            raise SemtreeError(f"{source} is a syntax model, and only semantic trees give opinions")
+        if self.details:
+            check_gives_opinions(self.model)
 
     @classmethod
-    def for_report(
-        cls,
-        model: "Classifier[Any, Any] | StoredModel",
-        lexicon: Lexicon,
-        scheduler: str | None = None,
-    ) -> Self:
+    def for_report(cls, model: AnyModel, lexicon: Lexicon, scheduler: str | None = None) -> Self:
         """Its results have all that a report needs."""
         return cls(model, lexicon, scheduler, details=True, embeddings=True)
 
@@ -91,6 +87,18 @@ class Scorer:
 
     def _embedded(self, texts: list[str], results: list[Result]) -> list[Result]:
         return with_embeddings(texts, results) if self.embeddings else results
+
+
+def check_gives_opinions(model: AnyModel) -> None:
+    """Refuse any but a semantic-tree model. A stored one is not loaded for that."""
+    if isinstance(model, StoredModel):
+        name, gives_opinions = model.source, not store.is_syntax(store.locate(model.source))
+    else:
+        from semtree.models.semantic.model import Model  # imports PyTorch
+
+        name, gives_opinions = repr(model), isinstance(model, Model)
+    if not gives_opinions:
+        raise SemtreeError(f"{name} gives no opinions: semantic trees do, but no syntax model")
 
 
 def chunks(texts: Iterable[str]) -> Iterator[list[str]]:

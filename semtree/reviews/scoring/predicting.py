@@ -4,10 +4,10 @@ import os
 import stat
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, replace
-from itertools import chain, tee
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -16,85 +16,72 @@ from tqdm import tqdm
 from semtree.reviews.scoring.journal import Journal, journal_beside
 from semtree.reviews.scoring.output import ScoredRows, write_opinions, write_results
 from semtree.reviews.scoring.pipeline import Scorer
+from semtree.reviews.scoring.results import Result
 from semtree.tables import writing
 from semtree.tables.table import Table, as_text
-from semtree.util.files import replacing
-
-
-@dataclass(frozen=True)
-class Job:
-    """The texts in a column of a table, and their scorer."""
-
-    table: Table
-    column: int
-    scorer: Scorer
-
-    def scored_rows(self, journal: Journal | None = None) -> ScoredRows:
-        """Pair each row with its result. Both come from one reading, so they cannot part."""
-        rows, ahead = tee(self.table.rows())
-        texts = (as_text(row[self.column]) for row in ahead)
-        return zip(rows, self.scorer.results(texts, journal), strict=True)
-
-    def with_progress(self, journal: Journal | None = None) -> ScoredRows:
-        """The same, with a progress bar on standard error."""
-        with tqdm(total=self.table.length, unit=" rows", mininterval=0.5, miniters=1) as bar:
-            for scored_row in self.scored_rows(journal):
-                bar.update()
-                yield scored_row
+from semtree.util.files import is_device, opened_output
 
 
 @contextmanager
-def scoring_for(job: Job, output: Path | None) -> Iterator[ScoredRows]:
-    """Yield the scored rows from which to write an output.
+def scoring_for(
+    output: Path | None, scorer: Scorer, texts: Callable[[], Iterable[str]], total: int
+) -> Iterator[Iterator[Result]]:
+    """Yield the results from which to write an output. Each call of `texts` gives all `total`.
 
-    For a file, all rows are scored first, and a run that was cut off resumes. Standard output,
-    which None stands for, and devices get the rows as they come.
+    For a file, all texts are scored first, and a run that was cut off resumes. Standard output,
+    which None stands for, and devices get the results as they come.
     """
-    if output is None or _is_device(output):
-        scored = job.with_progress()
-        yield chain([next(scored)], scored)  # so that a model that cannot load leaves no output
+
+    def with_progress(journal: Journal | None = None) -> Generator[Result, None, None]:
+        with tqdm(total=total, unit=" rows", mininterval=0.5, miniters=1) as bar:
+            for result in scorer.results(texts(), journal):
+                bar.update()
+                yield result
+
+    if output is None or is_device(output):
+        with closing(with_progress()) as results:  # the bar ends before any error is shown
+            yield chain([next(results)], results)  # a model that cannot load leaves no output
         return
-    with journal_beside(output, job.scorer.identity) as journal:
+    with journal_beside(output, scorer.identity) as journal:
         if done := len(journal):
             print(f"Resuming after row {done:,}.", file=sys.stderr)
-        for _ in job.with_progress(journal):
+        for _ in with_progress(journal):
             pass
-        yield replace(job, scorer=replace(job.scorer, scheduler=None)).scored_rows(journal)
+        yield replace(scorer, scheduler=None).results(texts(), journal)
 
 
-def opened_output(output: Path | None) -> AbstractContextManager[IO[bytes]]:
-    """Open standard output, a device, or a file that appears only when it is whole."""
-    if output is None:
-        return nullcontext(sys.stdout.buffer)
-    return output.open("wb") if _is_device(output) else replacing(output)
-
-
-def predict(job: Job, output: Path | None, format: str, *, raw: bool = False) -> Counter[str]:
+def predict(
+    table: Table,
+    column: int,
+    scorer: Scorer,
+    output: Path | None,
+    format: str,
+    *,
+    raw: bool = False,
+) -> Counter[str]:
     """Write the table with its results or, if the scorer gives details, the table of its opinions.
 
     Return how many rows got each verdict, or each status other than ok.
     """
     counts: Counter[str] = Counter()
 
-    def counted(scored_rows: ScoredRows) -> ScoredRows:
-        for row, result in scored_rows:
+    def texts() -> Iterator[str]:
+        return (as_text(row[column]) for row in table.rows())
+
+    def counted(results: Iterator[Result]) -> ScoredRows:
+        for row, result in zip(table.rows(), results, strict=True):
             counts[result.outcome] += 1
             yield row, result
 
-    table, scorer = job.table, job.scorer
     if format == "xlsx":
         writing.check_fits_workbook(table.rows())
-    with scoring_for(job, output) as scored_rows, opened_output(output) as file:
-        rows, mark = counted(scored_rows), _is_file(file)
+    with scoring_for(output, scorer, texts, table.length) as results, opened_output(output) as file:
+        rows, mark = counted(results), _is_file(file)
         if scorer.details:
-            write_opinions(file, format, table, job.column, rows, raw=raw, mark=mark)
+            write_opinions(file, format, table, column, rows, raw=raw, mark=mark)
         else:
             write_results(file, format, table, rows, trees=scorer.trees, raw=raw, mark=mark)
     return counts
-
-
-def _is_device(path: Path) -> bool:
-    return path.exists() and not path.is_file()
 
 
 def _is_file(stream: IO[bytes]) -> bool:

@@ -10,7 +10,7 @@ from semtree.reviews.themes.definitions import Definition
 from semtree.reviews.themes.words import LONGEST_TERM, term_key, words_in
 from semtree.util.errors import SemtreeError
 from semtree.util.files import decode_text, read_bytes, write_atomically
-from semtree.util.overwriting import check_output
+from semtree.util.overwriting import check_output, sealed
 from semtree.util.quoting import printable
 
 _LONGEST_NAME, _MOST_THEMES, _MOST_TERMS = 100, 2_000, 50_000
@@ -83,9 +83,7 @@ class Themes:
         if not moved:
             raise SemtreeError("name at least one term")
         if new_name is None:
-            new_name = _tidy(moved[0]).capitalize()
-            while new_name in self:
-                new_name += " (other)"
+            new_name = unused_name(_tidy(moved[0]).capitalize(), self)
         if _tidy(new_name) in self:
             raise SemtreeError(f"there is a theme {_tidy(new_name)!r} already")
         unclaimed = owner if self[name].meanings else None
@@ -137,9 +135,14 @@ class Themes:
         except SemtreeError as error:
             raise SemtreeError(f"{name}: {error}") from error
 
-    def save(self, path: str | Path) -> None:
-        check_output(path, updates="themes")
-        write_atomically(Path(path), self.to_bytes())
+    def save(self, path: str | Path, *, edited: bool = True) -> None:
+        """Write a file, which may replace any other file of themes.
+
+        Themes that are not `edited` replace nobody's edits, and a later run may replace them.
+        """
+        check_output(path, updates="themes" if edited else None)
+        content = self.to_bytes()
+        write_atomically(Path(path), content if edited else sealed(content))
 
     def to_bytes(self) -> bytes:
         return files.written(self).encode(errors="backslashreplace")
@@ -166,6 +169,14 @@ class Themes:
 
     def __repr__(self) -> str:
         return f"<semtree.Themes: {len(self)} themes, {len(self.theme_of)} terms>"
+
+
+def unused_name(name: str, themes: Iterable[Definition]) -> str:
+    """Return a name, lengthened until no theme has it in any letter case."""
+    taken = {theme.name.casefold() for theme in themes}
+    while name.casefold() in taken:
+        name += " (other)"
+    return name
 
 
 def _tidy(text: str) -> str:

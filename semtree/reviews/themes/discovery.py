@@ -17,7 +17,7 @@ from semtree.reviews.scoring.embedding import (
 )
 from semtree.reviews.scoring.scored import Positions, ScoredTexts, sampled
 from semtree.reviews.themes.clustering import clusters, merge_tree
-from semtree.reviews.themes.codebook import Themes
+from semtree.reviews.themes.codebook import Themes, unused_name
 from semtree.reviews.themes.definitions import Definition, Meaning
 from semtree.reviews.themes.names import Names, find_names
 from semtree.reviews.themes.placement import meaning_vectors, place
@@ -76,9 +76,8 @@ def completed(columns: Sequence[ScoredTexts], given: Themes) -> Themes:
     if general and not given:
         own = (Meaning(examples=_examples(sample, members)) for members in of_the_whole)
         themes[0] = general._replace(includes=(*general.includes, *own))
-    for name, members in subjects:
-        while name.casefold() in {d.name.casefold() for d in themes}:
-            name += " (other)"
+    for proposed, members in subjects:
+        name = unused_name(proposed, themes)
         twin = next((other for other in found if _are_synonyms(name, other)), name)
         meanings = [*found.pop(twin, ()), Meaning(name, _examples(sample, members))]
         found[min(twin, name, key=lambda words: words.count(" "))] = meanings
@@ -108,9 +107,7 @@ def _general_theme(given: Themes) -> Definition:
     own = meaning_vectors([meaning for d in given for meaning in d.meanings])
     nearest = (heading_vectors(GENERAL) @ own.T).max(axis=1, initial=-1)
     meanings = [Meaning(name) for at, name in enumerate(GENERAL) if nearest[at] < _SAME_HEADING]
-    name = "Overall"
-    while name in given:
-        name += " (other)"
+    name = unused_name("Overall", given)
     return Definition(name, general=True, by_name=False, includes=tuple(meanings))
 
 

@@ -41,7 +41,8 @@ def change_view(run: Run, report: Report) -> None:
             )
             if chosen:
                 st.button("Stop comparing", on_click=partial(set_choices, run, compare=()))
-    if comparison := report.comparison or report.change:
+    if report.comparisons:
+        comparison = report.comparisons[0]
         reading.show(partial(overview.differences_html, report, comparison), "differences")
         with st.expander("All that was compared"):
             reading.show(partial(overview.comparison_table, comparison), "compared")

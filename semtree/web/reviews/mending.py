@@ -46,11 +46,7 @@ def moved_notice(run: Run) -> None:
 def move_form(run: Run, report: Report, opened: Quote, key: str) -> None:
     if not opened.opinion or not (quote := current_quote(report, opened.row, opened.opinion.start)):
         return
-    holders = [
-        t.name
-        for t in report.all_themes
-        if any(quote.position in own for own in t.opinions.values())
-    ]
+    holders = [theme.name for theme in report.all_themes if quote.position in theme.all_opinions]
     words = shortened(quote.marked(opened.opinion.label) or quote.text, 60)
     label = f"“{words}” counts under {' and '.join(holders) or 'no theme'}. Move it to"
     with (

@@ -16,13 +16,12 @@ from semtree.reviews.report.selection import Selection, reviews
 from semtree.reviews.runs.background import Run
 from semtree.reviews.scoring.scored import Positions
 from semtree.reviews.themes.quotes import Quote, opening_of, quote_of
-from semtree.util.quoting import in_html, in_markdown, shortened
+from semtree.util.quoting import in_html, in_markdown
 from semtree.web import widgets
 from semtree.web.explain import workbench
 from semtree.web.reviews import mending, session
 
 _PAGE = 10  # reviews
-_VERBS = {"negative": "criticise", "positive": "praise", None: "have an opinion of"}
 
 
 @dataclass
@@ -88,7 +87,9 @@ def dialog(run: Run, report: Report) -> None:
     def close() -> None:
         state.pop("reviews_selection", None)
 
-    @st.dialog(in_markdown(_title(report, selection)), width="large", on_dismiss=close)
+    @st.dialog(
+        in_markdown(markup.selection_title(report, selection)), width="large", on_dismiss=close
+    )
     def contents() -> None:
         rows, counted = report.rows(selection).tolist(), report.counted_opinions(selection)
         listing(run, report, rows, "dialog", asked, counted)
@@ -107,23 +108,6 @@ def _still_there(report: Report, selection: Selection) -> Selection:
             report.counted_opinions(wider)
             return wider
     return Selection()
-
-
-def _title(report: Report, selection: Selection) -> str:
-    name, label, column, groups, given, issue = selection
-    if given:
-        return "The reviews behind a suggestion"
-    what = f"Reviews that {_VERBS[label]} “{name}”" if name else f"{label or 'all'} reviews"
-    if name == report.unplaced.name:
-        what = "Opinions that fit no theme"
-    if issue:
-        what = f"Reviews that say “{shortened(issue, 60)}”"
-    if groups and column is None:
-        what += f", {groups[0]}" + f" to {groups[-1]}" * (len(groups) > 1)
-    elif groups and column is not None:
-        title = shortened(report.file.sheet.titles[column], 40)
-        what += f", where {title} is “{shortened(groups[0], 40)}”"
-    return what[0].upper() + what[1:]
 
 
 def listing(
