@@ -16,6 +16,7 @@ from semtree.util.errors import SemtreeError
 Row = list[Any]
 # Each row of a table, with the cells to add to it. It is written once for each list of them.
 Additions = Iterator[tuple[Row, list[Row]]]
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,10 @@ class Table:
     def __post_init__(self) -> None:
         if not self.row_numbers:
             object.__setattr__(self, "row_numbers", range(1, self.length + 1))
+
+    def texts(self, column: int) -> Iterator[str]:
+        """Yield a column's cells as texts. Half an emoji becomes the replacement character."""
+        return (_SURROGATE.sub("\ufffd", as_text(row[column])) for row in self.rows())
 
     @property
     def guesses(self) -> list[str]:

@@ -61,6 +61,21 @@ def clean(original: str) -> Cleaned:
     return Cleaned(cleaned.text, starts, ends)
 
 
+def plain(original: str) -> str:
+    """Return a text to be quoted: as written, but without a wrong decoding or markup."""
+
+    def readable(match: regex.Match[str]) -> str:
+        if match.lastgroup == "entity":
+            return _decoded(match[0])
+        return " " if match.lastgroup in ("block", "inline") else match[0]
+
+    return _SPECIAL.sub(readable, mended(original)[0]).replace("\\n", " ").replace("\ufffd", "")
+
+
+def _decoded(entity: str) -> str:
+    return html.unescape(html.unescape(entity))  # pages are often escaped twice
+
+
 def mended(original: str) -> tuple[str, list[int]]:
     """Return a text as ftfy mends its encoding, and the original's offset for each offset in it."""
     text, offsets, position = "", list[int](), 0
@@ -116,7 +131,7 @@ def _replacement(match: regex.Match[str]) -> str:
         case "link":
             return f" {LINK} "
         case "entity":
-            decoded = html.unescape(html.unescape(found))
+            decoded = _decoded(found)
             return clean(decoded).text if len(decoded) == 1 else found.lower()
         case "emoji":
             # The first code point says what an emoji is; the rest is skin tone or style.

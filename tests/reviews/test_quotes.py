@@ -5,6 +5,7 @@ from semtree.reviews.scoring.pipeline import Scorer
 from semtree.reviews.scoring.scored import ScoredTexts
 from semtree.reviews.themes.names import find_names
 from semtree.reviews.themes.quotes import opening_of, quote_of
+from semtree.tables.table import Table
 from tests.reviews.marked import by_terms, embedded, report_of
 
 
@@ -20,6 +21,7 @@ def scored(*reviews):
         ("It looked {+clean}. Not so. We left.", "It looked clean. Not so."),
         ("It looked {+clean}. But not for long. We left.", "It looked clean. But not for long."),
         ("All was well. Until it {-broke}.", "All was well. Until it broke."),
+        ('A <b>very</b> {-dull} <a href="x">film</a> indeed.', "A very dull film indeed."),
         ("The cafÃ© wasnâ€™t {-open} &amp; we left.<br />", "The café wasn’t open & we left."),
     ],
 )
@@ -56,3 +58,8 @@ def test_a_rival_is_a_name_that_is_compared_with():
     names = find_names(texts)
     assert names.rivals == ["Quib"]
     assert names.own >= {"zorp", "app"}
+
+
+def test_half_an_emoji_is_no_question_mark():
+    table = Table("cut.json", ("text",), lambda: iter([["I love it \ud83d"]]), 1)
+    assert list(table.texts(0)) == ["I love it \ufffd"]

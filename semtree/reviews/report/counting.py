@@ -19,8 +19,9 @@ from semtree.reviews.themes.discovery import completed
 from semtree.reviews.themes.issue_names import bearing_out, names_for
 from semtree.reviews.themes.issues import find_issues
 from semtree.reviews.themes.placement import place
-from semtree.reviews.themes.quotes import Quote, plain, typical_quotes
+from semtree.reviews.themes.quotes import Quote, typical_quotes
 from semtree.reviews.themes.words import FUNCTION_WORDS
+from semtree.text.clean import plain
 
 SIDES = ("negative", "positive")
 UNPLACED = " Fits no theme"  # no theme can have this name, as it starts with a space

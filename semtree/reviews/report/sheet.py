@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from semtree.reviews.report import PERIODS
 from semtree.reviews.report.breakdowns import Breakdown, by_period, by_value
@@ -16,7 +16,7 @@ from semtree.tables import writing
 from semtree.tables.columns import Columns, Guess, find_column
 from semtree.tables.dates import Dates, chosen_reading, date_readings
 from semtree.tables.ratings import Rating, read_rating
-from semtree.tables.table import Limits, Row, Table, as_text
+from semtree.tables.table import Limits, Row, Table
 from semtree.util.errors import SemtreeError
 
 _ROWS_AT_ONCE = 500
@@ -71,13 +71,11 @@ class Sheet:
         self.columns = Columns(self.table)
 
     def stacked(self, columns: Sequence[int]) -> Iterator[str]:
-        """Yield the cells of one column after another. Half an emoji becomes a question mark."""
-        for column in columns:
-            for row in self.table.rows():
-                yield as_text(row[column]).encode(errors="replace").decode()
+        """Yield the cells of one column after another."""
+        return chain.from_iterable(map(self.table.texts, columns))
 
     def _values(self, column: int) -> list[str]:
-        return list(map(sys.intern, self.stacked([column])))
+        return list(map(sys.intern, self.table.texts(column)))
 
     def _groups(self, column: int) -> Breakdown:
         return by_value(self.titles[column], self.values(column))

@@ -58,6 +58,7 @@ class Run:
         self.failure: str | None = None
         self.is_outdated = False  # its results are of another version of semtree or of the model
         self.discarded: str | None = None  # why earlier results were dropped, if they were
+        # Unlike a scorer's identity it has no lexicon: a change of that rescores only some rows.
         self._identity = f"{__version__} {fingerprint}"
         # Its lexicon is that of the journal's results.
         self._scorer = Scorer.for_report(model, Lexicon(record.entries, model.grammar))

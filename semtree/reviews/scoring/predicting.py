@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -18,7 +19,7 @@ from semtree.reviews.scoring.output import ScoredRows, write_opinions, write_res
 from semtree.reviews.scoring.pipeline import Scorer
 from semtree.reviews.scoring.results import Result
 from semtree.tables import writing
-from semtree.tables.table import Table, as_text
+from semtree.tables.table import Table
 from semtree.util.files import is_device, opened_output
 
 
@@ -64,9 +65,7 @@ def predict(
     Return how many rows got each verdict, or each status other than ok.
     """
     counts: Counter[str] = Counter()
-
-    def texts() -> Iterator[str]:
-        return (as_text(row[column]) for row in table.rows())
+    texts = partial(table.texts, column)
 
     def counted(results: Iterator[Result]) -> ScoredRows:
         for row, result in zip(table.rows(), results, strict=True):

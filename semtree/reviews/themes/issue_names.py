@@ -11,8 +11,8 @@ from semtree.core.passages import Passage
 from semtree.reviews.scoring.embedding import embed, in_space, known_names, unit
 from semtree.reviews.scoring.results import PlacedOpinion
 from semtree.reviews.scoring.scored import Positions, ScoredTexts, sampled
-from semtree.reviews.themes.quotes import plain
 from semtree.reviews.themes.words import can_be_topic, content_words, words_in
+from semtree.text.clean import plain
 
 _READ_FOR_A_NAME, _LONGEST_NAME = 60, 7  # opinions; words
 _SHARED = 0.1  # of an issue's opinions, which must have each word of a common name

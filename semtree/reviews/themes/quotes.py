@@ -1,6 +1,5 @@
 """Cut quotes from reviews, so that each means by itself what it meant in its place."""
 
-import html
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -9,15 +8,13 @@ import regex
 
 from semtree.reviews.scoring.results import PlacedOpinion
 from semtree.reviews.scoring.scored import Positions, ScoredTexts
+from semtree.text.clean import plain
+from semtree.text.replies import is_reply
+from semtree.text.segment import forms
 
-_DEBRIS = regex.compile(r"</?(?:br|p|div|li)\s*/?>|\\n", regex.IGNORECASE)
-_ENTITY = regex.compile(r"&(?:amp;)?#?\w{2,8};")
-# A sentence that starts so leans on the one before it, and a short one that does may undo it.
-_LEANS_BACK = regex.compile(
-    r"\W*(?:but|however|yet|or|which|until|unless|except|otherwise|instead|yes|nope|wrong|false"
-    r"|no\b(?=\s*[.,!])|not\b(?=\s*(?:[.!]|(?:so|at all|really|true|any ?more|here|now)\b))"
-    r"|(?:it|they|this|that) (?:is|was|are|were|did|does|do)(?: not|n['’]?t)\s*[.!])(?!\w)",
-    regex.IGNORECASE,
+# A sentence that opens so goes on with the one before it, and a short one may undo it.
+_CONTINUATION = regex.compile(
+    r"\W*(?:but|however|yet|or|which|until|unless|except|otherwise|instead)\b", regex.IGNORECASE
 )
 _SENTENCE_BEFORE = regex.compile(r"(?r)[^.!?\n]+[.!?]*\s*\Z")
 _SENTENCE_AFTER = regex.compile(r"\s*[^.!?\n]+[.!?]*")
@@ -44,16 +41,6 @@ class Quote(NamedTuple):
         return "".join(words for words, own in self.pieces if own == mark)
 
 
-def plain(text: str) -> str:
-    """Return text without the traces of a wrong encoding or of a web page."""
-    if not text.isascii():
-        from ftfy import fix_encoding  # slow to import
-
-        text = fix_encoding(text)
-    text = _ENTITY.sub(lambda match: html.unescape(html.unescape(match[0])), text)
-    return _DEBRIS.sub(" ", text).replace("\ufffd", "")
-
-
 def quote_of(scored: ScoredTexts, position: int) -> Quote:
     """Quote an opinion in its whole sentence, with any neighbour that its sense depends on."""
     record = scored.opinions[position]
@@ -63,13 +50,10 @@ def quote_of(scored: ScoredTexts, position: int) -> Quote:
     start, end = max(first, opinion.sentence_start), min(last, opinion.sentence_end)
     before = _SENTENCE_BEFORE.search(text, first, start)
     after = _SENTENCE_AFTER.match(text, end, last)
-    if (
-        after
-        and len(after[0]) <= _SHORT_ANSWER
-        and (text[:end].endswith("?") or _LEANS_BACK.match(after[0]))
-    ):
+    ending = _SENTENCE_BEFORE.search(text, start, end)  # its reply, if it was joined to one
+    if ending and after and len(after[0]) <= _SHORT_ANSWER and _leans_on(ending[0], after[0]):
         end = after.end()
-    if before and (before[0].rstrip().endswith(("?", ":")) or _LEANS_BACK.match(text, start, end)):
+    if before and _leans_on(before[0], text[start:end]):
         start = before.start()
     shown = (
         max(start, opinion.start - _LONGEST_QUOTE // 2),
@@ -78,6 +62,13 @@ def quote_of(scored: ScoredTexts, position: int) -> Quote:
     pieces = _pieces(text, (start, end), shown, [opinion])
     target = plain(opinion.target(text) or "") or None
     return Quote(int(record["row"]), pieces, result.sentiment or "", int(position), opinion, target)
+
+
+def _leans_on(earlier: str, sentence: str) -> bool:
+    """Whether a sentence needs the one before it. Stored results may have a reply apart."""
+    if earlier.rstrip().endswith(("?", ":")) or _CONTINUATION.match(sentence):
+        return True
+    return bool(words := forms(earlier)) and is_reply(words, forms(sentence))
 
 
 def opening_of(scored: ScoredTexts, row: int) -> Quote:
