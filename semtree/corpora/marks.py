@@ -1,12 +1,11 @@
 """Corpora in which the words of each opinion are marked, read into one form."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from semtree.core.grammar.definition import CLASSES, OpinionKind
-from semtree.corpora.reading import Corpora
+from semtree.corpora.reading import ADDED_SPACE, Corpora
 
 Characters = tuple[int, int]  # the first, and the one after the last
 IMPLIED = (0, 0)
@@ -20,12 +19,6 @@ TRAINING_FILES = (
     *SCORED_FILES,
     *("oats_amazon_ff", "oats_hotels", "aste_14lap", "aste_14res"),
     *(f"dmaste_{name}" for name in ("beauty", "electronics", "fashion", "home")),
-)
-# The spaces that these corpora put inside contractions and around punctuation.
-_ADDED_SPACE = re.compile(
-    r" (?=n't\b|['’] ?(?:t|s|re|ve|ll|d|m)\b|[,;:!?)%]|\.(?!\w))|(?<=[($]) "
-    r"|(?<=\w ['’]) (?=(?:t|s|re|ve|ll|d|m)\b)",
-    re.IGNORECASE,
 )
 _AGREED = 0.7  # the share of an idiom's raters who must give it one polarity
 
@@ -84,12 +77,12 @@ def feedback_marks(row: dict[str, Any]) -> tuple[Mark, ...]:
     )
 
 
-def feedback(corpora: Corpora) -> Iterator[MarkedText]:
-    for row in feedback_rows(corpora, "train"):
-        marks = feedback_marks(row)
-        # An evenly mixed text has the verdict 0 too, which the neutral verdict does not mean.
-        mixed = not row["verdict"] and any(mark.kind != "aside" for mark in marks)
-        yield MarkedText(row["text"], None if mixed else class_of(row["verdict"]), marks)
+def completely_marked(row: dict[str, Any]) -> MarkedText:
+    """Read a row in the form of `feedback/`."""
+    marks = feedback_marks(row)
+    # An evenly mixed text has the verdict 0 too, which the neutral verdict does not mean.
+    mixed = not row["verdict"] and any(mark.kind != "aside" for mark in marks)
+    return MarkedText(row["text"], None if mixed else class_of(row["verdict"]), marks)
 
 
 def peoples_marks(row: dict[str, Any]) -> list[Mark]:
@@ -113,7 +106,7 @@ def opinions(corpora: Corpora) -> Iterator[MarkedText]:
     """People's polar marks, on texts that are spaced as people type them."""
     for name in TRAINING_FILES:
         for row in corpora.records(f"opinions/{name}_train", "text", "opinions"):
-            removed = [space.start() for space in _ADDED_SPACE.finditer(row["text"])]
+            removed = [space.start() for space in ADDED_SPACE.finditer(row["text"])]
             polar = [m for m in peoples_marks(row) if m.polarity in ("negative", "positive")]
             marks = tuple(
                 m._replace(
@@ -125,7 +118,7 @@ def opinions(corpora: Corpora) -> Iterator[MarkedText]:
             labels = {mark.polarity for mark in polar}
             verdict = labels.pop() if len(labels) == 1 else None
             if polar:
-                yield MarkedText(_ADDED_SPACE.sub("", row["text"]), verdict, marks, complete=False)
+                yield MarkedText(ADDED_SPACE.sub("", row["text"]), verdict, marks, complete=False)
 
 
 def _moved(span: Characters, removed: list[int]) -> Characters:

@@ -16,6 +16,12 @@ T = TypeVar("T")
 AMAZON_DOMAINS = ("books", "dvd", "electronics", "kitchen")
 MR_FOLDS = 10
 MPQA = "lexicons/mpqa/subjclueslen1-HLTEMNLP05.tff"
+# The spaces that tokenised corpora put inside contractions and around punctuation.
+ADDED_SPACE = re.compile(
+    r" (?=n't\b|['’] ?(?:t|s|re|ve|ll|d|m)\b|[,;:!?)%]|\.(?![\w.]))|(?<=[($]) "
+    r"|(?<=\w ['’]) (?=(?:t|s|re|ve|ll|d|m)\b)",
+    re.IGNORECASE,
+)
 
 
 def sst_class(label: str) -> int:
@@ -98,19 +104,15 @@ class Corpora:
         folds = (self.labelled_parses(f"mr_fold{fold}") for fold in range(MR_FOLDS))
         return [row.parse for fold in folds for row in fold]
 
-    def reviews(self, domain: str) -> dict[str, int]:
-        """Return each distinct Amazon review with its position in `CLASSES`."""
+    def labelled(self, name: str, field: str = "text") -> dict[str, int]:
+        """Return each distinct text that has a class, with that class's position in `CLASSES`.
 
-        def parse(line: str) -> tuple[str, int]:
-            row = _row(line, ("text", "label"))
-            if not isinstance(row["text"], str) or row["label"] not in ("negative", "positive"):
-                raise ValueError("a row needs a text, and the label negative or positive")
-            return row["text"], CLASSES.index(row["label"])
-
+        Rows of three stars are left out: they mostly mean mixed, which the neutral class does not.
+        """
         return {
-            text: label
-            for text, label in self.read(f"amazon/{domain}.jsonl", parse)
-            if text.strip()
+            row[field]: CLASSES.index(row["label"])
+            for row in self.rows(name)
+            if row["label"] in CLASSES and row.get("stars") != 3 and (row.get(field) or "").strip()
         }
 
     def mpqa(self) -> list[dict[str, str]]:

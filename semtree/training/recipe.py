@@ -37,6 +37,7 @@ SourceName = Literal[
     "imdb",
     "composed",
     "feedback",
+    "written",
     "opinions",
     "idioms",
     "tweets",
@@ -79,6 +80,7 @@ class Schedule(Settings):
     warm_up: Share = 0.05
     sgd: bool = False  # with momentum 0.9, in place of AdamW
     cosine_cycles: NonNegativeInt = 0  # in place of a straight fall of the learning rate
+    restart: Share = 0.0  # of the peak, to which the rate rises again for the last epoch
     checks: PositiveInt = 1  # of the development accuracy, in each epoch
 
 
@@ -105,6 +107,7 @@ class Recipe(Schedule):
     lexicon: Literal["paper", "guided"] = "paper"
     binarise: bool = True  # learn left-binarised parses, or else any tree that does not cross one
     sst_development: PositiveInt | None = None  # how many of SST's sentences to validate on
+    expression_margin: float = 0.0  # by which marked expressions and events learn to win
     opinion_word_cost: float = 0.0  # is taken off their rules' scores after training
     expression_bonus: float = 0.0  # is added then to the rules that make expressions and events
     aside_bonus: float = 0.0  # and to those that set polar words aside
@@ -117,9 +120,18 @@ class Recipe(Schedule):
     sources: dict[SourceName, PositiveFloat] = Field(
         default={"sst2": 1.0}, min_length=1
     )  # passes an epoch
+    final_sources: dict[SourceName, PositiveFloat] = {}  # in their place, in the last epoch
     longest_document: PositiveInt = 200  # words; longer reviews are left out
     head_learning_rate: PositiveFloat = 3e-3
     int8: bool = False  # on a CPU, a transformer's frozen weights multiply in 8 bits
+
+    def passes_by_epoch(self) -> list[dict[str, float]]:
+        """Return how often each epoch passes over each of its sources."""
+        usual, last = (
+            {self.dataset: 1.0} if self.dataset else {str(name): n for name, n in own.items()}
+            for own in (self.sources, self.final_sources or self.sources)
+        )
+        return [usual] * (self.epochs - 1) + [last]
 
 
 def _resolve_grammar(network: object, folder: Path) -> None:

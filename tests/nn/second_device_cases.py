@@ -47,7 +47,7 @@ def shrunk(recipe, folder):
     """The same kinds of layer and loss, on a tiny base and a few examples."""
     content = recipe.model_dump() | {"epochs": 1, "checks": 1}
     if isinstance(recipe, Recipe):
-        content |= {"start_from": None}
+        content |= {"start_from": None, "final_sources": {}}
         if recipe.lexicon == "guided":
             content["sources"] = {n: x for n, x in SMALL_SOURCES.items() if n in recipe.sources}
         if (encoder := content["network"]["encoder"])["kind"] == "transformer":

@@ -21,12 +21,15 @@ from semtree.models.semantic.edits import with_entries
 from semtree.nn.network import Network, load_network
 from semtree.training.data.composed import Composer
 from semtree.training.data.examples import Example, sentences_of
+from semtree.training.data.held_out import HeldOut
 from semtree.training.data.labelled_sources import RATED
 from semtree.training.data.marked import MarkReader
 from semtree.training.data.teacher import Teacher, taught_examples, unlabelled_texts
+from semtree.training.objectives.losses import Objective
 from semtree.training.objectives.tree_losses import tree_terms
 from semtree.training.recipe import Recipe
 from semtree.training.run import semantic
+from semtree.training.run.batches import plan, rate_factors
 from semtree.training.run.development import Development
 from semtree.training.run.weighing import fit_weighing, rated_reviews
 from tests.grammars import FEEDBACK, FROZEN, WIDE
@@ -192,12 +195,12 @@ def test_rated_reviews_are_middling_and_leave_lounges_out(tmp_path):
         lines = [json.dumps(row | {"text": f"{text}{at}"}) for at, row in enumerate(rows)]
         (path := tmp_path / f"{name}.jsonl").parent.mkdir(exist_ok=True)
         path.write_text("\n".join(lines))
-    found = rated_reviews(Corpora(tmp_path), 99, set())
+    found = rated_reviews(Corpora(tmp_path), 99, HeldOut())
     assert {(e.sentences[-1].forms[-1], e.label) for e in found} == {("1", 0), ("2", 2)}
     for path in tmp_path.glob("*/*.jsonl"):
         path.write_text(json.dumps({"text": "Too short.", "stars": 2}))
     with pytest.raises(SemtreeError, match="no rated reviews"):
-        rated_reviews(Corpora(tmp_path), 99, set())
+        rated_reviews(Corpora(tmp_path), 99, HeldOut())
 
 
 def test_a_cost_falls_on_opinion_words_alone():
@@ -234,13 +237,13 @@ def test_marks_teach_opinions_and_targets_and_a_teacher_passes_them_on(
         assert pairs == [("negative", "not very good", "plot")]
     monkeypatch.delattr("semtree.models.semantic.model.Model.load")  # the marks were saved
     teacher = Teacher(taught.teacher, "cpu", None, tmp_path / "student")
-    texts = unlabelled_texts(Corpora(toy_corpus), 16_000, set())
+    texts = unlabelled_texts(Corpora(toy_corpus), 16_000, HeldOut())
     assert len(taught_examples(teacher, texts, FEEDBACK)) == len(texts) > 40
 
 
 def test_the_teacher_never_sees_a_development_text(toy_corpus):
-    held_back = {"The plot was not very good."}
-    for own, seen in ((set(), True), (held_back, False)):
+    held_out = HeldOut([Example(sentences_of("The plot was not very good."), 0)])
+    for own, seen in ((HeldOut(), True), (held_out, False)):
         texts = unlabelled_texts(Corpora(toy_corpus), 16_000, own)
         assert any("plot was not very good" in text for text in texts) == seen
 
@@ -255,3 +258,37 @@ def test_two_processes_share_a_run(toy_corpus, tmp_path):
     model = semtree.load(tmp_path / "shared")
     texts = "The plot was very good.", "The plot was not very good."
     assert [verdict.label for verdict in model.predict_many(texts)] == ["positive", "negative"]
+
+
+def test_a_margin_changes_the_loss_of_marked_texts_alone():
+    torch.manual_seed(0)
+    network = Network(NetworkSettings(encoder=SMALL), FEEDBACK).eval()
+    marked = annotated("They «charged me twice».", ("event", -2))
+    unmarked = Example(sentences_of("They charged me twice."), 0)
+
+    def loss(example, margin):
+        recipe = toy_recipe(expression_margin=margin)
+        return Objective(recipe, FEEDBACK, {})(network, [example]).item()
+
+    assert loss(unmarked, 2.0) == loss(unmarked, 0.0)
+    assert loss(marked, 2.0) != pytest.approx(loss(marked, 0.0))
+
+
+def test_the_last_epoch_has_its_own_sources_and_rises_to_its_own_rate():
+    first, last = (Example(sentences_of(text), 1) for text in ("First.", "Last."))
+    recipe = toy_recipe(epochs=3, restart=0.5, sources={"sst": 1}, final_sources={"written": 2})
+    epochs = plan({"sst": [(first,)], "written": [(last,)]}, recipe)
+    assert epochs == [[[first]], [[first]], [[last, last]]]
+    factors = rate_factors(recipe, [20, 20, 20])
+    assert (max(factors[:40]), max(factors[40:])) == (1.0, 0.5)
+    assert factors[39] < 0.05
+
+
+def test_a_text_that_shares_a_longer_sentence_with_a_held_out_one_is_known():
+    held_out = HeldOut([Example(sentences_of("Great. The crew lost both of our bags."), 0)])
+
+    def overlaps(text):
+        return held_out.overlaps(Example(sentences_of(text), None).forms)
+
+    assert overlaps("Awful! the crew lost both of our bags.")
+    assert not overlaps("Great. The crew found both of our bags.")

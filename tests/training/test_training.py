@@ -10,6 +10,7 @@ from semtree import SemtreeError, store
 from semtree.chart import TreeDistribution
 from semtree.cli import main
 from semtree.core.settings import NetworkSettings
+from semtree.corpora.reading import Corpora
 from semtree.models.semantic.edits import Pin
 from semtree.nn.network import Network
 from semtree.nn.weights import read_weights
@@ -225,3 +226,20 @@ def test_a_file_that_cannot_be_learned_from(tmp_path, capsys, content, message):
     assert main(["train", "--from", "bilstm", str(source), "-o", str(tmp_path / "out")]) == 2
     assert message in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.slow
+def test_a_run_with_a_restart_ends_between_its_two_stages(toy_corpus, tmp_path, monkeypatch):
+    average, stages = loop.average_weights, []
+
+    def watched(network, earlier):
+        stages.extend([earlier["binary"], network.binary.detach().clone()])
+        average(network, earlier)
+
+    monkeypatch.setattr(loop, "average_weights", watched)
+    recipe = toy_recipe(epochs=2, restart=0.5)
+    network, record = semantic.fit_network(recipe, Corpora(toy_corpus), tmp_path, "cpu", None)
+    before, after = stages
+    assert not torch.allclose(before, after)
+    assert torch.allclose(network.binary, (before + after) / 2, atol=1e-6)
+    assert len(record["dev_accuracy"]) == 1

@@ -6,12 +6,11 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from semtree.core.grammar.definition import CLASSES
 from semtree.core.parse import Parse
 from semtree.corpora.reading import AMAZON_DOMAINS, MR_FOLDS, Corpora, LabelledParse
 from semtree.models.syntax.parser import shared_parser
 from semtree.training.data.examples import Example, Sentence, moved_inside, sentences_of
-from semtree.training.data.treebank import given_forms, sst_examples
+from semtree.training.data.treebank import given_forms, polar_phrases, sst_examples
 
 
 class Splits(NamedTuple):
@@ -73,18 +72,18 @@ def _polar_phrases(corpora: Corpora) -> Iterator[Example]:
     """A phrase's skeleton is the part of its sentence's that lies inside it, if that has one."""
     for *_, example in sst_examples(corpora, "train", binarise=True, polar=False):
         (whole,) = example.sentences
-        for (start, end), label in whole.phrases.items():
-            if CLASSES[label] != "neutral":
-                inside = set(moved_inside(whole.brackets, start, end).values())
-                brackets = frozenset(inside | {(0, end - start)} if whole.brackets else ())
-                yield Example((Sentence(whole.forms[start:end], brackets),), label)
+        for span, words, label in polar_phrases(whole):
+            inside = set(moved_inside(whole.brackets, *span).values())
+            brackets = frozenset(inside | {(0, len(words))} if whole.brackets else ())
+            yield Example((Sentence(words, brackets),), label)
 
 
 @lru_cache(maxsize=len(AMAZON_DOMAINS))
 def _reviews(corpora: Corpora, domain: str) -> list[Example]:
     """Drop repeats, then shuffle, in the same way for every seed."""
     examples = [
-        Example(sentences_of(text), label) for text, label in corpora.reviews(domain).items()
+        Example(sentences_of(text), label)
+        for text, label in corpora.labelled(f"amazon/{domain}").items()
     ]
     random.Random(domain).shuffle(examples)
     return examples

@@ -76,6 +76,10 @@ class Example:
     shares: tuple[float, ...] | None = None  # a probability for each class, in place of a label
 
     @property
+    def forms(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(sentence.forms for sentence in self.sentences)
+
+    @property
     def words(self) -> int:
         return sum(len(sentence.forms) for sentence in self.sentences)
 

@@ -29,31 +29,28 @@ _MOST_OF_A_RATING = 1_200  # reviews of one domain, so that no rating or domain 
 
 
 def labelled_examples(
-    name: str, corpora: Corpora, roles: Mapping[str, str], longest: int, excluded: set[str]
+    name: str, corpora: Corpora, roles: Mapping[str, str], longest: int
 ) -> list[Example]:
-    """`longest` counts words, and no example is one of the texts that are `excluded`."""
+    """Texts of more than `longest` words are left out."""
     labels = dict(_rated(corpora, longest) if name == "ratings" else _labelled(name, corpora))
-    texts = [x for x in labels if 0 < len(x.split()) <= longest and x.strip() not in excluded]
+    texts = [x for x in labels if len(x.split()) <= longest]
     if name == "balanced_tweets":
         texts = _balanced(texts, labels)
     examples = []
     for text in texts:
         with suppress(SemtreeError):  # only markup
-            label = CLASSES.index(labels[text])
-            examples.append(Example(sentences_of(text), label, maybe_neutral=name == "ratings"))
+            examples.append(
+                Example(sentences_of(text), labels[text], maybe_neutral=name == "ratings")
+            )
     return list(_fragments(examples, roles)) if name in ("pros_cons", "amazon_titles") else examples
 
 
-def _labelled(name: str, corpora: Corpora) -> Iterator[tuple[str, str]]:
-    field = "title" if name == "amazon_titles" else "text"
+def _labelled(name: str, corpora: Corpora) -> Iterator[tuple[str, int]]:
     for file in _FILES[name]:
-        for row in corpora.rows(file):
-            # Three stars mostly mean mixed, which the neutral verdict does not.
-            if row["label"] in CLASSES and row.get("stars") != 3:
-                yield row.get(field) or "", row["label"]
+        yield from corpora.labelled(file, "title" if name == "amazon_titles" else "text").items()
 
 
-def _rated(corpora: Corpora, longest: int) -> Iterator[tuple[str, str]]:
+def _rated(corpora: Corpora, longest: int) -> Iterator[tuple[str, int]]:
     for domain in RATED:
         taken: dict[object, int] = {}
         for row in corpora.records(f"text/{domain}", "text"):
@@ -61,7 +58,7 @@ def _rated(corpora: Corpora, longest: int) -> Iterator[tuple[str, str]]:
             room = taken.get(stars, 0) < _MOST_OF_A_RATING
             if stars and stars != 3 and room and 4 <= len(row["text"].split()) <= longest:
                 taken[stars] = taken.get(stars, 0) + 1
-                yield row["text"], "positive" if stars > 3 else "negative"
+                yield row["text"], CLASSES.index("positive" if stars > 3 else "negative")
 
 
 def stars_of(row: dict[str, Any]) -> int | None:
@@ -72,9 +69,9 @@ def stars_of(row: dict[str, Any]) -> int | None:
     return row.get("stars") or {"negative": 1, "positive": 5}.get(row.get("label", ""))
 
 
-def _balanced(texts: Iterable[str], labels: Mapping[str, str]) -> list[str]:
+def _balanced(texts: Iterable[str], labels: Mapping[str, int]) -> list[str]:
     """Return as many texts of each class as the rarest has, from all parts of the source."""
-    by_class: dict[str, list[str]] = {}
+    by_class: dict[int, list[str]] = {}
     for text in texts:
         by_class.setdefault(labels[text], []).append(text)
     count = min(map(len, by_class.values()))

@@ -90,9 +90,19 @@ class RoleFinder:
         return _run(own, "W") + self._scope(words, own)
 
     def aside(
-        self, words: range, operators: Sequence[range], polarity: str, free: range, is_name: bool
+        self,
+        words: range,
+        operators: Sequence[range],
+        polarity: str,
+        free: range,
+        subject: range,
+        *,
+        is_name: bool,
     ) -> Roles:
-        """`free` is the mark with the unmarked words around it, where the reason may stand."""
+        """`free` is the mark with the unmarked words around it, where the reason may stand.
+
+        `subject` is what the words are about instead, if the mark says so.
+        """
         cues = [x for x in operators if not self._listed(x, "D") and not self._listed(x, "T")]
         asked = next((at for at in range(words.stop - 1, free.stop) if self.forms[at] == "?"), None)
         if asked is not None and not (cues and self._content(cues[0])):
@@ -110,6 +120,8 @@ class RoleFinder:
             return _run([at], self.grammar.plain[polarity]) + _run(self._unbroken(rest, "L"), "L")
         view = self._view(words, polarity)
         start, end = view.span
+        if subject and subject[-1] in free and not start <= subject[-1] < end:
+            return view + _run(subject[-1:], "J")
         near = self._content([*range(end, free.stop)[:6], *range(free.start, start)[:-7:-1]])
         subjects = (at for at in near if self.forms[at] not in self.lexicon)
 

@@ -49,7 +49,7 @@ class MarkReader:
         placed = [
             (own, mark)
             for mark in sorted(marked.marks, key=lambda m: m.span)
-            if (own := _place(mark.span, words))
+            if (own := positions_of(mark.span, words))
         ]
         unknown = set() if marked.complete else set(range(len(forms)))
         pins: list[Pin] = []
@@ -74,7 +74,7 @@ class MarkReader:
             ):  # or else it is the same opinion with a second target
                 unknown.update(own)
                 continue
-            self._add_opinion(opinions, finder, roles, mark, _place(mark.target, words))
+            self._add_opinion(opinions, finder, roles, mark, positions_of(mark.target, words))
         pins += self._other_words(finder, pins, unknown, groups, verdict)
         if unknown:
             groups = [group._replace(polarity=None) for group in groups]
@@ -86,17 +86,20 @@ class MarkReader:
     def _roles(
         self, finder: RoleFinder, text: str, words: Sequence[Word], mark: Mark, free: range
     ) -> Roles:
-        own = _place(mark.span, words)
+        own = positions_of(mark.span, words)
         if mark.span[1] > words[-1].end + 1 or mark.span[0] < words[0].start - 1:
             raise NoTree  # it goes on in another sentence
         if mark.operators is None:
             return self._without_operators(finder, own, mark.polarity)
-        operators = [found for span in sorted(mark.operators) if (found := _place(span, words))]
+        operators = [
+            found for span in sorted(mark.operators) if (found := positions_of(span, words))
+        ]
         if mark.kind == "request":
             return finder.request(own, operators)
         if mark.kind == "aside":
             is_name = len(own) > 1 and text[slice(*mark.span)].istitle()
-            return finder.aside(own, operators, mark.polarity, free, is_name)
+            subject = positions_of(mark.target, words)
+            return finder.aside(own, operators, mark.polarity, free, subject, is_name=is_name)
         return finder.opinion(own, operators, mark.polarity, mark.kind)
 
     def _without_operators(self, finder: RoleFinder, own: range, polarity: str) -> Roles:
@@ -153,7 +156,7 @@ class MarkReader:
                 yield Pin(at, at + 1, (grammar.neutral, "Z", *contrast))
 
 
-def _place(span: Characters | None, words: Sequence[Word]) -> range:
+def positions_of(span: Characters | None, words: Sequence[Word]) -> range:
     """Return the positions of the words that share a character with a span."""
     start, end = span or (0, 0)
     inside = [at for at, word in enumerate(words) if word.start < end and start < word.end]

@@ -1,78 +1,93 @@
 """The sources that a recipe can name, as examples for training and for development."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
 
 from semtree.core.grammar.definition import CLASSES, Grammar
 from semtree.core.grammar.files import shipped_grammar
 from semtree.corpora import marks
 from semtree.corpora.reading import Corpora
+from semtree.corpora.written import written_rows
 from semtree.nn.encoders.vectors import shared_vectors
+from semtree.training.data import datasets
 from semtree.training.data.composed import Composer, Phrases
 from semtree.training.data.examples import Example, Variants
+from semtree.training.data.held_out import HeldOut, feedback_development, hold_out
 from semtree.training.data.labelled_sources import labelled_examples
 from semtree.training.data.marked import MarkReader, takes_marks
 from semtree.training.data.operators import with_operator_pins
-from semtree.training.data.ordering import stable_hash
 from semtree.training.data.teacher import Teacher, taught_examples, unlabelled_texts
 from semtree.training.data.treebank import phrase_examples, sst_examples
-from semtree.training.recipe import Recipe, SourceName
+from semtree.training.recipe import Recipe
 from semtree.util.errors import SemtreeError
 
 COMPOSED_PASS = 10_000  # examples; every pass gets new ones
 LONGEST_SENTENCE = 50  # words; a chart's cost grows with the cube
-_HELD_OUT = 150  # at most, from each source but SST, which has its own development part
 _COMMON = 30_000  # an adjective for composed examples is among this many most frequent words
-_MARKED = {
-    "feedback": marks.feedback,
+_MARKED: dict[str, Callable[[Corpora], Iterable[marks.MarkedText]]] = {
+    "feedback": lambda corpora: map(marks.completely_marked, marks.feedback_rows(corpora, "train")),
+    "written": lambda _: map(marks.completely_marked, written_rows()),
     "opinions": marks.opinions,
     "idioms": marks.idioms,
 }
 
 
+class Sources(NamedTuple):
+    train: dict[str, list[Variants]]
+    development: list[Example]
+    held_out: HeldOut  # those examples, and the development texts of `feedback/`
+
+
 def load_sources(
     recipe: Recipe, grammar: Grammar, corpora: Corpora, roles: Mapping[str, str], teacher: Teacher
-) -> tuple[dict[SourceName, list[Variants]], list[Example]]:
-    """Return each source's training examples, and the development examples of all."""
-    sources: dict[SourceName, list[Variants]] = {}
+) -> Sources:
+    """Hold the development examples out first, so that no source brings them back."""
+    if recipe.dataset:
+        train, dev, *_ = datasets.load(recipe.dataset, corpora)
+        if recipe.losses.structure:
+            train = datasets.with_skeletons(train, teacher.device)
+        return Sources({recipe.dataset: [(example,) for example in train]}, dev, HeldOut(dev))
+    passes = recipe.passes_by_epoch()
+    names = list(dict.fromkeys(chain.from_iterable(passes)))
     development = [v[0] for v in sst_examples(corpora, "dev", binarise=True, polar=True)]
-    development = development[: recipe.sst_development]
-    excluded = feedback_development_texts(corpora)
-    for name in recipe.sources:
+    development, measured = development[: recipe.sst_development], feedback_development(corpora)
+    sources: dict[str, list[Variants]] = {name: [] for name in names}
+    for name in names:
         if name.startswith("sst"):
             sources[name] = _treebank(name, recipe, grammar, corpora, roles)
-        elif name == "taught":
-            texts = unlabelled_texts(corpora, recipe.teacher_texts, excluded)
-            sources[name] = [(e,) for e in _short(taught_examples(teacher, texts, grammar))]
-        elif name != "composed":
-            if name in _MARKED:
-                read = map(MarkReader(grammar, roles).example, _MARKED[name](corpora))
-                examples = list(filter(None, read))
-            else:
-                longest = recipe.longest_document
-                examples = labelled_examples(name, corpora, roles, longest, excluded)
-            kept, held_out = hold_out(_short(examples))
+        elif name not in ("taught", "composed"):
+            kept, own = hold_out(_short(_examples(name, recipe, grammar, corpora, roles)))
             sources[name] = [(example,) for example in kept]
-            development += (example for example in held_out if example.label is not None)
-    if "composed" in recipe.sources:
+            development += own
+    held_out = HeldOut([*development, *measured])
+    for name in (name for name in names if not name.startswith("sst")):
+        sources[name] = [v for v in sources[name] if not held_out.overlaps(v[0].forms)]
+    if "taught" in names:
+        texts = unlabelled_texts(corpora, recipe.teacher_texts, held_out)
+        sources["taught"] = [(e,) for e in _short(taught_examples(teacher, texts, grammar))]
+    if "composed" in names:
         real = (variants[0] for items in sources.values() for variants in items)
         composer = Composer(
             grammar, _adjectives(corpora, roles), _clauses(real, grammar), recipe.seed
         )
-        count = round(COMPOSED_PASS * recipe.sources["composed"] * recipe.epochs)
+        count = round(COMPOSED_PASS * sum(own.get("composed", 0) for own in passes))
         sources["composed"] = [(composer.example(),) for _ in range(max(1, count))]
     if empty := [name for name, items in sources.items() if not items]:
         raise SemtreeError(f"the source {empty[0]} has no usable examples")
-    return sources, development
+    return Sources(sources, development, held_out)
 
 
-def feedback_development_texts(corpora: Corpora) -> set[str]:
-    """The development texts of `feedback/`. Some of them stand in other corpora too."""
-    rows = marks.feedback_rows(corpora, "dev") if (corpora.folder / "feedback").is_dir() else []
-    return {row["text"].strip() for row in rows}
+def _examples(
+    name: str, recipe: Recipe, grammar: Grammar, corpora: Corpora, roles: Mapping[str, str]
+) -> Iterable[Example]:
+    if name in _MARKED:
+        return filter(None, map(MarkReader(grammar, roles).example, _MARKED[name](corpora)))
+    return labelled_examples(name, corpora, roles, recipe.longest_document)
 
 
-def per_epoch(passes: float, name: SourceName, size: int) -> int:
+def per_epoch(passes: float, name: str, size: int) -> int:
     """Return how many examples an epoch takes from a source that holds `size`."""
     return max(1, round(passes * (COMPOSED_PASS if name == "composed" else size)))
 
@@ -126,13 +141,6 @@ def _with_word_classes(example: Example, grammar: Grammar, roles: Mapping[str, s
         }
         sentences.append(replace(sentence, phrases=phrases))
     return replace(example, sentences=tuple(sentences))
-
-
-def hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
-    """Split by the first words, so that near copies of a review fall on the same side."""
-    ordered = sorted(examples, key=lambda e: stable_hash(" ".join(e.sentences[0].forms[:6])))
-    count = min(_HELD_OUT, len(ordered) // 12)
-    return ordered[count:], ordered[:count]
 
 
 def _adjectives(corpora: Corpora, roles: Mapping[str, str]) -> Phrases:

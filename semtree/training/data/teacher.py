@@ -17,7 +17,8 @@ from semtree.store import fingerprint, locate
 from semtree.text import Word, segment
 from semtree.training import processes
 from semtree.training.data.examples import Example, Group, KnownOpinion, Sentence, run_pins
-from semtree.training.data.marked import takes_marks
+from semtree.training.data.held_out import HeldOut
+from semtree.training.data.marked import positions_of, takes_marks
 from semtree.training.data.ordering import in_mixed_order, round_robin, stable_hash
 from semtree.util.errors import SemtreeError
 from semtree.util.files import write_atomically
@@ -44,14 +45,14 @@ class Teacher(NamedTuple):
     folder: Path
 
 
-def unlabelled_texts(corpora: Corpora, count: int, excluded: set[str]) -> list[str]:
-    """Take passages from each domain in turn, in a fixed order, but none of the excluded texts."""
+def unlabelled_texts(corpora: Corpora, count: int, held_out: HeldOut) -> list[str]:
+    """Take passages from each domain in turn, in a fixed order, but none that is held out."""
 
     def passages(name: str) -> Iterator[str]:
-        texts = {row["text"].strip() for row in corpora.records(name, "text")} - excluded
+        texts = {row["text"].strip() for row in corpora.records(name, "text")}
         for text in in_mixed_order(texts):
             sentences = segment(text).sentences if any(map(str.isalpha, text)) else ()
-            if excluded.isdisjoint(text[s[0].start : s[-1].end] for s in sentences if len(s) > 5):
+            if not held_out.overlaps([tuple(word.form for word in s) for s in sentences]):
                 parts = (sentences[at : at + _PASSAGE] for at in range(0, len(sentences), _PASSAGE))
                 yield from (text[part[0][0].start : part[-1][-1].end] for part in parts)
 
@@ -102,17 +103,18 @@ def _sentence_marks(sentence: SentenceExplanation, words: Sequence[Word]) -> dic
     tree, leaves = sentence.tree, sentence.tree.leaves()
     places = {(node.start, node.end): span for span, node in tree.by_words().items()}
 
-    def inside(start: int, end: int) -> list[int]:
-        return [at for at, word in enumerate(words) if start <= word.start < end]
-
     opinions: dict[tuple[int, ...], tuple[list[int], float]] = {}
     for o in sentence.opinions:
-        own = tuple(at for at in inside(o.start, o.end) if leaves[at].label != tree.grammar.neutral)
+        own = tuple(
+            at
+            for at in positions_of((o.start, o.end), words)
+            if leaves[at].label != tree.grammar.neutral
+        )
         target = opinions.setdefault(own, ([], o.base_strength))[0]
-        target += inside(o.target.start, o.target.end) if o.target else ()
+        target += positions_of(o.target and (o.target.start, o.target.end), words)
     groups: list[list[int]] = []
     for start, end in sorted((x.start, x.end) for x in (*sentence.opinions, *sentence.asides)):
-        own = tuple(inside(start, end))
+        own = positions_of((start, end), words)
         if groups and own[0] < groups[-1][1]:  # one operator serves several opinions
             groups[-1][1] = max(groups[-1][1], own[-1] + 1)
         else:

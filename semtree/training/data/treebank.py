@@ -1,11 +1,11 @@
 """SST as examples. Its labels and parses are carried over to the words that users' text gets."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 
+from semtree.core.grammar.definition import CLASSES
 from semtree.core.parse import Parse, Span
-from semtree.corpora.reading import Corpora, letters, sst_class
+from semtree.corpora.reading import ADDED_SPACE, Corpora, letters, sst_class
 from semtree.text import segment
 from semtree.text.segment import forms
 from semtree.training.data.examples import Example, Sentence, Variants, moved_inside
@@ -14,7 +14,7 @@ from semtree.training.data.examples import Example, Sentence, Variants, moved_in
 def detokenise(words: Iterable[str]) -> str:
     """Undo the treebank's splitting of contractions and punctuation."""
     text = " ".join(words).replace("`` ", '"').replace(" ''", '"').replace("` ", "'")
-    return re.sub(r" (?=n't\b|'(?:s|re|ve|ll|d|m)\b|[,;:!?)]|\.(?!\S))|(?<=\() ", "", text)
+    return ADDED_SPACE.sub("", text)
 
 
 def align(source: Sequence[str], target: Sequence[str]) -> dict[int, int]:
@@ -82,14 +82,20 @@ def sst_examples(corpora: Corpora, split: str, *, binarise: bool, polar: bool) -
     return examples
 
 
+def polar_phrases(sentence: Sentence) -> Iterator[tuple[Span, tuple[str, ...], int]]:
+    """Yield the place, the words and the class of each labelled phrase that is not neutral."""
+    for (start, end), label in sentence.phrases.items():
+        if CLASSES[label] != "neutral":
+            yield (start, end), sentence.forms[start:end], label
+
+
 def phrase_examples(examples: Iterable[Example]) -> list[Example]:
     """Return each polar phrase of three or more words by itself, with what is known inside it."""
     found = {}
     for (sentence,) in (example.sentences for example in examples):
-        for (start, end), label in sentence.phrases.items():
-            if label != 1 and 3 <= end - start <= len(sentence.forms) - 3:
-                places = moved_inside(sentence.phrases, start, end)
+        for span, words, label in polar_phrases(sentence):
+            if 3 <= len(words) <= len(sentence.forms) - 3:
+                places = moved_inside(sentence.phrases, *span)
                 inner = {new: sentence.phrases[old] for old, new in places.items()}
-                words = sentence.forms[start:end]
                 found[words] = Example((Sentence(words, phrases=inner),), label)
     return list(found.values())

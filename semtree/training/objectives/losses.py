@@ -18,6 +18,7 @@ from semtree.models.semantic.edits import with_entries
 from semtree.nn.network import Network, Reading
 from semtree.nn.runtime.batching import by_length
 from semtree.training.data.examples import Example, Sentence
+from semtree.training.objectives.rule_bias import rule_offsets
 from semtree.training.objectives.tree_losses import (
     WeightedLosses,
     lexicon_roles,
@@ -110,7 +111,8 @@ class Objective:
         if weights.pinned_roles:
             yield "pinned_roles", role_terms(potentials, (pinned_roles(s, grammar) for s in batch))
         if weights.trees or weights.guidance:
-            losses, annotated = tree_terms(trees, list(map(self._ablated, batch)), labels)
+            known = list(map(self._ablated, batch))
+            losses, annotated = tree_terms(self._with_margin(trees, batch), known, labels)
             yield "trees", (losses, annotated.float())
             yield "guidance", (losses, (~annotated).float())
         if weights.structure:
@@ -123,6 +125,19 @@ class Objective:
             yield "strength", _strengths(reading.strengths, batch)
         if weights.bypass:
             yield "bypass", _bypass(potentials)
+
+    def _with_margin(self, trees: TreeDistribution, batch: Sequence[Sentence]) -> TreeDistribution:
+        """Handicap the expressions of annotated sentences, so that they learn to win by a margin.
+
+        The other losses see the rules as they will be used, so verdicts stay calibrated.
+        """
+        if not self.recipe.expression_margin:
+            return trees
+        own = trees.potentials
+        unary, binary = rule_offsets(self.grammar, expression=self.recipe.expression_margin)
+        annotated = torch.tensor([[sentence.annotated] for sentence in batch])
+        unary, binary = ((annotated * offsets).to(own.unary) for offsets in (unary, binary))
+        return TreeDistribution(replace(own, unary=own.unary - unary, binary=own.binary - binary))
 
     def _ablated(self, sentence: Sentence) -> Sentence:
         """Keep from the guidance loss what the recipe leaves out."""

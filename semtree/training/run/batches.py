@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from semtree.training.data.examples import Example, Variants
 from semtree.training.data.sources import per_epoch
-from semtree.training.recipe import Recipe, SourceName
+from semtree.training.recipe import Recipe, Schedule
 
 _POOL = 6  # batches' worth of examples that are sorted by length together
 
@@ -16,17 +16,16 @@ Batch = list[Example]
 T = TypeVar("T")
 
 
-def plan(sources: Mapping[SourceName, Sequence[Variants]], recipe: Recipe) -> list[list[Batch]]:
+def plan(sources: Mapping[str, Sequence[Variants]], recipe: Recipe) -> list[list[Batch]]:
     """Return the batches of each epoch."""
     rng = random.Random(recipe.seed)
     streams = {name: _endless(items, rng) for name, items in sources.items()}
-    passes: dict[str, float] = {str(name): count for name, count in recipe.sources.items()}
     epochs = []
-    for _ in range(recipe.epochs):
+    for passes in recipe.passes_by_epoch():
         examples = [
             example
-            for name, items in sources.items()
-            for example in islice(streams[name], per_epoch(passes[name], name, len(items)))
+            for name, count in passes.items()
+            for example in islice(streams[name], per_epoch(count, name, len(sources[name])))
         ]
         batches = batched(examples, recipe.batch_size, mean_length, rng)
         epochs.append([sorted(batch, key=lambda e: -e.words) for batch in batches])
@@ -46,6 +45,16 @@ def batched(
     ]
     rng.shuffle(batches)
     return batches
+
+
+def rate_factors(schedule: Schedule, epoch_lengths: Sequence[int]) -> list[float]:
+    """Return each step's share of the peak learning rate."""
+    last = epoch_lengths[-1] if schedule.restart else 0
+    return [
+        peak * rate_factor(step, steps, schedule.warm_up, schedule.cosine_cycles)
+        for peak, steps in ((1.0, sum(epoch_lengths) - last), (schedule.restart, last))
+        for step in range(steps)
+    ]
 
 
 def rate_factor(step: int, steps: int, warm_up: float, cosine_cycles: int = 0) -> float:

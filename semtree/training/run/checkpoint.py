@@ -30,9 +30,10 @@ class Checkpoint:
     optimizer: torch.optim.Optimizer
     progress: Progress = field(default_factory=Progress)
     best: dict[str, Tensor] = field(default_factory=dict)  # the weights of the best check
+    earlier: dict[str, Tensor] = field(default_factory=dict)  # and of the restart, if there was one
 
     def save(self) -> None:
-        groups = {"weights": self.network.own_weights(), "best": self.best}
+        groups = {"weights": self.network.own_weights(), "best": self.best, "earlier": self.earlier}
         groups |= {str(at): state for at, state in self.optimizer.state_dict()["state"].items()}
         tensors = {
             f"{group}/{name}": tensor.cpu().contiguous()
@@ -64,6 +65,7 @@ class Checkpoint:
                 f"{self.path} belongs to a run with other settings; choose another --output"
             )
         self.progress, self.best = progress, groups.pop("best", {})
+        self.earlier = groups.pop("earlier", {})
         self.network.load_state_dict(groups.pop("weights"), strict=False)
         state = {int(at): members for at, members in groups.items()}
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})

@@ -1,7 +1,7 @@
 """The one training loop."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -14,7 +14,7 @@ from semtree import store
 from semtree.nn.weights import StoredModule
 from semtree.training import processes
 from semtree.training.recipe import Schedule
-from semtree.training.run.batches import rate_factor
+from semtree.training.run.batches import rate_factors
 from semtree.training.run.checkpoint import Checkpoint
 from semtree.util.errors import SemtreeError
 from semtree.util.files import make_folder
@@ -66,11 +66,13 @@ def fit(
     if run.path.exists():
         run.restore()
     progress, saved = run.progress, time.monotonic()
+    factors = rate_factors(schedule, list(map(len, epochs)))
     steps = [
         (batch, (at + 1) * schedule.checks // len(epoch) > at * schedule.checks // len(epoch))
         for epoch in epochs
         for at, batch in enumerate(epoch)
     ]
+    restart = len(steps) - len(epochs[-1]) if schedule.restart else 0
     bar = tqdm(
         steps[progress.step :],
         schedule.name,
@@ -83,10 +85,11 @@ def fit(
     interval = CHECKPOINT_SECONDS if small else _RARE_CHECKPOINT_SECONDS
     network.train()
     for batch, checked in bar:
+        if progress.step == restart > 0:
+            run.earlier = _copy_of_weights(network)
         torch.manual_seed(schedule.seed * 1_000_003 + progress.step)
-        factor = rate_factor(progress.step, len(steps), schedule.warm_up, schedule.cosine_cycles)
         for group in optimizer.param_groups:
-            group["lr"] = group["peak"] * factor
+            group["lr"] = group["peak"] * factors[progress.step]
         optimizer.zero_grad()
         task.before_step(progress.step / len(steps))
         task.loss(processes.own_share(batch) or batch).backward()
@@ -95,7 +98,9 @@ def fit(
             raise SemtreeError("training diverged; lower the learning rates")
         optimizer.step()
         progress.step += 1
-        if checked:
+        if restart and progress.step == len(steps):
+            average_weights(network, run.earlier)
+        if checked and (not restart or progress.step == len(steps)):  # only the mean is kept
             network.eval()
             progress.dev_accuracy.append(round(task.validate(), 2))
             if task.monitor:
@@ -103,7 +108,7 @@ def fit(
             network.train()
             bar.set_postfix(dev=progress.dev_accuracy[-1])
             if progress.dev_accuracy[-1] == max(progress.dev_accuracy):
-                run.best = {name: w.clone() for name, w in network.own_weights().items()}
+                run.best = _copy_of_weights(network)
         if (checked and small) or time.monotonic() - saved > interval:
             progress.seconds += time.monotonic() - saved
             saved = time.monotonic()
@@ -115,6 +120,16 @@ def fit(
         "dev_accuracy": progress.dev_accuracy,
         "seconds": round(progress.seconds + time.monotonic() - saved),
     } | ({"watched_accuracy": progress.watched_accuracy} if task.monitor else {})
+
+
+def _copy_of_weights(network: StoredModule) -> dict[str, Tensor]:
+    return {name: weight.clone() for name, weight in network.own_weights().items()}
+
+
+def average_weights(network: StoredModule, others: Mapping[str, Tensor]) -> None:
+    """The mean of two stages of a run does better on new domains than either of them."""
+    for name, weight in network.own_weights().items():
+        weight.lerp_(others[name].to(weight), 0.5)
 
 
 def finish(output: Path) -> None:

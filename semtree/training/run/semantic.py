@@ -1,6 +1,5 @@
 """Train a semantic-tree model from a recipe."""
 
-import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import torch
 
 from semtree import store
-from semtree.core.grammar.definition import WORD, Grammar
+from semtree.core.grammar.definition import Grammar
 from semtree.core.grammar.files import read_grammar, shipped_grammar
 from semtree.core.settings import NetworkSettings
 from semtree.corpora.reading import Corpora
@@ -17,15 +16,15 @@ from semtree.nn.network import Network, stored_weights
 from semtree.nn.runtime.devices import choose_device
 from semtree.nn.weights import copy_fitting, save_network
 from semtree.training import processes
-from semtree.training.data import datasets
 from semtree.training.data.examples import Example
-from semtree.training.data.sources import feedback_development_texts, load_sources
+from semtree.training.data.sources import load_sources
 from semtree.training.data.teacher import Teacher
 from semtree.training.data.word_roles import guided_roles, paper_roles
 from semtree.training.objectives.losses import Objective
+from semtree.training.objectives.rule_bias import rule_offsets
 from semtree.training.recipe import Recipe
 from semtree.training.run import loop
-from semtree.training.run.batches import batched, mean_length, plan
+from semtree.training.run.batches import plan
 from semtree.training.run.development import Development
 from semtree.training.run.prior import fit_prior
 from semtree.training.run.weighing import fit_weighing, rated_reviews
@@ -73,19 +72,9 @@ def fit_network(
         guided_roles(corpora, grammar) if guided else paper_roles(grammar) if needs_roles else {}
     )
     loop.prepare(output)
-    if recipe.dataset:
-        splits = datasets.load(recipe.dataset, corpora)
-        examples, development = splits.train, splits.dev
-        if recipe.losses.structure:
-            examples = datasets.with_skeletons(examples, device)
-        rng = random.Random(recipe.seed)
-        epochs = [
-            batched(examples, recipe.batch_size, mean_length, rng) for _ in range(recipe.epochs)
-        ]
-    else:
-        teacher = Teacher(recipe.teacher, device, base, output)
-        sources, development = load_sources(recipe, grammar, corpora, roles, teacher)
-        epochs = plan(sources, recipe)
+    teacher = Teacher(recipe.teacher, device, base, output)
+    sources, development, held_out = load_sources(recipe, grammar, corpora, roles, teacher)
+    epochs = plan(sources, recipe)
     torch.manual_seed(recipe.seed)
     network = architecture(recipe.network, grammar, base).to(choose_device(device))
     if network.prior and not (output / loop.CHECKPOINT).exists():
@@ -106,32 +95,22 @@ def fit_network(
     record = loop.fit(task, recipe, epochs, output)
     bias_rules(network, recipe)
     if recipe.weighed_reviews:
-        fit_weighing(
-            network,
-            rated_reviews(corpora, recipe.weighed_reviews, feedback_development_texts(corpora)),
-        )
+        fit_weighing(network, rated_reviews(corpora, recipe.weighed_reviews, held_out))
     Development(network, development).calibrate(recipe.neutral_share)
     return network, record
 
 
 @torch.no_grad()
 def bias_rules(network: Network, recipe: Recipe) -> None:
-    """Trade the precision of opinions against their recall, by moving the rules' scores.
-
-    The cost falls on each polar word and each part. An expression earns its bonus once, so more are
-    found without being stretched.
-    """
-    grammar = network.grammar
-    polar = {label for label in grammar.symbols if grammar.polarity(label) != "neutral"}
-    for at, unary in enumerate(grammar.unary):
-        if unary.kind == WORD and (unary.parent in grammar.parts or unary.parent in polar):
-            network.unary[at] -= recipe.opinion_word_cost
-        elif unary.role in grammar.parts and unary.parent in polar:
-            network.unary[at] += recipe.expression_bonus
-    for at, rule in enumerate(grammar.binary):
-        is_polar, has_polar_child = rule.parent in polar, bool(polar & {rule.left, rule.right})
-        if is_polar != has_polar_child:
-            network.binary[at] += recipe.expression_bonus if is_polar else recipe.aside_bonus
+    """Add the recipe's bonuses to the scores of the trained rules."""
+    unary, binary = rule_offsets(
+        network.grammar,
+        expression=recipe.expression_bonus,
+        aside=recipe.aside_bonus,
+        word=-recipe.opinion_word_cost,
+    )
+    network.unary += unary.to(network.unary)
+    network.binary += binary.to(network.binary)
 
 
 def grammar_of(recipe: Recipe) -> Grammar:

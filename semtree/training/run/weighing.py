@@ -13,6 +13,7 @@ from semtree.core.grammar.definition import CLASSES
 from semtree.corpora.reading import Corpora
 from semtree.nn.network import Network
 from semtree.training.data.examples import Example, sentences_of
+from semtree.training.data.held_out import HeldOut
 from semtree.training.data.labelled_sources import RATED, stars_of
 from semtree.training.data.ordering import in_mixed_order, round_robin
 from semtree.training.objectives.losses import verdict_terms, weighted_mean
@@ -24,7 +25,7 @@ _WORDS = range(25, 220)
 _PULL = 1e-2  # on the squared distance of the weights from where training left them
 
 
-def rated_reviews(corpora: Corpora, count: int, excluded: set[str]) -> list[Example]:
+def rated_reviews(corpora: Corpora, count: int, held_out: HeldOut) -> list[Example]:
     """Return reviews of several sentences, from each domain and each side in turn.
 
     Where there are stars, those of two and four are taken, since they mix praise and blame.
@@ -34,10 +35,11 @@ def rated_reviews(corpora: Corpora, count: int, excluded: set[str]) -> list[Exam
         stars = 2 if label == "negative" else 4
         rows = corpora.records(file, "text")
         texts = {row["text"] for row in rows if row.get("label") == label or stars_of(row) == stars}
-        for text in in_mixed_order(text for text in texts if text.strip() not in excluded):
+        for text in in_mixed_order(texts):
             if len(text.split()) in _WORDS and any(map(str.isalpha, text)):
                 example = Example(sentences_of(text), CLASSES.index(label), maybe_neutral=True)
-                yield from [example] * (len(example.sentences) > 1)
+                if len(example.sentences) > 1 and not held_out.overlaps(example.forms):
+                    yield example
 
     pairs = (zip(of_side(x, "negative"), of_side(x, "positive"), strict=False) for x in _FILES)
     if reviews := list(islice(chain.from_iterable(round_robin(pairs)), count)):
