@@ -22,7 +22,7 @@ load = cache(semtree.load)
 
 @pytest.mark.parametrize(
     ("name", "most"),
-    [("mini", 3), ("bilstm", 3), pytest.param("roberta", 1, marks=pytest.mark.slow)],
+    [("mini", 3), ("bilstm", 3), pytest.param("roberta", 0, marks=pytest.mark.slow)],
 )
 def test_few_of_the_later_rows_are_misread(name, most):
     rows = EVERY_ROW[len(ROWS) :]
