@@ -109,11 +109,15 @@ class Corpora:
 
         Rows of three stars are left out: they mostly mean mixed, which the neutral class does not.
         """
-        return {
+        found = {
             row[field]: CLASSES.index(row["label"])
             for row in self.rows(name)
             if row["label"] in CLASSES and row.get("stars") != 3 and (row.get(field) or "").strip()
         }
+        if not found:
+            labels = ", ".join(CLASSES)
+            raise SemtreeError(f"{self.folder / name}.jsonl has no {field} labelled {labels}")
+        return found
 
     def mpqa(self) -> list[dict[str, str]]:
         lines = self.read(MPQA, str.split)
