@@ -62,12 +62,12 @@ def clean(original: str) -> Cleaned:
 
 
 def plain(original: str) -> str:
-    """Return a text to be quoted: as written, but without a wrong decoding or markup."""
+    """Return a text to be quoted: as written, but without a wrong decoding or a page's layout."""
 
     def readable(match: regex.Match[str]) -> str:
         if match.lastgroup == "entity":
             return _decoded(match[0])
-        return " " if match.lastgroup in ("block", "inline") else match[0]
+        return " " if match.lastgroup == "block" else match[0]
 
     return _SPECIAL.sub(readable, mended(original)[0]).replace("\\n", " ").replace("\ufffd", "")
 

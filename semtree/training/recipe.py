@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import (
     Field,
@@ -11,6 +11,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
+    model_validator,
 )
 
 from semtree.core.settings import (
@@ -82,6 +83,12 @@ class Schedule(Settings):
     cosine_cycles: NonNegativeInt = 0  # in place of a straight fall of the learning rate
     restart: Share = 0.0  # of the peak, to which the rate rises again for the last epoch
     checks: PositiveInt = 1  # of the development accuracy, in each epoch
+
+    @model_validator(mode="after")
+    def _restart_follows_an_epoch(self) -> Self:
+        if self.restart and self.epochs == 1:
+            raise ValueError("restart needs two or more epochs")
+        return self
 
 
 class ParserRecipe(Schedule):

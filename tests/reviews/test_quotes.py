@@ -21,7 +21,7 @@ def scored(*reviews):
         ("It looked {+clean}. Not so. We left.", "It looked clean. Not so."),
         ("It looked {+clean}. But not for long. We left.", "It looked clean. But not for long."),
         ("All was well. Until it {-broke}.", "All was well. Until it broke."),
-        ('A <b>very</b> {-dull} <a href="x">film</a> indeed.', "A very dull film indeed."),
+        ("It cost $4.50 at first. But it {-broke}.", "It cost $4.50 at first. But it broke."),
         ("The cafÃ© wasnâ€™t {-open} &amp; we left.<br />", "The café wasn’t open & we left."),
     ],
 )

@@ -87,8 +87,8 @@ def net_words(net: Estimate) -> str:
 def theme_figures(report: ReportValue, theme: Theme, link: Link = no_link) -> str:
     """Say how many reviews criticise and praise a theme, and how the complaints are rated."""
     chips = " ".join(
-        f'<span class="tag {label}" {link(Selection(theme.name, label))}><b>{len(rows):,}</b> '
-        f"{VERBS[label]} ({share(len(rows), report.reviews)})</span>"
+        f'<a class="tag {label}" {link(Selection(theme.name, label)) if len(rows) else ""}>'
+        f"<b>{len(rows):,}</b> {VERBS[label]} ({share(len(rows), report.reviews)})</a>"
         for label, rows in theme.rows.items()
     )
     text = f"Net sentiment: {net_words(theme.net)}." if theme.reviews else ""

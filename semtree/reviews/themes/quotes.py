@@ -1,23 +1,20 @@
 """Cut quotes from reviews, so that each means by itself what it meant in its place."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import regex
 
 from semtree.reviews.scoring.results import PlacedOpinion
 from semtree.reviews.scoring.scored import Positions, ScoredTexts
+from semtree.text import segment
 from semtree.text.clean import plain
-from semtree.text.replies import is_reply
-from semtree.text.segment import forms
 
 # A sentence that opens so goes on with the one before it, and a short one may undo it.
 _CONTINUATION = regex.compile(
     r"\W*(?:but|however|yet|or|which|until|unless|except|otherwise|instead)\b", regex.IGNORECASE
 )
-_SENTENCE_BEFORE = regex.compile(r"(?r)[^.!?\n]+[.!?]*\s*\Z")
-_SENTENCE_AFTER = regex.compile(r"\s*[^.!?\n]+[.!?]*")
 _SHORT_ANSWER, _LONGEST_QUOTE, _LONGEST_OPENING = 60, 700, 400  # characters
 _READABLE = range(25, 200)
 _CANDIDATES = 15
@@ -46,15 +43,7 @@ def quote_of(scored: ScoredTexts, position: int) -> Quote:
     record = scored.opinions[position]
     text, result = scored[record["row"]]
     opinion = result.opinions[record["index"]]
-    first, last = scored.boilerplate.body(text)
-    start, end = max(first, opinion.sentence_start), min(last, opinion.sentence_end)
-    before = _SENTENCE_BEFORE.search(text, first, start)
-    after = _SENTENCE_AFTER.match(text, end, last)
-    ending = _SENTENCE_BEFORE.search(text, start, end)  # its reply, if it was joined to one
-    if ending and after and len(after[0]) <= _SHORT_ANSWER and _leans_on(ending[0], after[0]):
-        end = after.end()
-    if before and _leans_on(before[0], text[start:end]):
-        start = before.start()
+    start, end = _context(text, opinion, *scored.boilerplate.body(text))
     shown = (
         max(start, opinion.start - _LONGEST_QUOTE // 2),
         min(end, opinion.end + _LONGEST_QUOTE // 2),
@@ -64,11 +53,17 @@ def quote_of(scored: ScoredTexts, position: int) -> Quote:
     return Quote(int(record["row"]), pieces, result.sentiment or "", int(position), opinion, target)
 
 
-def _leans_on(earlier: str, sentence: str) -> bool:
-    """Whether a sentence needs the one before it. Stored results may have a reply apart."""
-    if earlier.rstrip().endswith(("?", ":")) or _CONTINUATION.match(sentence):
-        return True
-    return bool(words := forms(earlier)) and is_reply(words, forms(sentence))
+def _context(text: str, opinion: PlacedOpinion, first: int, last: int) -> tuple[int, int]:
+    """Return the stretch of `text[first:last]` that an opinion needs to keep its sense."""
+    places = ((words[0].start, words[-1].end) for words in segment(text).sentences)
+    sentences = [(max(i, first), min(j, last)) for i, j in places if i < last and first < j]
+    own = [(i, j) for i, j in sentences if i < opinion.end and opinion.start < j]
+    start, end = (own[0][0], own[-1][1]) if own else (opinion.start, opinion.end)
+    for (i, j), (k, m) in pairwise(sentences if own else ()):
+        if text[i:j].endswith(("?", ":")) or _CONTINUATION.match(text, k, m):
+            start = i if (k, m) == own[0] else start
+            end = m if (i, j) == own[-1] and m - k <= _SHORT_ANSWER else end
+    return start, end
 
 
 def opening_of(scored: ScoredTexts, row: int) -> Quote:

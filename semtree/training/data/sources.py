@@ -43,7 +43,7 @@ class Sources(NamedTuple):
 def load_sources(
     recipe: Recipe, grammar: Grammar, corpora: Corpora, roles: Mapping[str, str], teacher: Teacher
 ) -> Sources:
-    """Hold the development examples out first, so that no source brings them back."""
+    """Hold the development examples out first, so that the teacher does not bring them back."""
     if recipe.dataset:
         train, dev, *_ = datasets.load(recipe.dataset, corpora)
         if recipe.losses.structure:
@@ -53,17 +53,16 @@ def load_sources(
     names = list(dict.fromkeys(chain.from_iterable(passes)))
     development = [v[0] for v in sst_examples(corpora, "dev", binarise=True, polar=True)]
     development, measured = development[: recipe.sst_development], feedback_development(corpora)
-    sources: dict[str, list[Variants]] = {name: [] for name in names}
+    in_feedback, sources = HeldOut(measured), dict[str, list[Variants]]()
     for name in names:
         if name.startswith("sst"):
             sources[name] = _treebank(name, recipe, grammar, corpora, roles)
         elif name not in ("taught", "composed"):
-            kept, own = hold_out(_short(_examples(name, recipe, grammar, corpora, roles)))
+            examples = _short(_examples(name, recipe, grammar, corpora, roles))
+            kept, own = hold_out([e for e in examples if not in_feedback.overlaps(e.forms)])
             sources[name] = [(example,) for example in kept]
             development += own
     held_out = HeldOut([*development, *measured])
-    for name in (name for name in names if not name.startswith("sst")):
-        sources[name] = [v for v in sources[name] if not held_out.overlaps(v[0].forms)]
     if "taught" in names:
         texts = unlabelled_texts(corpora, recipe.teacher_texts, held_out)
         sources["taught"] = [(e,) for e in _short(taught_examples(teacher, texts, grammar))]

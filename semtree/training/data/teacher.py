@@ -111,14 +111,14 @@ def _sentence_marks(sentence: SentenceExplanation, words: Sequence[Word]) -> dic
             if leaves[at].label != tree.grammar.neutral
         )
         target = opinions.setdefault(own, ([], o.base_strength))[0]
-        target += positions_of(o.target and (o.target.start, o.target.end), words)
+        target += positions_of((o.target.start, o.target.end), words) if o.target else ()
     groups: list[list[int]] = []
     for start, end in sorted((x.start, x.end) for x in (*sentence.opinions, *sentence.asides)):
-        own = positions_of((start, end), words)
-        if groups and own[0] < groups[-1][1]:  # one operator serves several opinions
-            groups[-1][1] = max(groups[-1][1], own[-1] + 1)
+        group = positions_of((start, end), words)
+        if groups and group[0] < groups[-1][1]:  # one operator serves several opinions
+            groups[-1][1] = max(groups[-1][1], group[-1] + 1)
         else:
-            groups.append([own[0], own[-1] + 1])
+            groups.append([group[0], group[-1] + 1])
     return {
         "forms": [word.form for word in words],
         "runs": [(*places[node.start, node.end], role) for node, role in _runs(tree)],

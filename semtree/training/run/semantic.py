@@ -109,8 +109,8 @@ def bias_rules(network: Network, recipe: Recipe) -> None:
         aside=recipe.aside_bonus,
         word=-recipe.opinion_word_cost,
     )
-    network.unary += unary.to(network.unary)
-    network.binary += binary.to(network.binary)
+    network.unary.add_(unary.to(network.unary))
+    network.binary.add_(binary.to(network.binary))
 
 
 def grammar_of(recipe: Recipe) -> Grammar:
