@@ -41,7 +41,7 @@ def review_sentences(data: Path, count: int) -> list[str]:
     from semtree.corpora.reading import AMAZON_DOMAINS, Corpora
     from semtree.text import segment
 
-    reviews = [text for x in AMAZON_DOMAINS for text in Corpora(data).labelled(f"amazon/{x}")]
+    reviews = [text for domain in AMAZON_DOMAINS for text in Corpora(data).reviews(domain)]
     random.Random(1).shuffle(reviews)
     found: dict[str, None] = {}
     for text in reviews:

@@ -90,7 +90,7 @@ def check(folder: Path) -> Iterator[Checked]:
     readers: dict[str, Callable[[str], object]] = {
         "sst": corpora.sst,
         "parses": corpora.labelled_parses,
-        "amazon": lambda domain: corpora.labelled(f"amazon/{domain}"),
+        "amazon": corpora.reviews,
     }
     for name, (count, digest) in EXPECTED.items():
         try:

@@ -104,14 +104,29 @@ class Corpora:
         folds = (self.labelled_parses(f"mr_fold{fold}") for fold in range(MR_FOLDS))
         return [row.parse for fold in folds for row in fold]
 
-    def labelled(self, name: str, field: str = "text") -> dict[str, int]:
+    def reviews(self, domain: str) -> dict[str, int]:
+        """Return each distinct Amazon review with its position in `CLASSES`."""
+        return self.labelled(f"amazon/{domain}", all_polar=True)
+
+    def labelled(
+        self, name: str, field: str = "text", *, all_polar: bool = False
+    ) -> dict[str, int]:
         """Return each distinct text that has a class, with that class's position in `CLASSES`.
 
         Rows of three stars are left out: they mostly mean mixed, which the neutral class does not.
+        With `all_polar`, a row that is neither negative nor positive is an error.
         """
+
+        def parse(line: str) -> dict[str, Any]:
+            row = _row(line, ("text", "label"))
+            is_polar = row["label"] in ("negative", "positive")
+            if all_polar and not (isinstance(row["text"], str) and is_polar):
+                raise ValueError("a row needs a text, and the label negative or positive")
+            return row
+
         found = {
             row[field]: CLASSES.index(row["label"])
-            for row in self.rows(name)
+            for row in self.read(f"{name}.jsonl", parse)
             if row["label"] in CLASSES and row.get("stars") != 3 and (row.get(field) or "").strip()
         }
         if not found:

@@ -110,3 +110,11 @@ def test_the_real_corpora_are_the_expected_ones(corpora_folder):
     assert all(
         usable and remark.endswith("rows") for _, usable, remark in fetching.check(corpora_folder)
     )
+
+
+def test_the_check_names_a_review_whose_label_is_no_polarity(tmp_path):
+    (tmp_path / "amazon").mkdir()
+    rows = '{"text": "Good.", "label": "positive"}\n{"text": "Bad.", "label": "neg"}\n'
+    (tmp_path / "amazon/dvd.jsonl").write_text(rows)
+    remarks = {name: remark for name, _, remark in fetching.check(tmp_path)}
+    assert "line 2: a row needs a text" in remarks["amazon/dvd.jsonl"]
