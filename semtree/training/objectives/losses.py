@@ -76,6 +76,7 @@ class Objective:
     def __init__(self, recipe: Recipe, grammar: Grammar, roles: dict[str, str]) -> None:
         self.recipe, self.grammar = recipe, grammar
         self.weights = recipe.losses
+        self._margins = rule_offsets(grammar, expression=recipe.expression_margin)
         if recipe.losses.pinned_roles:  # the marks teach the other words, in their context
             roles = {w: r for w, r in grammar.usual_roles.items() if r in grammar.operators}
         self.lexicon = {word: role for word, role in roles.items() if role in grammar.roles}
@@ -134,9 +135,8 @@ class Objective:
         if not self.recipe.expression_margin:
             return trees
         own = trees.potentials
-        unary, binary = rule_offsets(self.grammar, expression=self.recipe.expression_margin)
         annotated = torch.tensor([[sentence.annotated] for sentence in batch])
-        unary, binary = ((annotated * offsets).to(own.unary) for offsets in (unary, binary))
+        unary, binary = ((annotated * offsets).to(own.unary) for offsets in self._margins)
         return TreeDistribution(replace(own, unary=own.unary - unary, binary=own.binary - binary))
 
     def _ablated(self, sentence: Sentence) -> Sentence:
