@@ -1,6 +1,5 @@
 """`semtree report`"""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -104,8 +103,9 @@ def report(
     from semtree.reviews.library import Report
 
     # All questions are scored as one column, so that one journal resumes them.
-    texts, total = partial(cached.stacked, questions), len(questions) * cached.table.length
-    with scoring_for(output, scorer, texts, total) as results:
+    total = len(questions) * cached.table.length
+    with scoring_for(output, scorer, cached.stacked(questions), total) as score:
+        results = score(cached.stacked(questions))
         found = Report.of_results(cached, questions, results, scorer, choices, saved)
         if save_themes:
             found.definitions.save(save_themes, edited=in_place)

@@ -90,10 +90,6 @@ class Table:
         if not self.row_numbers:
             object.__setattr__(self, "row_numbers", range(1, self.length + 1))
 
-    def texts(self, column: int) -> Iterator[str]:
-        """Yield a column's cells as texts. Half an emoji becomes the replacement character."""
-        return (_SURROGATE.sub("\ufffd", as_text(row[column])) for row in self.rows())
-
     @property
     def guesses(self) -> list[str]:
         """The notes without their command-line options."""
@@ -121,6 +117,11 @@ def as_text(value: Any) -> str:
     if isinstance(value, list | dict):
         return json.dumps(as_json(value), ensure_ascii=False)
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def texts_in(rows: Iterable[Row], column: int) -> Iterator[str]:
+    """Yield a column's cells as texts. Half an emoji becomes the replacement character."""
+    return (_SURROGATE.sub("\ufffd", as_text(row[column])) for row in rows)
 
 
 def as_json(value: Any) -> Any:

@@ -5,7 +5,7 @@ from semtree.reviews.scoring.pipeline import Scorer
 from semtree.reviews.scoring.scored import ScoredTexts
 from semtree.reviews.themes.names import find_names
 from semtree.reviews.themes.quotes import opening_of, quote_of
-from semtree.tables.table import Table
+from semtree.tables.table import texts_in
 from tests.reviews.marked import by_terms, embedded, report_of
 
 
@@ -61,5 +61,4 @@ def test_a_rival_is_a_name_that_is_compared_with():
 
 
 def test_half_an_emoji_is_no_question_mark():
-    table = Table("cut.json", ("text",), lambda: iter([["I love it \ud83d"]]), 1)
-    assert list(table.texts(0)) == ["I love it \ufffd"]
+    assert list(texts_in([["I love it \ud83d"]], 0)) == ["I love it \ufffd"]

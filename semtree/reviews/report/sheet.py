@@ -16,7 +16,7 @@ from semtree.tables import writing
 from semtree.tables.columns import Columns, Guess, find_column
 from semtree.tables.dates import Dates, chosen_reading, date_readings
 from semtree.tables.ratings import Rating, read_rating
-from semtree.tables.table import Limits, Row, Table
+from semtree.tables.table import Limits, Row, Table, texts_in
 from semtree.util.errors import SemtreeError
 
 _ROWS_AT_ONCE = 500
@@ -72,10 +72,10 @@ class Sheet:
 
     def stacked(self, columns: Sequence[int]) -> Iterator[str]:
         """Yield the cells of one column after another."""
-        return chain.from_iterable(map(self.table.texts, columns))
+        return chain.from_iterable(texts_in(self.table.rows(), at) for at in columns)
 
     def _values(self, column: int) -> list[str]:
-        return list(map(sys.intern, self.table.texts(column)))
+        return list(map(sys.intern, self.stacked([column])))
 
     def _groups(self, column: int) -> Breakdown:
         return by_value(self.titles[column], self.values(column))
