@@ -154,10 +154,9 @@ class TreeDistribution:
         labels, roles = (found.cpu().numpy() for found in self.viterbi(root))
         grammar = self.potentials.grammar
         spans: list[dict[Span, str]] = [{} for _ in labels]
-        used = (labels >= 0).nonzero()
-        for row, i, j, label in zip(
-            *(axis.tolist() for axis in (*used, labels[used])), strict=True
-        ):
+        rows, lasts, from_the_end = (labels.swapaxes(1, 2)[..., ::-1] >= 0).nonzero()
+        used = rows, labels.shape[1] - 1 - from_the_end, lasts  # in a `Derivation`'s order
+        for row, i, j, label in zip(*(own.tolist() for own in (*used, labels[used])), strict=True):
             spans[row][i, j + 1] = grammar.symbols[label]
         return [
             Derivation(found, tuple(grammar.roles[at] for at in row if at >= 0)) if found else None

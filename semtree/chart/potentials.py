@@ -16,7 +16,7 @@ PARTS = ("word", "unary", "node", "side", "binary")
 class Derivation:
     """One tree: the label of each of its spans, and each word's role below the unary rule."""
 
-    labels: dict[Span, str]
+    labels: dict[Span, str]  # children before their parent, and the left one's before the right's
     roles: tuple[str, ...]
 
 

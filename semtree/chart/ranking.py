@@ -103,8 +103,10 @@ class Ranking:
         """Add the item's nodes to `labels`, and return its words' roles."""
         self._way(item, rank)
         way = self._found[item][rank]
-        labels[item[0], item[1] + 1] = self.grammar.symbols[item[2]]
         if item[0] == item[1]:
-            return (self.grammar.unary[way.rule].role,)
-        left, right = self._children(item, way)
-        return self._read(left, way.ranks[0], labels) + self._read(right, way.ranks[1], labels)
+            roles: tuple[str, ...] = (self.grammar.unary[way.rule].role,)
+        else:
+            (left, right), ranks = self._children(item, way), way.ranks
+            roles = self._read(left, ranks[0], labels) + self._read(right, ranks[1], labels)
+        labels[item[0], item[1] + 1] = self.grammar.symbols[item[2]]
+        return roles

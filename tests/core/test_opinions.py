@@ -1,12 +1,14 @@
 """Opinions are read off the tree, with their operators and targets."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
 from semtree import PinLabel, render
 from semtree.core.results.opinions import read_opinions
+from semtree.core.results.tree import FlatTree
 from semtree.models.semantic.targets import targets_by_head
 from tests.grammars import WIDE
 from tests.trees import explanation_of
@@ -55,7 +57,7 @@ def test_a_head_may_give_one_opinion_two_targets():
     things = "O", ("food", "O"), ("O", ("and", "O"), ("service", "O"))
     tree = explanation_of(("P", ("great", "P"), things), WIDE).sentences[0].tree
     odds = np.tile([2.0, 2.0, -2.0, 2.0, 9.0], (5, 1))  # the last column is padding
-    found = read_opinions(tree, lambda leaves, voice: targets_by_head(odds, leaves, voice))
+    found = read_opinions(FlatTree.of(tree), partial(targets_by_head, odds))
     assert [(o.text, o.target.text) for o in found] == [("great", "food"), ("great", "service")]
 
 

@@ -17,6 +17,7 @@ from semtree.core.results.opinions import (
 from semtree.core.results.schema import SOURCE, check_words, validated
 from semtree.core.results.syntax_explanation import SyntaxExplanation
 from semtree.core.results.target_rules import targets_by_rule
+from semtree.core.results.tree import FlatTree
 from semtree.core.results.tree import Node as Node
 from semtree.core.results.verdicts import SentenceResult, TextResult
 from semtree.core.results.verdicts import Verdict as Verdict
@@ -41,13 +42,13 @@ class SentenceExplanation(SentenceResult[Node]):
     def opinions(self) -> tuple[Opinion, ...]:
         """Its praise and complaints, in the order of their words."""
         if self.found_opinions is None:
-            return read_opinions(self.tree, targets_by_rule)
+            return read_opinions(FlatTree.of(self.tree), targets_by_rule)
         return self.found_opinions
 
     @cached_property
     def asides(self) -> tuple[Aside, ...]:
         """Its polar words that are not the writer's view."""
-        return read_asides(self.tree)
+        return read_asides(FlatTree.of(self.tree))
 
     @property
     def strength(self) -> float:

@@ -1,6 +1,7 @@
 """The opinions in a tree, and the polar words that it sets aside. Nothing else reads them off."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -11,7 +12,7 @@ from pydantic import Field
 from semtree.core.grammar.definition import OpinionKind
 from semtree.core.parse import Span
 from semtree.core.results.schema import Stored
-from semtree.core.results.tree import Node
+from semtree.core.results.tree import FlatTree, Node
 
 STRONGEST = 3.0
 PLAIN_STRENGTH = 2.0  # of any polar word, in a model that has no head for strength
@@ -88,49 +89,47 @@ class OpinionSpan(NamedTuple):
 
     start: int
     end: int
-    node: Node
+    node: int  # its position in the `FlatTree`
+    label: str  # that node's polarity
     kind: OpinionKind = "opinion"
     scalings: tuple[Scaling, ...] = ()
 
-    def own_words(self, leaves: Sequence[Node]) -> list[int]:
+    def own_words(self, tree: FlatTree) -> list[int]:
         """Return the positions of its polar words or parts, without its operators."""
-        every, neutral = range(self.start, self.end), self.node.grammar.neutral
-        own = [at for at in every if leaves[at].label != neutral and not leaves[at].is_operator]
-        return own or list(every)
+        every, others = range(self.start, self.end), (tree.grammar.neutral, *tree.grammar.operators)
+        return [at for at in every if tree.word_labels[at] not in others] or list(every)
 
     def reaching(self, operator: Span) -> "OpinionSpan":
         return self._replace(start=min(self.start, operator[0]), end=max(self.end, operator[1]))
 
 
-FindTargets = Callable[[Sequence[Node], OpinionSpan], Iterable[Span]]  # given the tree's leaves
+FindTargets = Callable[[FlatTree, OpinionSpan], Iterable[Span]]
 
 
 def read_opinions(
-    tree: Node, find_targets: FindTargets, word_strengths: Sequence[float] | None = None
+    tree: FlatTree, find_targets: FindTargets, word_strengths: Sequence[float] | None = None
 ) -> tuple[Opinion, ...]:
     """The losing side of a contrast is still an opinion, but what a rule sets aside is not."""
-    leaves, opinions = tree.leaves(), []
-    for span in _spans(tree, 0, [])[0]:
-        place = _characters(tree, leaves, *_whole_words(leaves, span))
+    opinions = []
+    for span in _spans(tree)[0]:
+        place, node = tree.characters(*_whole_words(tree, span)), tree.node(span.node)
         base = PLAIN_STRENGTH
         if word_strengths is not None:
-            base = round(fmean(word_strengths[at] for at in span.own_words(leaves)), 2)
-        targets = [Target(*_characters(tree, leaves, *own)) for own in find_targets(leaves, span)]
+            base = round(fmean([word_strengths[at] for at in span.own_words(tree)]), 2)
+        targets = [Target(*tree.characters(*own)) for own in find_targets(tree, span)]
         opinions += [
-            Opinion(*place, span.node.polarity, span.node, target, span.kind, base, span.scalings)
+            Opinion(*place, span.label, node, target, span.kind, base, span.scalings)
             for target in targets or (None,)
         ]
     return tuple(opinions)
 
 
-def read_asides(tree: Node) -> tuple[Aside, ...]:
-    found: list[tuple[OpinionSpan, Node]] = []
-    _spans(tree, 0, found)
-    leaves, asides = tree.leaves(), []
-    for span, node in sorted(found, key=lambda pair: pair[0].start):
-        place = _characters(tree, leaves, *_whole_words(leaves, span))
-        reason = tree.grammar.kinds[node.rule].title or node.rule
-        asides.append(Aside(*place, span.node.polarity, node, reason))
+def read_asides(tree: FlatTree) -> tuple[Aside, ...]:
+    asides = []
+    for span, at in sorted(_spans(tree)[1], key=lambda pair: pair[0].start):
+        place, rule = tree.characters(*_whole_words(tree, span)), tree.rules[at]
+        reason = tree.grammar.kinds[rule].title or rule
+        asides.append(Aside(*place, span.label, tree.node(at), reason))
     return tuple(asides)
 
 
@@ -151,79 +150,74 @@ def overall_strength(label: str, opinions: Iterable[Opinion]) -> float:
     return round(sign * min(size, STRONGEST), 2)
 
 
-def _spans(
-    node: Node, start: int, asides: list[tuple[OpinionSpan, Node]]
-) -> tuple[list[OpinionSpan], int]:
-    """Return the opinions below a node whose first word is `start`, and the end of its words.
-
-    Those that a rule sets aside are added to `asides`, each with that rule's node.
-    """
-    polarity, grammar = node.polarity, node.grammar
-    if not node.children:
+def _spans(tree: FlatTree) -> tuple[list[OpinionSpan], list[tuple[OpinionSpan, int]]]:
+    """Return a tree's opinions, and those that a rule sets aside, each with that rule's node."""
+    grammar = tree.grammar
+    polarities = [grammar.labels[label].polarity for label in tree.labels]
+    found: list[OpinionSpan] = []  # of the subtrees so far, so those of a node's children are last
+    asides: list[tuple[OpinionSpan, int]] = []
+    for at, ((start, end), polarity) in enumerate(zip(tree.spans, polarities, strict=True)):
+        if end - start == 1:
+            if polarity != "neutral":
+                is_part = tree.roles[start] in grammar.parts
+                kind = grammar.kinds[tree.rules[at]].opinion if is_part else None
+                found.append(OpinionSpan(start, end, at, polarity, kind or "opinion"))
+            continue
+        left, right = tree.children(at)
+        if polarities[left] == polarities[right] == "neutral":
+            if polarity != "neutral":
+                kind = grammar.kinds[tree.rules[at]].opinion
+                found.append(OpinionSpan(start, end, at, polarity, kind or "opinion"))
+            continue
+        operator, operand = (left, right) if polarities[left] == "neutral" else (right, left)
+        first = bisect_left(found, start, key=lambda span: span.start)
         if polarity == "neutral":
-            return [], start + 1
-        kind = grammar.kinds[node.rule].opinion if node.role in grammar.parts else None
-        return [OpinionSpan(start, start + 1, node, kind or "opinion")], start + 1
-    left, right = node.children
-    on_the_left, middle = _spans(left, start, asides)
-    on_the_right, end = _spans(right, middle, asides)
-    if left.polarity == right.polarity == "neutral":
-        if polarity == "neutral":
-            return [], end
-        return [OpinionSpan(start, end, node, grammar.kinds[node.rule].opinion or "opinion")], end
-    found = on_the_left + on_the_right
-    forwards = left.polarity == "neutral"
-    operator, words = (left, (start, middle)) if forwards else (right, (middle, end))
-    if polarity == "neutral":
-        asides += [(span.reaching(words), node) for span in found]
-        return [], end
-    if polarity not in (left.polarity, right.polarity):
-        return [
-            span if span.node.polarity == polarity else _acted_on(span, node, operator, words)
-            for span in found
-        ], end
-    if grammar.labels[operator.label].scale is not None:
-        nearest = 0 if forwards else -1
-        found[nearest] = _acted_on(found[nearest], node, operator, words)
-    return found, end
+            asides += [(span.reaching(tree.spans[operator]), at) for span in found[first:]]
+            del found[first:]
+        elif polarity not in (polarities[left], polarities[right]):
+            found[first:] = [
+                span if span.label == polarity else _acted_on(span, tree, at, operator, operand)
+                for span in found[first:]
+            ]
+        elif grammar.labels[tree.labels[operator]].scale is not None:
+            nearest = first if operator == left else -1
+            found[nearest] = _acted_on(found[nearest], tree, at, operator, operand)
+    return found, asides
 
 
-def _acted_on(span: OpinionSpan, node: Node, operator: Node, words: Span) -> OpinionSpan:
+def _acted_on(
+    span: OpinionSpan, tree: FlatTree, node: int, operator: int, operand: int
+) -> OpinionSpan:
     """Take an operator into an opinion. Its rule may change the kind, and it the strength."""
-    grammar = node.grammar
-    factor = grammar.labels[operator.label].scale_of(operator.text)
-    scaling = (Scaling(operator.text, node.rule, factor),) if factor != 1 else ()
-    operand = node.children[node.children[0] is operator]
-    keeps_polarity = node.polarity == operand.polarity != span.node.polarity
-    return span.reaching(words)._replace(
-        node=span.node if keeps_polarity else node,
-        kind=grammar.kinds[node.rule].opinion or span.kind,
-        scalings=span.scalings + scaling,
+    grammar, rule, words = tree.grammar, tree.rules[node], tree.spans[operator]
+    *_, text = tree.characters(*words)
+    factor = grammar.labels[tree.labels[operator]].scale_of(text)
+    span = span.reaching(words)._replace(
+        kind=grammar.kinds[rule].opinion or span.kind,
+        scalings=span.scalings + ((Scaling(text, rule, factor),) if factor != 1 else ()),
     )
+    polarity = grammar.polarity(tree.labels[node])
+    keeps_polarity = polarity == grammar.polarity(tree.labels[operand]) != span.label
+    return span if keeps_polarity else span._replace(node=node, label=polarity)
 
 
-def _characters(tree: Node, leaves: Sequence[Node], start: int, end: int) -> tuple[int, int, str]:
-    first, last = leaves[start].start, leaves[end - 1].end
-    return first, last, tree.text[first - tree.start : last - tree.start]
-
-
-def _whole_words(leaves: Sequence[Node], span: OpinionSpan) -> Span:
+def _whole_words(tree: FlatTree, span: OpinionSpan) -> Span:
     """Take in the rest of a contraction, and of the words that a lexicon entry matched."""
     start, end = span.start, span.end
-    while start and _same_entry(leaves[start - 1], leaves[start], leaves[end - 1]):
+    while start and _same_entry(tree, start - 1, start, end - 1):
         start -= 1
-    while end < len(leaves) and _same_entry(leaves[end], leaves[end - 1], leaves[start]):
+    while end < len(tree.starts) and _same_entry(tree, end, end - 1, start):
         end += 1
-    before = leaves[start - 1] if start else None
-    if before and before.end == leaves[start].start and before.text.isalpha():
-        start -= leaves[start].is_operator or leaves[start].label in span.node.grammar.parts
+    if start and tree.ends[start - 1] == tree.starts[start]:
+        can_be_clitic = tree.word_labels[start] in (*tree.grammar.operators, *tree.grammar.parts)
+        start -= can_be_clitic and tree.characters(start - 1, start)[2].isalpha()
     return start, end
 
 
-def _same_entry(candidate: Node, edge: Node, far_edge: Node) -> bool:
-    if not edge.entry or candidate.entry != edge.entry:
+def _same_entry(tree: FlatTree, candidate: int, edge: int, far_edge: int) -> bool:
+    """Whether a word beside the edge of an opinion belongs to the entry that the edge does."""
+    entry = tree.entries[edge]
+    if not entry or tree.entries[candidate] != entry:
         return False
-    extent = max(candidate.end, edge.end) - min(candidate.start, edge.start)
-    if far_edge.entry == edge.entry:
-        extent = max(candidate.end, far_edge.end) - min(candidate.start, far_edge.start)
-    return extent <= len(edge.entry)
+    first, last = sorted((candidate, far_edge if tree.entries[far_edge] == entry else edge))
+    return tree.ends[last] - tree.starts[first] <= len(entry)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from semtree.core.parse import Span
 from semtree.core.results.opinions import OpinionSpan
-from semtree.core.results.tree import Node
+from semtree.core.results.tree import FlatTree
 
 
 def _words(listed: str) -> frozenset[str]:
@@ -29,17 +29,18 @@ _FUNCTION_WORDS = (_DETERMINERS | _LINKS | _PRONOUNS | _PREPOSITIONS) | _words(
 _LONGEST = 3  # words in a target
 
 
-def targets_by_rule(leaves: Sequence[Node], span: OpinionSpan) -> Iterator[Span]:
+def targets_by_rule(tree: FlatTree, span: OpinionSpan) -> Iterator[Span]:
     """Yield the thing that an opinion modifies or takes as its object, or else its subject."""
-    words = [leaf.text.lower().replace("’", "'") for leaf in leaves]
+    texts = (tree.characters(at, at + 1)[2] for at in range(len(tree.starts)))
+    words = [text.lower().replace("’", "'") for text in texts]
     thing = [
-        leaf.role == leaf.grammar.neutral
+        role == tree.grammar.neutral
         and word[0].isalpha()
         and word not in _FUNCTION_WORDS
         and not word.endswith("ly")
-        for leaf, word in zip(leaves, words, strict=True)
+        for role, word in zip(tree.roles, words, strict=True)
     ] + [False]
-    polar = [leaf.polarity != "neutral" for leaf in leaves] + [False]
+    polar = [tree.grammar.polarity(label) != "neutral" for label in tree.word_labels] + [False]
     at = span.end
     while polar[at] or (words[at : at + 1] in (["and"], [","]) and polar[at + 1]):
         at += 1

@@ -1,8 +1,9 @@
-"""A semantic tree, as plain and immutable nodes."""
+"""A semantic tree: as plain and immutable nodes, and as the arrays from which they are made."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
 from semtree.core.grammar.definition import Grammar, Polarity
 from semtree.core.grammar.files import vocabulary
@@ -31,8 +32,24 @@ class Branching(Stored):
         return [node for node in self.walk() if not node.children]
 
 
+class _DeferredChildren:
+    """A node from `FlatTree.node` lacks its children, and builds them when they are first read."""
+
+    __slots__ = ("_origin",)
+    _origin: tuple["FlatTree", int]
+
+    if not TYPE_CHECKING:  # or else any misspelt attribute would pass
+
+        def __getattr__(self, name: str) -> tuple["Node", ...]:
+            if name != "children":
+                return object.__getattribute__(self, name)
+            tree, at = self._origin
+            object.__setattr__(self, name, children := tree.child_nodes(at))
+            return children
+
+
 @dataclass(frozen=True, slots=True)
-class Node(Branching):
+class Node(Branching, _DeferredChildren):
     """A phrase of a semantic tree. `text` is `original[start:end]`."""
 
     label: str
@@ -67,3 +84,83 @@ class Node(Branching):
         """Return the nodes that another tree of the same sentence lacks, or labels otherwise."""
         theirs = {(node.start, node.end, node.label, node.role) for node in other.walk()}
         return [n for n in self.walk() if (n.start, n.end, n.label, n.role) not in theirs]
+
+
+@dataclass(frozen=True, eq=False)
+class FlatTree:
+    """A tree without an object for each node. Models give these, and opinions are read from them.
+
+    A node is a position in `spans`, `labels`, `rules` and `probabilities`. Children come before
+    their parent, and the left one's subtree before the right one's.
+    """
+
+    grammar: Grammar
+    text: str  # from the first word to the last
+    # For each word:
+    starts: Sequence[int]
+    ends: Sequence[int]
+    roles: Sequence[str | None]
+    entries: Sequence[str | None]
+    # For each node:
+    spans: Sequence[Span]
+    labels: Sequence[str]
+    rules: Sequence[str]
+    probabilities: Sequence[float]
+
+    @classmethod
+    def of(cls, root: Node) -> Self:
+        """Flatten a tree in which every phrase has two children."""
+        words: list[tuple[int, int, str | None, str | None]] = []
+        nodes: list[tuple[Span, str, str, float]] = []
+
+        def add(node: Node) -> None:
+            first = len(words)
+            for child in node.children:
+                add(child)
+            if not node.children:
+                words.append((node.start, node.end, node.role, node.entry))
+            nodes.append(((first, len(words)), node.label, node.rule, node.probability))
+
+        add(root)
+        return cls(root.grammar, root.text, *zip(*words, strict=True), *zip(*nodes, strict=True))
+
+    @cached_property
+    def word_labels(self) -> list[str]:
+        return [x for (i, j), x in zip(self.spans, self.labels, strict=True) if j - i == 1]
+
+    def children(self, at: int) -> tuple[int, int]:
+        """Return the positions of a phrase's left and right child."""
+        start, end = self.spans[at - 1]
+        return at - 2 * (end - start), at - 1
+
+    def characters(self, start: int, end: int) -> tuple[int, int, str]:
+        """Return the offsets and the text of words `start` to `end` - 1."""
+        first, last, offset = self.starts[start], self.ends[end - 1], self.starts[0]
+        return first, last, self.text[first - offset : last - offset]
+
+    def node(self, at: int = -1) -> Node:
+        """Return a node, by default the root. Those below it are built if they are asked for."""
+        node = self._node(at, ())
+        if node.role is None:
+            object.__delattr__(node, "children")
+            object.__setattr__(node, "_origin", (self, at % len(self.spans)))
+        return node
+
+    def child_nodes(self, at: int) -> tuple[Node, ...]:
+        """Build all the nodes below one, and return its children."""
+        start, end = self.spans[at]
+        built: list[Node] = []
+        for below in range(at - 2 * (end - start - 1), at):
+            i, j = self.spans[below]
+            if j - i == 1:
+                built.append(self._node(below, ()))
+            else:
+                built[-2:] = [self._node(below, (built[-2], built[-1]))]
+        return tuple(built)
+
+    def _node(self, at: int, children: tuple[Node, ...]) -> Node:
+        i, j = self.spans[at]
+        role, entry = (self.roles[i], self.entries[i]) if j - i == 1 else (None, None)
+        start, end, text = self.characters(i, j)
+        label, rule, probability = self.labels[at], self.rules[at], self.probabilities[at]
+        return Node(label, rule, start, end, text, probability, children, role, entry, self.grammar)

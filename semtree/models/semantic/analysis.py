@@ -20,7 +20,7 @@ from semtree.core.results.whatif import Edit, PinLabel, SwitchOff
 from semtree.lexicon import Lexicon
 from semtree.models.classifier import Entries
 from semtree.models.semantic.accounting import document_account, sentence_account
-from semtree.models.semantic.decoding import SentenceInText, decode, nodes_of
+from semtree.models.semantic.decoding import SentenceInText, decode, decode_ranked
 from semtree.models.semantic.edits import with_changes
 from semtree.models.semantic.prediction import Encoded, Prediction, checked_lexicon, predict
 from semtree.models.semantic.smallest_flip import fewest_edits, smallest_flip
@@ -90,7 +90,7 @@ class Analysis:
             wanted = self._class(label)
             if trees.class_scores[0, wanted] == IMPOSSIBLE:
                 return None
-            return decode(trees, wanted, [passage])[0]
+            return decode(trees, wanted, [passage])[0].node()
 
     def top_trees(self, k: int = 5, sentence: int = 0) -> list[RankedTree]:
         """Return the k likeliest trees of any label, or all if there are fewer."""
@@ -103,7 +103,7 @@ class Analysis:
             every_class = torch.arange(len(CLASSES), device=totals.device)
             root = logsumexp(trees.rooted_in(every_class) + shift[:, None], 0)
             scores, derivations = zip(*trees.top_k(k, root), strict=True)
-            found = nodes_of(trees, derivations, passage)
+            found = [tree.node() for tree in decode_ranked(trees, derivations, passage)]
         return list(map(RankedTree, found, np.exp(scores).tolist()))
 
     def span_marginals(self, sentence: int = 0, labels: Sequence[str] = LABELS) -> SpanMarginals:
@@ -149,9 +149,7 @@ class Analysis:
         heaviest = sorted(opposing, key=lambda at: -sentences[at].weight)[:_MOST_FLIPPED]
 
         def flips(edits: Sequence[Edit]) -> bool:
-            given = self._network, [self._document], self._batches, self.lexicon
-            found = predict(*given, self.edited(*edits).edits, with_trees=False)
-            return found[0].verdict.label == target
+            return self.edited(*edits)._predict(with_trees=False).verdict.label == target
 
         candidates = (self.smallest_flip(target, at) for at in heaviest)
         return fewest_edits(filter(None, candidates), flips)
@@ -186,8 +184,11 @@ class Analysis:
 
     @cached_property
     def _prediction(self) -> Prediction:
-        given = (self._network, [self._document], self._batches, self.lexicon, self.edits)
-        return predict(*given, with_trees=True)[0]
+        return self._predict(with_trees=True)
+
+    def _predict(self, *, with_trees: bool) -> Prediction:
+        given = self._network, [self._document], self.lexicon, self.edits
+        return predict(*given, encoded=self._batches, with_trees=with_trees)[0]
 
     def _sentence(self, at: int) -> tuple[SentenceInText, Verdict, TreeDistribution]:
         count = len(self._document.sentences)

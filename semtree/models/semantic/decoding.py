@@ -1,4 +1,4 @@
-"""Read the best trees off a chart as nodes over the original text."""
+"""Read the best trees off a chart as trees over the original text."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,8 +12,8 @@ from semtree.chart.logspace import allow
 from semtree.core.grammar.definition import Grammar
 from semtree.core.matches import Match
 from semtree.core.parse import Span
-from semtree.core.results.explanation import Node
 from semtree.core.results.opinions import Opinion
+from semtree.core.results.tree import FlatTree
 from semtree.core.results.whatif import Edit, SwitchOff
 from semtree.models.semantic.edits import Change, Pin
 from semtree.text import Word
@@ -27,8 +27,8 @@ class SentenceInText:
     words: Sequence[Word]
     changes: list[Change] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    tree: Node | None = None
-    rival: Node | None = None
+    tree: FlatTree | None = None
+    rival: FlatTree | None = None
     opinions: tuple[Opinion, ...] | None = None  # if the model has a head for targets
 
     @property
@@ -56,20 +56,20 @@ class SentenceInText:
 
 def decode(
     trees: TreeDistribution, classes: Tensor, passages: Sequence[SentenceInText]
-) -> list[Node]:
+) -> list[FlatTree]:
     """Return the best tree of each sentence's class."""
     best = [tree for tree in trees.best_trees(trees.rooted_in(classes)) if tree]
     marginals = _marginals(trees, list(map(_root, best)))
     grammar = trees.potentials.grammar
-    return [_nodes(grammar, *found) for found in zip(best, marginals, passages, strict=True)]
+    return [_placed(grammar, *found) for found in zip(best, marginals, passages, strict=True)]
 
 
-def nodes_of(
+def decode_ranked(
     trees: TreeDistribution, found: Sequence[Derivation], passage: SentenceInText
-) -> list[Node]:
+) -> list[FlatTree]:
     """Return several trees of a batch of one sentence."""
     marginals = {root: _marginals(trees, [root])[0] for root in set(map(_root, found))}
-    return [_nodes(trees.potentials.grammar, t, marginals[_root(t)], passage) for t in found]
+    return [_placed(trees.potentials.grammar, t, marginals[_root(t)], passage) for t in found]
 
 
 def _root(tree: Derivation) -> str:
@@ -79,31 +79,27 @@ def _root(tree: Derivation) -> str:
 def _marginals(trees: TreeDistribution, roots: Sequence[str]) -> NDArray:
     symbols = trees.potentials.grammar.symbols
     given = torch.tensor([[label == root for label in symbols] for root in roots])
-    return trees.node_marginals(allow(given).to(trees.potentials.node.device)).cpu().numpy()
+    marginals = trees.node_marginals(allow(given).to(trees.potentials.node.device))
+    return marginals.clamp_(max=1.0).cpu().numpy()
 
 
-def _nodes(grammar: Grammar, tree: Derivation, marginals: NDArray, passage: SentenceInText) -> Node:
-    matches = (change for change in passage.changes if isinstance(change, Match))
-    entries = {at: passage.slice(i, j) for i, j, _ in matches for at in range(i, j)}
-    text, words = passage.text, passage.words
-    # Children come before their parent in this order, and are the last two nodes built.
-    order = sorted([(j, -i, label) for (i, j), label in tree.labels.items()])
-    built: list[Node] = []
-    for j, minus_i, label in order:
-        i = -minus_i
-        probability = min(1.0, marginals.item(i, j - 1, grammar.index[label]))
-        start, end = words[i].start, words[j - 1].end
-        children: tuple[Node, ...] = ()
-        role: str | None
+def _placed(
+    grammar: Grammar, tree: Derivation, marginals: NDArray, passage: SentenceInText
+) -> FlatTree:
+    """Put a derivation in its text, with the rule and the probability of each node."""
+    entries: list[str | None] = [None] * len(passage.words)
+    for i, j, _ in (change for change in passage.changes if isinstance(change, Match)):
+        entries[i:j] = [passage.slice(i, j)] * (j - i)
+    spans, labels = list(tree.labels), list(tree.labels.values())
+    rules, probabilities = [], []
+    for at, ((i, j), label) in enumerate(tree.labels.items()):
         if j - i == 1:
-            role, entry = tree.roles[i], entries.get(i)
-            rule = grammar.kind_of(role, label)
+            rules.append(grammar.kind_of(tree.roles[i], label))
         else:
-            right, left = built.pop(), built.pop()
-            children, role, entry = (left, right), None, None
-            rule = grammar.kind_of(left.label, right.label, label)
-        own = text[start:end]
-        built.append(
-            Node(label, rule, start, end, own, probability, children, role, entry, grammar)
-        )
-    return built[0]
+            rules.append(grammar.kind_of(tree.labels[i, spans[at - 1][0]], labels[at - 1], label))
+        probabilities.append(marginals.item(i, j - 1, grammar.index[label]))
+    _, starts, ends = zip(*passage.words, strict=True)
+    text = passage.slice(0, len(starts))
+    return FlatTree(
+        grammar, text, starts, ends, tree.roles, entries, spans, labels, rules, probabilities
+    )

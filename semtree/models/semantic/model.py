@@ -93,11 +93,9 @@ class Model(Classifier[Explanation, Verdict]):
     def _explanations(
         self, documents: Sequence[Document], lexicon: Lexicon
     ) -> Iterator[Explanation]:
-        batches = encode(self._network, documents)
-        found = predict(self._network, documents, batches, lexicon, with_trees=True)
+        found = predict(self._network, documents, lexicon, with_trees=True)
         return (prediction.explanation(self.name) for prediction in found)
 
     def _verdicts(self, documents: Sequence[Document], lexicon: Lexicon) -> Iterator[Verdict]:
-        batches = encode(self._network, documents)
-        found = predict(self._network, documents, batches, lexicon, with_trees=False)
+        found = predict(self._network, documents, lexicon, with_trees=False)
         return (prediction.verdict for prediction in found)

@@ -1,9 +1,9 @@
 """From sentences to verdicts and trees, in two steps: encode once, then predict under any edits."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import torch
 from torch import Tensor
@@ -29,6 +29,9 @@ from semtree.text import Document
 from semtree.text.language import warnings_for
 from semtree.util.errors import SemtreeError
 
+B = TypeVar("B")
+R = TypeVar("R")
+
 _CLOSE = 0.3  # the probability from which the runner-up's tree is shown as a rival
 
 
@@ -49,7 +52,12 @@ class Prediction(NamedTuple):
         warnings = [*warnings_for(document), *(w for own, _, _ in found for w in own.warnings)]
         sentences = tuple(
             SentenceExplanation(
-                own.label, own.probabilities, weight, passage.tree, passage.rival, passage.opinions
+                own.label,
+                own.probabilities,
+                weight,
+                passage.tree.node(),
+                passage.rival.node() if passage.rival else None,
+                passage.opinions,
             )
             for passage, own, weight in found
             if passage.tree
@@ -72,22 +80,29 @@ def encode(network: Network, documents: Sequence[Document]) -> Iterator[Encoded]
     sentences = [[word.form for word in words] for d in documents for words in d.sentences]
 
     def encoded(rows: list[int]) -> Encoded:
-        with inference(network):
-            return Encoded(rows, network([sentences[row] for row in rows]))
+        return Encoded(rows, network([sentences[row] for row in rows]))
 
-    batches = by_length(list(map(len, sentences)))
-    return map_batches(encoded, batches) if network.binary.is_cpu else map(encoded, batches)
+    return _each_batch(network, encoded, by_length(list(map(len, sentences))))
+
+
+def _each_batch(network: Network, work: Callable[[B], R], batches: Sequence[B]) -> Iterator[R]:
+    def inferred(batch: B) -> R:
+        with inference(network):
+            return work(batch)
+
+    return map_batches(inferred, batches) if network.binary.is_cpu else map(inferred, batches)
 
 
 def predict(
     network: Network,
     documents: Sequence[Document],
-    batches: Iterable[Encoded],
     lexicon: Lexicon,
     edits: Sequence[Edit] = (),
     *,
+    encoded: Sequence[Encoded] = (),
     with_trees: bool,
 ) -> list[Prediction]:
+    """The network reads the documents, unless they are `encoded` already."""
     passages = [SentenceInText(d.text, words) for d in documents for words in d.sentences]
     if not passages:
         return []
@@ -95,17 +110,25 @@ def predict(
         if lexicon:
             passage.changes += lexicon.matcher.find(passage.forms)
         passage.changes += passage.placed(edits, network.grammar)
-    pooling = network.pooling
+    pooling, known = network.pooling, {tuple(rows): reading for rows, reading in encoded}
+
+    def parsed(rows: list[int]) -> tuple[Tensor, Tensor]:
+        """Return the log probabilities and the summaries of a batch, and add its trees."""
+        batch = [passages[row] for row in rows]
+        reading = known.get(tuple(rows)) or network([passage.forms for passage in batch])
+        trees = _edited(reading.potentials, batch, with_trees=with_trees)
+        verdicts = pooling.sentences(trees.class_scores)
+        if with_trees:
+            _add_trees(trees, verdicts, batch)
+            _add_opinions(reading, batch, network.settings.least_target_odds)
+        return verdicts, reading.summaries
+
+    batches = by_length([len(passage.words) for passage in passages])
     with inference(network):
         own = pooling.by_summary.new_empty(len(passages), len(CLASSES))
         summaries = own.new_empty(len(passages), pooling.summary_size)
-        for rows, reading in batches:
-            batch = [passages[row] for row in rows]
-            trees = _edited(reading.potentials, batch, with_trees=with_trees)
-            own[rows], summaries[rows] = pooling.sentences(trees.class_scores), reading.summaries
-            if with_trees:
-                _add_trees(trees, own[rows], batch)
-                _add_opinions(reading, batch, network.settings.least_target_odds)
+        for rows, found in zip(batches, _each_batch(network, parsed, batches), strict=True):
+            own[rows], summaries[rows] = found
         sizes = torch.tensor([len(d.sentences) for d in documents], device=own.device)
         pooled, weights = pooling(own, summaries, sizes)
     results = zip(passages, _verdicts(own), weights.tolist(), strict=True)

@@ -7,6 +7,7 @@ Numba's kernels and Python's own work.
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 import torch
@@ -28,7 +29,7 @@ def map_batches(work: Callable[[B], R], batches: Sequence[B]) -> Iterator[R]:
     pool = ThreadPoolExecutor(workers, initializer=_use_threads, initargs=(threads // workers,))
     try:
         for batch in batches:
-            pending.append(pool.submit(work, batch))
+            pending.append(pool.submit(copy_context().run, work, batch))
             if len(pending) > workers:
                 yield pending.popleft().result()
         while pending:
