@@ -19,8 +19,9 @@ E = TypeVar("E", bound=Verdict)
 V = TypeVar("V", bound=Verdict)
 T = TypeVar("T")
 
-_GROUP = 2_000  # sentences that are sorted into batches together
-_SHOWN_GROUP = 250  # the same, where a bar should move often
+_GROUP = 300_000  # characters of the inputs whose sentences are sorted into batches together
+_SHOWN_GROUP = 25_000  # the same, where a bar should move often
+_LEAST_SIZE = 100  # characters that any input counts as
 
 
 class Classifier(ABC, Generic[E, V]):
@@ -115,15 +116,24 @@ def _each(
 ) -> Iterator[T | None]:
     _check_arguments(inputs, errors)
 
-    def of_group(group: Sequence[Document | None]) -> Iterator[T | None]:
+    def document_of(position: int, given: Input) -> Document | None:
+        try:
+            return segment(given)
+        except SemtreeError as error:
+            if errors == "raise":
+                raise SemtreeError(f"inputs[{position}]: {error}") from error
+            return None
+
+    @collection_paused()
+    def of_group(group: Sequence[tuple[int, Input] | None]) -> Iterator[T | None]:
         """A repeated text is scored once, and its places share the result."""
+        documents = (item and document_of(*item) for item in group)
         places: dict[Document, int] = {}
-        order = [places.setdefault(d, len(places)) if d else None for d in group]
-        with collection_paused():
-            found = list(run(list(places), lexicon))
+        order = [places.setdefault(d, len(places)) if d else None for d in documents]
+        found = list(run(list(places), lexicon))
         return (None if at is None else found[at] for at in order)
 
-    groups = _groups(inputs, errors, _SHOWN_GROUP if progress else _GROUP)
+    groups = _groups(inputs, _SHOWN_GROUP if progress else _GROUP)
     results = chain.from_iterable(map(of_group, groups))
     total = len(inputs) if isinstance(inputs, Sized) else None
     return iter(tqdm(results, total=total, unit=" texts", smoothing=0)) if progress else results
@@ -138,18 +148,14 @@ def _check_arguments(inputs: object, errors: Errors) -> None:
         raise SemtreeError("expected a list of inputs, not a table; pass its column of texts")
 
 
-def _groups(inputs: Iterable[Input], errors: Errors, most: int) -> Iterator[list[Document | None]]:
+def _groups(inputs: Iterable[Input], most: int) -> Iterator[list[tuple[int, Input] | None]]:
+    """Yield the inputs with their positions, and None for a missing value."""
     missing = inputs.isna() if hasattr(inputs, "isna") else repeat(False)  # as pandas tells
-    group: list[Document | None] = []
+    group: list[tuple[int, Input] | None] = []
     size = 0
     for position, (given, is_missing) in enumerate(zip(inputs, missing, strict=False)):
-        try:
-            group.append(document := None if is_missing else segment(given))
-            size += len(document.sentences) if document else 0
-        except SemtreeError as error:
-            if errors == "raise":
-                raise SemtreeError(f"inputs[{position}]: {error}") from error
-            group.append(None)
+        group.append(None if is_missing else (position, given))
+        size += max(_LEAST_SIZE, len(given) if isinstance(given, str) else 0)
         if size >= most:
             yield group
             group, size = [], 0

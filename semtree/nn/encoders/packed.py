@@ -20,6 +20,8 @@ from semtree.nn.runtime.int16 import Int16Map
 
 LinearMap = Callable[[Tensor], Tensor]
 
+_TOKENS_AT_ONCE = 510  # in the widest maps, whose values then stay in the processor's cache
+
 
 def _integer_map(weight: Tensor, bias: Tensor | None = None, *, fine: bool = False) -> LinearMap:
     """Without VNNI, 8 bits are hardly quicker than 16, and one of them is lost to overflow."""
@@ -91,6 +93,9 @@ class _Layer:
             found = scaled_dot_product_attention(query, key, value)
             attended.append(found.transpose(1, 2).reshape(len(part), -1))
         states = self.norms[0](self.attention_output(torch.cat(attended)).add_(states))
+        return torch.cat([self._feed_forward(part) for part in states.split(_TOKENS_AT_ONCE)])
+
+    def _feed_forward(self, states: Tensor) -> Tensor:
         return self.norms[1](self.output(gelu(self.intermediate(states))).add_(states))
 
 

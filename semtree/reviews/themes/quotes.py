@@ -1,6 +1,7 @@
 """Cut quotes from reviews, so that each means by itself what it meant in its place."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -55,7 +56,7 @@ def quote_of(scored: ScoredTexts, position: int) -> Quote:
 
 def _context(text: str, opinion: PlacedOpinion, first: int, last: int) -> tuple[int, int]:
     """Return the stretch of `text[first:last]` that an opinion needs to keep its sense."""
-    places = ((words[0].start, words[-1].end) for words in segment(text).sentences)
+    places = _sentence_places(text)
     sentences = [(max(i, first), min(j, last)) for i, j in places if i < last and first < j]
     own = [(i, j) for i, j in sentences if i < opinion.end and opinion.start < j]
     start, end = (own[0][0], own[-1][1]) if own else (opinion.start, opinion.end)
@@ -64,6 +65,11 @@ def _context(text: str, opinion: PlacedOpinion, first: int, last: int) -> tuple[
             start = i if (k, m) == own[0] else start
             end = m if (i, j) == own[-1] and m - k <= _SHORT_ANSWER else end
     return start, end
+
+
+@lru_cache(maxsize=256)  # a review is quoted for each of its opinions
+def _sentence_places(text: str) -> tuple[tuple[int, int], ...]:
+    return tuple((words[0].start, words[-1].end) for words in segment(text).sentences)
 
 
 def opening_of(scored: ScoredTexts, row: int) -> Quote:
