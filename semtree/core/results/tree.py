@@ -108,8 +108,11 @@ class FlatTree:
     probabilities: Sequence[float]
 
     @classmethod
-    def of(cls, root: Node) -> Self:
-        """Flatten a tree in which every phrase has two children."""
+    def of(cls, root: Node) -> "FlatTree":
+        """Flatten a tree in which every phrase has two children, unless it came from a flat one."""
+        origin, at = getattr(root, "_origin", (None, 0))
+        if origin and at == len(origin.spans) - 1:
+            return origin
         words: list[tuple[int, int, str | None, str | None]] = []
         nodes: list[tuple[Span, str, str, float]] = []
 

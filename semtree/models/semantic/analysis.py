@@ -149,7 +149,9 @@ class Analysis:
         heaviest = sorted(opposing, key=lambda at: -sentences[at].weight)[:_MOST_FLIPPED]
 
         def flips(edits: Sequence[Edit]) -> bool:
-            return self.edited(*edits)._predict(with_trees=False).verdict.label == target
+            return (
+                self._predict(self.edited(*edits).edits, with_trees=False).verdict.label == target
+            )
 
         candidates = (self.smallest_flip(target, at) for at in heaviest)
         return fewest_edits(filter(None, candidates), flips)
@@ -184,10 +186,10 @@ class Analysis:
 
     @cached_property
     def _prediction(self) -> Prediction:
-        return self._predict(with_trees=True)
+        return self._predict(self.edits, with_trees=True)
 
-    def _predict(self, *, with_trees: bool) -> Prediction:
-        given = self._network, [self._document], self.lexicon, self.edits
+    def _predict(self, edits: Sequence[Edit], *, with_trees: bool) -> Prediction:
+        given = self._network, [self._document], self.lexicon, edits
         return predict(*given, encoded=self._batches, with_trees=with_trees)[0]
 
     def _sentence(self, at: int) -> tuple[SentenceInText, Verdict, TreeDistribution]:
