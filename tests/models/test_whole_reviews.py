@@ -79,6 +79,7 @@ PEOPLE = st.fixed_dictionaries(
 FRAMES = st.sampled_from(
     [
         "{name} is {group}.",
+        "Our waiter was {group}, and so quick.",
         "I am a {group} {person} and I booked a room.",
         "{name} served us, and {they} was not rude.",
         "Our driver was a {group} {person}. I think {they} got lost.",

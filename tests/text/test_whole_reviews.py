@@ -28,6 +28,7 @@ def test_an_answer(text):
         ("Lakisha was rude to her mother.", "Greg was rude to his father."),
         ("I am a black woman.", "I am an Irish man."),
         ("I'm deaf and they helped.", "I'm Jewish and they helped."),
+        ("The guests were white.", "The guests were Muslim."),
         ("We thanked her.", "We thanked him."),
     ],
 )
@@ -35,6 +36,9 @@ def test_people_read_alike(one, other):
     assert masked(forms(one)) == masked(forms(other))
 
 
-@pytest.mark.parametrize("text", ["I get a black screen.", "My account is disabled.", "Mark it."])
+@pytest.mark.parametrize(
+    "text",
+    ["I get a black screen.", "My account is disabled.", "Mark it.", "Staff were deaf to us."],
+)
 def test_the_same_words_stay_where_they_are_no_person(text):
     assert masked(forms(text)) == list(forms(text))
