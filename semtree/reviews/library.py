@@ -10,7 +10,6 @@ from typing import IO, TYPE_CHECKING, Any, Self
 import numpy as np
 
 from semtree import store
-from semtree.lexicon import Lexicon
 from semtree.reviews.formats import FORMATS, json_object, page, workbook
 from semtree.reviews.report.building import build
 from semtree.reviews.report.counting import ScoredFile
@@ -166,6 +165,7 @@ def report(
     `column` may name several open questions, and `compare` names two periods or two groups.
     """
     from semtree.models.semantic.model import Model
+    from semtree.models.semantic.prediction import checked_lexicon
 
     saved = Themes.read(themes) if isinstance(themes, str | Path) else themes
     named = [column] if column and isinstance(column, str) else column or ()
@@ -175,8 +175,7 @@ def report(
     choices = table.choose(columns[0], date, date_order, period, rating, groupings, compare)
     loaded = Model.load(model) if isinstance(model, str | Path) else model
     check_gives_opinions(loaded)
-    entries = lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon, loaded.grammar)
-    scorer = Scorer.for_report(loaded, entries)
+    scorer = Scorer.for_report(loaded, checked_lexicon(lexicon, loaded.grammar, loaded.name))
     results = scorer.results(table.stacked(columns))
     return Report.of_results(table, columns, results, scorer, choices, saved)
 

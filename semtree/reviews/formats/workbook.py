@@ -8,10 +8,14 @@ from semtree.reviews.formats.json_object import breakdowns, rounded
 from semtree.reviews.report.counting import SIDES
 from semtree.reviews.report.statistics import Estimate
 from semtree.reviews.report.value import ReportValue
-from semtree.reviews.scoring.output import RESULT_COLUMNS, header_with
+from semtree.reviews.scoring.output import RESULT_COLUMNS, header_with, opinion_cells
 from semtree.tables.table import Row
 from semtree.tables.writing import with_numbers
 
+_OPINION_COLUMNS = (
+    *("theme", "row", "label", "opinion", "target", "sentence", "start", "end"),
+    *("issue", "kind", "strength"),
+)
 _ENDS = ("", "_low", "_high")
 
 
@@ -72,15 +76,12 @@ def opinion_rows(report: ReportValue) -> Iterator[Row]:
         issue_of = {at: issue.name for issue in theme.issues for at in issue.opinions.tolist()}
         for at in theme.all_opinions.tolist():
             places[at].append((None if theme is report.unplaced else theme.name, issue_of.get(at)))
-    yield [
-        *("theme", "row", "label", "opinion", "target", "sentence", "start", "end"),
-        *("issue", "kind", "strength"),
-    ]
-    for at, (text, o) in enumerate(scored.read(range(len(scored.opinions)))):
-        number = report.row_number(scored.opinions["row"][at])
-        words = o.words(text), o.target(text), o.sentence(text)
-        for name, issue in places.pop(at, [(None, None)]):
-            yield [name, number, o.label, *words, o.start, o.end, issue, o.kind, o.strength]
+    yield list(_OPINION_COLUMNS)
+    for at, (text, opinion) in enumerate(scored.read(range(len(scored.opinions)))):
+        cells = opinion_cells(report.row_number(scored.opinions["row"][at]), text, opinion)
+        for theme_name, issue_name in places.pop(at, [(None, None)]):
+            cells |= {"theme": theme_name, "issue": issue_name}
+            yield [cells[name] for name in _OPINION_COLUMNS]
 
 
 def _file_rows(report: ReportValue) -> Iterator[Row]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import IO, Any
 
-from semtree.reviews.scoring.results import Result
+from semtree.reviews.scoring.results import PlacedOpinion, Result
 from semtree.tables import writing
 from semtree.tables.table import Additions, Row, Table, as_text
 from semtree.util.files import format_by_suffix
@@ -70,6 +70,16 @@ def write_results(
     _write(file, format, table, added, additions, raw=raw, mark=mark)
 
 
+def opinion_cells(row_number: int, text: str, opinion: PlacedOpinion) -> dict[str, Any]:
+    """Return what any table of opinions may say of one, by the names of `OPINION_COLUMNS`."""
+    return opinion._asdict() | {
+        "row": row_number,
+        "opinion": opinion.words(text),
+        "target": opinion.target(text),
+        "sentence": opinion.sentence(text),
+    }
+
+
 def write_opinions(
     file: IO[bytes],
     format: str,
@@ -83,10 +93,9 @@ def write_opinions(
     """Write a row once for each of its opinions, followed by that opinion."""
 
     def cells(number: int, text: str, result: Result) -> Iterator[Row]:
-        for o in result.opinions:
-            target = o.target(text), o.target_start, o.target_end
-            opinion = o.words(text), o.label, o.start, o.end
-            yield [number, *opinion, *target, o.sentence(text), o.kind, o.strength]
+        for opinion in result.opinions:
+            named = opinion_cells(number, text, opinion)
+            yield [named[name] for name in OPINION_COLUMNS]
 
     additions = (
         (row, list(cells(number, as_text(row[column]), result)))
