@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 
 from pydantic import (
     Field,
@@ -11,7 +11,6 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
-    model_validator,
 )
 
 from semtree.core.settings import (
@@ -84,12 +83,6 @@ class Schedule(Settings):
     restart: Share = 0.0  # of the peak, to which the rate rises again for the last epoch
     checks: PositiveInt = 1  # of the development accuracy, in each epoch
 
-    @model_validator(mode="after")
-    def _restart_follows_an_epoch(self) -> Self:
-        if self.restart and self.epochs == 1:
-            raise ValueError("restart needs two or more epochs")
-        return self
-
 
 class ParserRecipe(Schedule):
     kind: Literal["parser"]
@@ -117,7 +110,6 @@ class Recipe(Schedule):
     expression_margin: float = 0.0  # by which marked expressions and events learn to win
     opinion_word_cost: float = 0.0  # is taken off their rules' scores after training
     expression_bonus: float = 0.0  # is added then to the rules that make expressions and events
-    aside_bonus: float = 0.0  # and to those that set polar words aside
     neutral_share: Share = 0.15  # of texts, assumed in calibration: real text has more than corpora
     operator_pins: bool = True  # the guidance loss wants operators to act where labels show it
     losses: Losses = Losses()

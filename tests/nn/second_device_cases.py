@@ -45,7 +45,7 @@ def test_a_tensor_left_behind_is_noticed():
 
 def shrunk(recipe, folder):
     """The same kinds of layer and loss, on a tiny base and a few examples."""
-    content = recipe.model_dump() | {"epochs": 1, "checks": 1, "restart": 0}
+    content = recipe.model_dump() | {"epochs": 1, "checks": 1}
     if isinstance(recipe, Recipe):
         content |= {"start_from": None, "final_sources": {}}
         if recipe.lexicon == "guided":

@@ -214,12 +214,11 @@ def test_a_cost_falls_on_opinion_words_alone():
 def test_a_bonus_goes_to_an_expression_once_whatever_its_length():
     network = Network(NetworkSettings(encoder=SMALL), FEEDBACK)
     before = network.binary.tolist()
-    semantic.bias_rules(network, toy_recipe(expression_bonus=1.0, aside_bonus=-1.0))
+    semantic.bias_rules(network, toy_recipe(expression_bonus=1.0))
     pairs = zip(FEEDBACK.binary, before, network.binary.tolist(), strict=True)
     raised = {str(rule) for rule, old, new in pairs if new > old}
     assert {"U U -> N", "G G -> P", "W A -> N"} <= raised
-    assert network.binary[list(map(str, FEEDBACK.binary)).index("H P -> O")] < 0
-    assert raised.isdisjoint({"U U -> U", "D P -> N", "P O -> P"})
+    assert raised.isdisjoint({"U U -> U", "D P -> N", "P O -> P", "H P -> O"})
 
 
 @pytest.mark.slow
@@ -279,7 +278,7 @@ def test_the_last_epoch_has_its_own_sources_and_rises_to_its_own_rate():
     recipe = toy_recipe(epochs=3, restart=0.5, sources={"sst": 1}, final_sources={"written": 2})
     epochs = plan({"sst": [(first,)], "written": [(last,)]}, recipe)
     assert epochs == [[[first]], [[first]], [[last, last]]]
-    factors = rate_factors(recipe, [20, 20, 20])
+    factors = rate_factors(recipe, 60, 40)
     assert (max(factors[:40]), max(factors[40:])) == (1.0, 0.5)
     assert factors[39] < 0.05
 

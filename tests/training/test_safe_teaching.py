@@ -25,7 +25,7 @@ DENTIST = "I can't recommend this dentist enough."
 SICK = pinned("The soup is awful.", "positive", awful="P")
 
 
-def contrary_cases(folder, correction):
+def counterexamples_for(folder, correction):
     model = semtree.load(folder)
     (lesson,) = prepare_lessons(model.network, [correction]).usable
     (own,) = disagreements(lesson, model.explain(correction.text))
@@ -35,7 +35,7 @@ def contrary_cases(folder, correction):
 
 @pytest.mark.parametrize("pins", [(), [PinLabel(2, 37, "P")], [PinLabel(4, 7, "O")]])
 def test_an_overturned_negation_is_rehearsed_without_its_context(pins):
-    cases = contrary_cases(WIDE, Correction(DENTIST, pins, verdict="positive"))
+    cases = counterexamples_for(WIDE, Correction(DENTIST, pins, verdict="positive"))
     texts = {" ".join(case.forms) for case in cases}
     assert len(texts) > 5
     assert all(text.startswith("i ca n't recommend this") for text in texts)
@@ -43,7 +43,7 @@ def test_an_overturned_negation_is_rehearsed_without_its_context(pins):
 
 
 def test_a_word_that_is_pinned_as_polar_is_rehearsed_only_under_a_negator(frozen_model):
-    (case,) = {(c.forms, c.pins) for c in contrary_cases(FROZEN, SICK)}
+    (case,) = {(c.forms, c.pins) for c in counterexamples_for(FROZEN, SICK)}
     assert " ".join(case[0]) == "the soup is not awful ."
     assert [(p.start, p.end, p.labels[0]) for p in case[1]] == [
         (3, 4, "D"),

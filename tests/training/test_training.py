@@ -243,3 +243,14 @@ def test_a_run_with_a_restart_ends_between_its_two_stages(toy_corpus, tmp_path, 
     assert not torch.allclose(before, after)
     assert torch.allclose(network.binary, (before + after) / 2, atol=1e-6)
     assert len(record["dev_accuracy"]) == 1
+
+
+@pytest.mark.slow
+def test_a_run_of_one_epoch_ignores_its_restart(toy_corpus, tmp_path):
+    plain, restarted = (
+        semantic.fit_network(
+            toy_recipe(epochs=1, restart=restart), Corpora(toy_corpus), tmp_path / name, "cpu", None
+        )[0]
+        for name, restart in (("plain", 0), ("restarted", 0.5))
+    )
+    assert torch.equal(plain.binary, restarted.binary)

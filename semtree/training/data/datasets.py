@@ -82,7 +82,9 @@ def _polar_phrases(corpora: Corpora) -> Iterator[Example]:
 def _reviews(corpora: Corpora, domain: str) -> list[Example]:
     """Drop repeats, then shuffle, in the same way for every seed."""
     examples = [
-        Example(sentences_of(text), label) for text, label in corpora.reviews(domain).items()
+        Example(sentences, label)
+        for text, label in corpora.reviews(domain).items()
+        if (sentences := sentences_of(text))
     ]
     random.Random(domain).shuffle(examples)
     return examples

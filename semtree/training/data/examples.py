@@ -12,7 +12,8 @@ from semtree.core.grammar.definition import Grammar
 from semtree.core.matches import Match
 from semtree.core.parse import Span
 from semtree.models.semantic.edits import Pin, crossing
-from semtree.text import segment
+from semtree.text import Word, segment
+from semtree.util.errors import SemtreeError
 
 
 class KnownOpinion(NamedTuple):
@@ -64,8 +65,16 @@ class Sentence:
         return crossing(self.brackets, len(self.forms))
 
 
+def words_by_sentence(text: str) -> tuple[tuple[Word, ...], ...]:
+    """Split a text. One that no model can read, such as bare markup, has no sentences."""
+    try:
+        return segment(text).sentences
+    except SemtreeError:
+        return ()
+
+
 def sentences_of(text: str) -> tuple[Sentence, ...]:
-    return tuple(Sentence(tuple(word.form for word in words)) for words in segment(text).sentences)
+    return tuple(Sentence(tuple(word.form for word in words)) for words in words_by_sentence(text))
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,12 @@
 """Sources of texts that have only a verdict: labelled sentences, and rated reviews."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from semtree.core.grammar.definition import CLASSES
 from semtree.corpora.reading import AMAZON_DOMAINS, Corpora
 from semtree.training.data.examples import Example, sentences_of
-from semtree.util.errors import SemtreeError
 
 _AMAZON = tuple(f"amazon/{domain}" for domain in AMAZON_DOMAINS)
 _FILES = {
@@ -36,12 +34,11 @@ def labelled_examples(
     texts = [x for x in labels if len(x.split()) <= longest]
     if name == "balanced_tweets":
         texts = _balanced(texts, labels)
-    examples = []
-    for text in texts:
-        with suppress(SemtreeError):  # only markup
-            examples.append(
-                Example(sentences_of(text), labels[text], maybe_neutral=name == "ratings")
-            )
+    examples = [
+        Example(sentences, labels[text], maybe_neutral=name == "ratings")
+        for text in texts
+        if (sentences := sentences_of(text))
+    ]
     return list(_fragments(examples, roles)) if name in ("pros_cons", "amazon_titles") else examples
 
 

@@ -7,8 +7,15 @@ from semtree.core.grammar.definition import CLASSES, Grammar
 from semtree.core.phrases import ListedPhrases
 from semtree.corpora.marks import Characters, Mark, MarkedText
 from semtree.models.semantic.edits import Pin
-from semtree.text import Word, segment
-from semtree.training.data.examples import Example, Group, KnownOpinion, Sentence, run_pins
+from semtree.text import Word
+from semtree.training.data.examples import (
+    Example,
+    Group,
+    KnownOpinion,
+    Sentence,
+    run_pins,
+    words_by_sentence,
+)
 from semtree.training.data.mark_roles import NoTree, RoleFinder, Roles
 from semtree.util.errors import SemtreeError
 
@@ -32,9 +39,7 @@ class MarkReader:
         self._lexicon = {word: grammar.polarity(roles[word]) for word in polar}
 
     def example(self, marked: MarkedText) -> Example | None:
-        try:
-            sentences = segment(marked.text).sentences
-        except SemtreeError:  # only markup
+        if not (sentences := words_by_sentence(marked.text)):
             return None
         verdict = marked.verdict if len(sentences) == 1 else None
         return Example(

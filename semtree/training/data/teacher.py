@@ -16,7 +16,14 @@ from semtree.models.semantic.model import Model
 from semtree.store import fingerprint, locate
 from semtree.text import Word, segment
 from semtree.training import processes
-from semtree.training.data.examples import Example, Group, KnownOpinion, Sentence, run_pins
+from semtree.training.data.examples import (
+    Example,
+    Group,
+    KnownOpinion,
+    Sentence,
+    run_pins,
+    words_by_sentence,
+)
 from semtree.training.data.held_out import HeldOut
 from semtree.training.data.marked import positions_of, takes_marks
 from semtree.training.data.ordering import in_mixed_order, round_robin, stable_hash
@@ -51,7 +58,7 @@ def unlabelled_texts(corpora: Corpora, count: int, held_out: HeldOut) -> list[st
     def passages(name: str) -> Iterator[str]:
         texts = {row["text"].strip() for row in corpora.records(name, "text")}
         for text in in_mixed_order(texts):
-            sentences = segment(text).sentences if any(map(str.isalpha, text)) else ()
+            sentences = words_by_sentence(text) if any(map(str.isalpha, text)) else ()
             if not held_out.overlaps([tuple(word.form for word in s) for s in sentences]):
                 parts = (sentences[at : at + _PASSAGE] for at in range(0, len(sentences), _PASSAGE))
                 yield from (text[part[0][0].start : part[-1][-1].end] for part in parts)

@@ -7,7 +7,7 @@ from semtree.core.grammar.definition import WORD, Grammar
 
 
 def rule_offsets(
-    grammar: Grammar, *, expression: float, aside: float = 0.0, word: float = 0.0
+    grammar: Grammar, *, expression: float, word: float = 0.0
 ) -> tuple[Tensor, Tensor]:
     """Return an offset for each unary rule, and one for each binary rule.
 
@@ -22,7 +22,6 @@ def rule_offsets(
         elif own.role in grammar.parts and own.parent in polar:
             unary[at] = expression
     for at, rule in enumerate(grammar.binary):
-        is_polar, has_polar_child = rule.parent in polar, bool(polar & {rule.left, rule.right})
-        if is_polar != has_polar_child:
-            binary[at] = expression if is_polar else aside
+        if rule.parent in polar and not polar & {rule.left, rule.right}:
+            binary[at] = expression
     return unary, binary

@@ -47,12 +47,11 @@ def batched(
     return batches
 
 
-def rate_factors(schedule: Schedule, epoch_lengths: Sequence[int]) -> list[float]:
-    """Return each step's share of the peak learning rate."""
-    last = epoch_lengths[-1] if schedule.restart else 0
+def rate_factors(schedule: Schedule, total: int, restart: int) -> list[float]:
+    """Return each step's share of the peak learning rate, which rises again at step `restart`."""
     return [
         peak * rate_factor(step, steps, schedule.warm_up, schedule.cosine_cycles)
-        for peak, steps in ((1.0, sum(epoch_lengths) - last), (schedule.restart, last))
+        for peak, steps in ((1.0, restart), (schedule.restart, total - restart))
         for step in range(steps)
     ]
 

@@ -66,13 +66,14 @@ def fit(
     if run.path.exists():
         run.restore()
     progress, saved = run.progress, time.monotonic()
-    factors = rate_factors(schedule, list(map(len, epochs)))
     steps = [
         (batch, (at + 1) * schedule.checks // len(epoch) > at * schedule.checks // len(epoch))
         for epoch in epochs
         for at, batch in enumerate(epoch)
     ]
-    restart = len(steps) - len(epochs[-1]) if schedule.restart else 0
+    restarts = schedule.restart > 0 and len(epochs) > 1
+    restart = len(steps) - (len(epochs[-1]) if restarts else 0)
+    factors = rate_factors(schedule, len(steps), restart)
     bar = tqdm(
         steps[progress.step :],
         schedule.name,
@@ -85,7 +86,7 @@ def fit(
     interval = CHECKPOINT_SECONDS if small else _RARE_CHECKPOINT_SECONDS
     network.train()
     for batch, checked in bar:
-        if progress.step == restart > 0:
+        if progress.step == restart:
             run.earlier = _copy_of_weights(network)
         torch.manual_seed(schedule.seed * 1_000_003 + progress.step)
         for group in optimizer.param_groups:
@@ -98,9 +99,9 @@ def fit(
             raise SemtreeError("training diverged; lower the learning rates")
         optimizer.step()
         progress.step += 1
-        if restart and progress.step == len(steps):
+        if restarts and progress.step == len(steps):
             average_weights(network, run.earlier)
-        if checked and (not restart or progress.step == len(steps)):  # only the mean is kept
+        if checked and (not restarts or progress.step == len(steps)):  # only the mean is kept
             network.eval()
             progress.dev_accuracy.append(round(task.validate(), 2))
             if task.monitor:

@@ -104,10 +104,7 @@ def fit_network(
 def bias_rules(network: Network, recipe: Recipe) -> None:
     """Add the recipe's bonuses to the scores of the trained rules."""
     unary, binary = rule_offsets(
-        network.grammar,
-        expression=recipe.expression_bonus,
-        aside=recipe.aside_bonus,
-        word=-recipe.opinion_word_cost,
+        network.grammar, expression=recipe.expression_bonus, word=-recipe.opinion_word_cost
     )
     network.unary.add_(unary.to(network.unary))
     network.binary.add_(binary.to(network.binary))

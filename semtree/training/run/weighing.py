@@ -36,7 +36,7 @@ def rated_reviews(corpora: Corpora, count: int, held_out: HeldOut) -> list[Examp
         rows = corpora.records(file, "text")
         texts = {row["text"] for row in rows if row.get("label") == label or stars_of(row) == stars}
         for text in in_mixed_order(texts):
-            if len(text.split()) in _WORDS and any(map(str.isalpha, text)):
+            if len(text.split()) in _WORDS:
                 example = Example(sentences_of(text), CLASSES.index(label), maybe_neutral=True)
                 if len(example.sentences) > 1 and not held_out.overlaps(example.forms):
                     yield example

@@ -4,7 +4,6 @@ import hashlib
 import random
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -59,8 +58,7 @@ def distinct_rows(rows: Sequence[Labelled]) -> list[Labelled]:
     for text, label in rows:
         if label not in CLASSES:
             raise SemtreeError(f"the label {label!r} is not one of {', '.join(CLASSES)}")
-        with suppress(SemtreeError):  # an empty or over-long text
-            words = " ".join(form for sentence in sentences_of(text) for form in sentence.forms)
+        if words := " ".join(form for sentence in sentences_of(text) for form in sentence.forms):
             votes.setdefault(digest(words), Counter())[text, label] += 1
     return [votes[key].most_common(1)[0][0] for key in sorted(votes)]
 
