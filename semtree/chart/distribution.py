@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Self
 
 import torch
@@ -17,6 +17,7 @@ from semtree.chart.problem import Backend, Inside, Problem, RuleTable
 from semtree.chart.ranking import Ranking
 from semtree.core.grammar.definition import CLASSES, Grammar
 from semtree.core.parse import Span
+from semtree.util.caching import unlocked_cached_property
 
 _MAY_COMPILE = ContextVar("may_compile", default=True)
 
@@ -77,27 +78,27 @@ class TreeDistribution:
         self.backend = backend or backend_for(potentials.node.device)
         self._tables = _tables(potentials.grammar, potentials.node.device)
 
-    @cached_property
+    @unlocked_cached_property
     def inside(self) -> Tensor:
         """Log inside values [batch, first, last, label]."""
         return self._inside.spans()
 
-    @cached_property
+    @unlocked_cached_property
     def root_scores(self) -> Tensor:
         """The log total score of the trees under each root label [batch, label]."""
         return self._inside.roots + self._tables.roots
 
-    @cached_property
+    @unlocked_cached_property
     def log_partition(self) -> Tensor:
         """[batch]"""
         return logsumexp(self.root_scores)
 
-    @cached_property
+    @unlocked_cached_property
     def root_probabilities(self) -> Tensor:
         """[batch, label]"""
         return log_normalise(self.root_scores).exp()
 
-    @cached_property
+    @unlocked_cached_property
     def class_scores(self) -> Tensor:
         """The log total score of the trees of each class [batch, class]."""
         return self.by_class(self.root_scores)
@@ -130,7 +131,7 @@ class TreeDistribution:
         self.root_scores = self._tracked[1].detach()
         return self
 
-    @cached_property
+    @unlocked_cached_property
     def _tracked(self) -> tuple[Potentials, Tensor]:
         """Marginals are the gradients of these root scores for this copy of the potentials."""
         with torch.enable_grad():
@@ -171,7 +172,7 @@ class TreeDistribution:
         last = int(self.potentials.lengths[0]) - 1
         return ranking.best(last, (self._tables.roots + root).cpu().numpy())
 
-    @cached_property
+    @unlocked_cached_property
     def _inside(self) -> Inside:
         scores, best = self._unary_scores()
         parent = self._tables.unary_parent.expand_as(scores)
@@ -210,7 +211,7 @@ class SpanDistribution:
             binary=scores.new_zeros(batch, 1),
         )
 
-    @cached_property
+    @unlocked_cached_property
     def log_partition(self) -> Tensor:
         """[batch]"""
         return self.backend.inside(self._problem).roots[:, 0]

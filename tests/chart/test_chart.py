@@ -4,7 +4,10 @@ import json
 import math
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -256,3 +259,18 @@ def test_the_gpu_benchmark_agrees():
     ]
     ratios = json.loads(subprocess.check_output(command))
     assert set(ratios) == {"tensors_vs_dense_12", "tensors_vs_kernels_12"}
+
+
+def test_two_threads_run_their_inside_passes_side_by_side():
+    meeting = threading.Barrier(2, timeout=60)
+
+    def inside(problem):
+        meeting.wait()
+        return torch_backend.inside(problem)
+
+    def log_partition(seed):
+        potentials = random_potentials(SENTIMENT, [3], seed=seed)
+        return TreeDistribution(potentials, SimpleNamespace(inside=inside)).log_partition
+
+    with ThreadPoolExecutor(2) as pool:
+        assert all(found.isfinite() for found in pool.map(log_partition, (1, 2)))
