@@ -9,6 +9,7 @@ import torch
 from semtree import SemtreeError, Themes
 from semtree.core.passages import Passage
 from semtree.nn.theme_encoder import ADAPTER, NAMES, ThemeEncoder
+from semtree.reviews.formats import workbook
 from semtree.reviews.scoring.embedding import heading_vectors
 from semtree.reviews.themes.theme_names import theme_name
 from semtree.training.themes.examples import Domain, ThemedOpinion
@@ -119,6 +120,8 @@ def test_neither_a_rival_nor_the_product_is_a_theme():
     about = ["It is {+better than Quib}.", "I think [Quib] is {-awful}.", "I {+love} [Zorp]."]
     report = report_of([*REVIEWS, *about * 4])
     assert [(rival.name, rival.reviews) for rival in report.rivals] == [("Quib", 8)]
+    _, row = workbook.to_sheets([report])["rivals"]
+    assert (row[0], row[4]) == ("Quib", 8)
     assert not [theme for theme in report.themes if theme.name in ("Quib", "Zorp")]
 
 

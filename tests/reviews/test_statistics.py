@@ -229,6 +229,15 @@ def test_a_word_that_disagrees_with_the_ratings_is_suggested_with_its_effect():
     assert unchanged.suggestions == []
 
 
+def test_boilerplate_gives_no_suggestion():
+    reviews = [f"{{-Free}} sample | A {{+great}} day {n}." for n in range(12)]
+    reviews += ["{-Awful}."] * 30 + ["{+Great}."] * 30
+    report = report_of(reviews, stars=[5] * 12 + [1] * 30 + [4, 5] * 15)
+    tried = []
+    report.with_suggestions(lambda texts, lexicon: tried.append(lexicon))
+    assert (len(report.scored.opinions), tried) == (72, [])
+
+
 def test_search():
     scored = report_of(["{+Good}, {-bad}.", "", "{+GOOD}."]).scored
     found = [search.search(scored, kind) for kind in (search.MIXED, search.NOT_COUNTED)]

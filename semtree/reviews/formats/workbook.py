@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from semtree.reviews.formats.json_object import breakdowns, rounded
-from semtree.reviews.report.counting import SIDES
+from semtree.reviews.report.counting import SIDES, Theme
 from semtree.reviews.report.statistics import Estimate
 from semtree.reviews.report.value import ReportValue
 from semtree.reviews.scoring.output import RESULT_COLUMNS, header_with, opinion_cells
@@ -23,7 +23,7 @@ def to_sheets(questions: Sequence[ReportValue]) -> dict[str, Iterator[Row]]:
     """Return each sheet's rows, with its header first. A survey's have a column `question`."""
     first = questions[0]
     sheets: dict[str, Callable[[ReportValue], Iterator[Row]]] = {
-        "themes": _theme_rows,
+        "themes": lambda report: _theme_rows(report, report.themes),
         "issues": _issue_rows,
         "opinions": opinion_rows,
         "rows": _file_rows,
@@ -31,6 +31,8 @@ def to_sheets(questions: Sequence[ReportValue]) -> dict[str, Iterator[Row]]:
         **({"changes": _change_rows} if first.comparisons else {}),
         "findings": _finding_rows,
     }
+    if any(report.rivals for report in questions):
+        sheets["rivals"] = lambda report: _theme_rows(report, report.rivals)
     if len(questions) == 1:
         return {title: rows(first) for title, rows in sheets.items()}
 
@@ -47,10 +49,10 @@ def _cells(estimate: Estimate | None) -> Row:
     return list(rounded(estimate).values()) if estimate else [None] * len(_ENDS)
 
 
-def _theme_rows(report: ReportValue) -> Iterator[Row]:
+def _theme_rows(report: ReportValue, themes: Sequence[Theme]) -> Iterator[Row]:
     figures = [f"{name}{end}" for name in ("net", "rating_difference") for end in _ENDS]
     yield ["name", "terms", "positive", "negative", "reviews", *figures, "complaints", "praise"]
-    for theme in report.themes:
+    for theme in themes:
         yield [
             *(theme.name, ", ".join(theme.terms), theme.positive, theme.negative, theme.reviews),
             *_cells(theme.net),

@@ -47,10 +47,11 @@ def suggest(
 def _candidates(scored: ScoredTexts, rating: Rating) -> list[Suggestion]:
     """Only opinions of one word count, since any operator makes an opinion longer."""
     rows_of: defaultdict[tuple[str, str], dict[int, None]] = defaultdict(dict)
-    for row, (text, result) in enumerate(scored):
-        for opinion in result.opinions if not np.isnan(rating.numbers[row]) else ():
-            if (word := opinion.words(text).lower()).isalpha():
-                rows_of[word, opinion.label][row] = None
+    row_of = scored.opinions["row"]
+    rated = np.flatnonzero(~np.isnan(rating.numbers[row_of]))
+    for row, (text, opinion) in zip(row_of[rated].tolist(), scored.read(rated), strict=True):
+        if (word := opinion.words(text).lower()).isalpha():
+            rows_of[word, opinion.label][row] = None
     found = []
     for (word, label), usual, contrary in _with_references(rows_of, rating):
         rows = list(rows_of[word, label])

@@ -93,7 +93,7 @@ class Result(NamedTuple):
 
     @property
     def opinions(self) -> tuple[PlacedOpinion, ...]:
-        """The opinions that count: a text that is not English has none."""
+        """Empty unless the row counts. `ScoredTexts` also leaves out those in boilerplate."""
         return self.details.opinions if self.details and self.is_counted else ()
 
     def embedded_opinions(self) -> list[tuple[PlacedOpinion, bytes]]:

@@ -112,7 +112,7 @@ def typical_quotes(scored: ScoredTexts, typical: Positions, most: int) -> tuple[
         quote = quote_of(scored, position)
         assert quote.opinion
         label, sentence = quote.opinion.label, quote.opinion.sentence_start
-        neighbours = scored[quote.row][1].opinions
+        neighbours = (opinion for _, opinion in scored.read(scored.opinions_in(quote.row)))
         is_mixed = any(o.label != label and o.sentence_start == sentence for o in neighbours)
         ranked.append(
             ((quote.verdict != label) + is_mixed, len(quote.text) not in _READABLE, quote)
