@@ -154,9 +154,16 @@ def _groups(inputs: Iterable[Input], most: int) -> Iterator[list[tuple[int, Inpu
     group: list[tuple[int, Input] | None] = []
     size = 0
     for position, (given, is_missing) in enumerate(zip(inputs, missing, strict=False)):
-        group.append(None if is_missing else (position, given))
-        size += max(_LEAST_SIZE, len(given) if isinstance(given, str) else 0)
+        own = given[:] if isinstance(given, list) else given  # a generator may change it later
+        group.append(None if is_missing else (position, own))
+        size += max(_LEAST_SIZE, _characters(own))
         if size >= most:
             yield group
             group, size = [], 0
     yield group
+
+
+def _characters(given: object) -> int:
+    if isinstance(given, list | tuple):
+        return sum(len(word) + 1 for word in given if isinstance(word, str))
+    return len(given) if isinstance(given, str) else 0

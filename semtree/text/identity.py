@@ -13,6 +13,7 @@ _PERSONS = frozenset(_LISTS["persons"].split())
 _SUBJECTS = _PERSONS | {"i", "we", "he", "you", "sam", "who"}
 _GROUP = "canadian"
 _LINKS = frozenset(["am", "'m", "m", "are", "'re", "is", "'s", "was", "were"])
+_OF_AN_IDIOM = frozenset(["to", "up", "away"])  # "deaf to our complaints", "straight up"
 _AFTER_AN_OBJECT = frozenset(["a", "an", "the", "to", "and", "for", "that", "about", "if", "i"])
 STAND_INS = frozenset(_LISTS["stand_ins"])
 
@@ -24,7 +25,7 @@ def masked(forms: Sequence[str]) -> list[str]:
         word, following = words[at], words[at + 1]
         if word in _OF_A_PERSON:
             predicate = words[at - 1] in _LINKS and words[at - 2] in _SUBJECTS
-            predicate &= following != "to"  # as in "deaf to our complaints"
+            predicate &= following not in _OF_AN_IDIOM
             if predicate or following in _PERSONS or following == _GROUP:
                 words[at] = _GROUP
         elif word == "an" and following in STAND_INS:

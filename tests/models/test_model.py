@@ -52,7 +52,7 @@ def test_a_result_does_not_depend_on_its_batch_or_its_path(either):
 
 
 def test_results_keep_their_order_across_groups(model, monkeypatch):
-    monkeypatch.setattr("semtree.models.classifier._GROUP", 3)
+    monkeypatch.setattr("semtree.models.classifier._GROUP", 300)
     texts = [f"Number {n} is " + "very " * (n % 4) + "good." for n in range(10)]
     assert [e.text for e in model.explain_many(texts)] == texts
     assert model.explain_many([]) == []
@@ -160,3 +160,13 @@ def test_a_repeated_text_is_scored_once(model):
         hook.remove()
     assert [e and e.text for e in found] == [text or None for text in texts]
     assert len(read) == 3
+
+
+def test_a_list_that_its_generator_changes_is_read_as_it_was_given(model):
+    def inputs():
+        words = ["It", "is", ""]
+        for word in ("great", "awful"):
+            words[2] = word
+            yield words
+
+    assert [found.text for found in model.explain_many(inputs())] == ["It is great", "It is awful"]

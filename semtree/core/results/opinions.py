@@ -103,6 +103,11 @@ class OpinionSpan(NamedTuple):
         return self._replace(start=min(self.start, operator[0]), end=max(self.end, operator[1]))
 
 
+def telling_words(tree: FlatTree, words: Iterable[int]) -> tuple[int, ...]:
+    """Return those of an opinion's words from which its target is found: all but neutral ones."""
+    return tuple(at for at in words if tree.word_labels[at] != tree.grammar.neutral)
+
+
 FindTargets = Callable[[FlatTree, OpinionSpan], Iterable[Span]]
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from numpy.typing import NDArray
 
 from semtree.core.parse import Span
-from semtree.core.results.opinions import OpinionSpan
+from semtree.core.results.opinions import OpinionSpan, telling_words
 from semtree.core.results.tree import FlatTree
 
 
@@ -18,7 +18,7 @@ def targets_by_head(
     `odds` is [opinion word, target word]. A word of a target has log-odds above `least`.
     """
     words, labels = range(span.start, span.end), tree.word_labels
-    telling = [at for at in words if labels[at] != tree.grammar.neutral] or list(words)
+    telling = telling_words(tree, words) or words
     own = (odds.take(telling, 0).sum(0)[: len(labels)] / len(telling)).tolist()
     for at in words:
         if tree.grammar.polarity(labels[at]) != "neutral":

@@ -37,7 +37,7 @@ def load_base(own: str, given: str | None, expected: BaseIdentity | None) -> Pre
         raise SemtreeError(
             f"cannot load the encoder {source}: connect to the network to download it once, or "
             f"name a folder that holds it and its tokenizer with --base or {BASE_VARIABLE}; "
-            "mini and the bilstm models need neither"
+            "running mini or a bilstm model needs neither"
         ) from error
     found = BaseIdentity(family=model.config.model_type, fingerprint=_fingerprint(tokenizer, model))
     if expected and found != expected:

@@ -11,6 +11,8 @@ from tqdm import tqdm
 
 from semtree.core.grammar.definition import Grammar
 from semtree.core.results.explanation import Explanation, Node, SentenceExplanation
+from semtree.core.results.opinions import telling_words
+from semtree.core.results.tree import FlatTree
 from semtree.corpora.reading import Corpora
 from semtree.models.semantic.model import Model
 from semtree.store import fingerprint, locate
@@ -107,16 +109,12 @@ def _marks(explanation: Explanation) -> dict[str, Any]:
 
 
 def _sentence_marks(sentence: SentenceExplanation, words: Sequence[Word]) -> dict[str, Any]:
-    tree, leaves = sentence.tree, sentence.tree.leaves()
+    tree, flat = sentence.tree, FlatTree.of(sentence.tree)
     places = {(node.start, node.end): span for span, node in tree.by_words().items()}
 
     opinions: dict[tuple[int, ...], tuple[list[int], float]] = {}
     for o in sentence.opinions:
-        own = tuple(
-            at
-            for at in positions_of((o.start, o.end), words)
-            if leaves[at].label != tree.grammar.neutral
-        )
+        own = telling_words(flat, positions_of((o.start, o.end), words))
         target = opinions.setdefault(own, ([], o.base_strength))[0]
         target += positions_of((o.target.start, o.target.end), words) if o.target else ()
     groups: list[list[int]] = []
