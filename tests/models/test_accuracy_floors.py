@@ -18,7 +18,7 @@ from semtree.store.bases import base_of
 
 COMPOSITION = Path(__file__).parents[1] / "data" / "composition.jsonl"
 # In percent: three-way accuracy on the composition set, and two-way on SST-2's development set.
-FLOORS = {store.DEFAULT_MODEL: (90, 84), "bilstm": (87, 82), "roberta": (92, 89)}
+FLOORS = {store.DEFAULT_MODEL: (90, 84), "bilstm": (90, 83), "roberta": (92, 89)}
 NAMES = [pytest.param(name, marks=[pytest.mark.slow] * (name == "roberta")) for name in FLOORS]
 
 
@@ -49,7 +49,7 @@ def test_sentences_of_film_reviews(name, corpora_folder):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "f1", "recall"), [(store.DEFAULT_MODEL, 81, 79), ("bilstm", 77, 76)]
+    ("name", "f1", "recall"), [(store.DEFAULT_MODEL, 81, 79), ("bilstm", 77, 78)]
 )
 def test_the_complaints_in_real_reviews_are_found(name, f1, recall, corpora_folder):
     figures = feedback(load(name), Corpora(corpora_folder), "dev")
