@@ -149,9 +149,8 @@ class Analysis:
         heaviest = sorted(opposing, key=lambda at: -sentences[at].weight)[:_MOST_FLIPPED]
 
         def flips(edits: Sequence[Edit]) -> bool:
-            return (
-                self._predict(self.edited(*edits).edits, with_trees=False).verdict.label == target
-            )
+            found = self._predict(self.edited(*edits).edits, with_trees=False)
+            return found.verdict.label == target
 
         candidates = (self.smallest_flip(target, at) for at in heaviest)
         return fewest_edits(filter(None, candidates), flips)

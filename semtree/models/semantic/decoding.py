@@ -1,4 +1,4 @@
-"""Read the best trees off a chart as trees over the original text."""
+"""Read the best trees off a chart, and place them in the original text."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
