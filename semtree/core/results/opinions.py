@@ -96,8 +96,9 @@ class OpinionSpan(NamedTuple):
 
     def own_words(self, tree: FlatTree) -> list[int]:
         """Return the positions of its polar words or parts, without its operators."""
-        every, others = range(self.start, self.end), (tree.grammar.neutral, *tree.grammar.operators)
-        return [at for at in every if tree.word_labels[at] not in others] or list(every)
+        every, operators = range(self.start, self.end), tree.grammar.operators
+        own = [at for at in telling_words(tree, every) if tree.word_labels[at] not in operators]
+        return own or list(every)
 
     def reaching(self, operator: Span) -> "OpinionSpan":
         return self._replace(start=min(self.start, operator[0]), end=max(self.end, operator[1]))

@@ -42,6 +42,9 @@ class Encoded(NamedTuple):
     reading: Reading
 
 
+_Batch = tuple[list[int], Reading | None]  # an `Encoded`, or rows that are yet to be read
+
+
 class Prediction(NamedTuple):
     document: Document
     verdict: Verdict
@@ -110,12 +113,14 @@ def predict(
         if lexicon:
             passage.changes += lexicon.matcher.find(passage.forms)
         passage.changes += passage.placed(edits, network.grammar)
-    pooling, known = network.pooling, {tuple(rows): reading for rows, reading in encoded}
+    pooling, lengths = network.pooling, [len(passage.words) for passage in passages]
+    batches: Sequence[_Batch] = encoded or [(rows, None) for rows in by_length(lengths)]
 
-    def parsed(rows: list[int]) -> tuple[Tensor, Tensor]:
+    def parsed(given: _Batch) -> tuple[Tensor, Tensor]:
         """Return the log probabilities and the summaries of a batch, and add its trees."""
+        rows, reading = given
         batch = [passages[row] for row in rows]
-        reading = known.get(tuple(rows)) or network([passage.forms for passage in batch])
+        reading = reading or network([passage.forms for passage in batch])
         trees = _edited(reading.potentials, batch, with_trees=with_trees)
         verdicts = pooling.sentences(trees.class_scores)
         if with_trees:
@@ -123,11 +128,10 @@ def predict(
             _add_opinions(reading, batch, network.settings.least_target_odds)
         return verdicts, reading.summaries
 
-    batches = by_length([len(passage.words) for passage in passages])
     with inference(network):
         own = pooling.by_summary.new_empty(len(passages), len(CLASSES))
         summaries = own.new_empty(len(passages), pooling.summary_size)
-        for rows, found in zip(batches, _each_batch(network, parsed, batches), strict=True):
+        for (rows, _), found in zip(batches, _each_batch(network, parsed, batches), strict=True):
             own[rows], summaries[rows] = found
         sizes = torch.tensor([len(d.sentences) for d in documents], device=own.device)
         pooled, weights = pooling(own, summaries, sizes)
