@@ -113,7 +113,7 @@ class ThemeEncoder(StoredModule):
     def use_int8(self, *, training: bool) -> None:
         """Multiply in integers from now on, if that suits the device."""
         if can_pack(self.model):
-            self._packed = PackedBert(self.model, merged=not training)
+            self._packed = PackedBert.in_integers(self.model, merged=not training)
         elif not training:
             merge_lora(self.model)
 

@@ -1,4 +1,4 @@
-"""BERT in integers, against the same network in floats."""
+"""BERT without padding, in integers or in floats, against the library's own layers."""
 
 import pytest
 import torch
@@ -109,6 +109,35 @@ def test_packed_layers_match_the_librarys_and_ignore_the_batch(
         )
     else:
         assert torch.equal(encoder(SENTENCES[:1]).top[0], rough.top[0, :2])
+
+
+@pytest.mark.parametrize("rank", [0, 2])
+def test_training_in_floats_without_padding_gives_the_librarys_gradients(
+    encoder, rank, monkeypatch
+):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX2")
+    if not rank:
+        encoder = type(encoder)(TransformerSettings(kind="transformer", rank=0, frozen_layers=0))
+    encoder.model.config.update({"hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0})
+    exact, packed = encoder.eval()(SENTENCES), encoder.train()(SENTENCES)
+    torch.testing.assert_close(packed, exact)
+    weights = [weight for weight in encoder.parameters() if weight.requires_grad]
+    pull = torch.randn_like(exact.top)
+    found = (torch.autograd.grad(states.top, weights, pull) for states in (packed, exact))
+    torch.testing.assert_close(*found, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize(("hidden", "attention"), [(0.2, 0), (0, 0.2)])
+def test_training_in_floats_drops_as_much_as_the_library(encoder, hidden, attention, monkeypatch):
+    config = encoder.model.config
+    config.update({"hidden_dropout_prob": hidden, "attention_probs_dropout_prob": attention})
+    encoder.model = transformers.BertModel(config)
+    exact, noise = encoder.eval()(SENTENCES * 200).top, []
+    for capability in ("AVX2", "DEFAULT"):  # the second leaves the work to the library
+        monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda c=capability: c)
+        noise.append((encoder.train()(SENTENCES * 200).top - exact).square().mean().item())
+    assert noise[0] == pytest.approx(noise[1], rel=0.08)
+    assert noise[0] > 1e-3
 
 
 @pytest.mark.parametrize(("frozen", "lowest"), [(0, "embeddings."), (1, "encoder.layer.1.")])

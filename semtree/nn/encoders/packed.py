@@ -1,18 +1,19 @@
-"""BERT's or RoBERTa's layers in integers, on tokens without padding, and without dropout.
+"""BERT's or RoBERTa's layers on tokens without padding, in integers or, to train, in floats.
 
-No step mixes sentences or depends on their number, so a sentence gets the same bits in any batch.
-That matters here: rounding would turn the least difference into a visible one.
+In integers there is no dropout, and no step mixes sentences or depends on their number, so a
+sentence gets the same bits in any batch. Rounding would turn the least difference into a visible
+one.
 """
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 from torch.autograd.function import once_differentiable
-from torch.nn.functional import gelu, scaled_dot_product_attention
+from torch.nn.functional import dropout, gelu, scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 
 from semtree.nn.runtime import int8
@@ -72,10 +73,23 @@ class _Frozen(torch.autograd.Function):
         return ctx.projection.transposed(gradient), None
 
 
+def _float_projection(*modules: Any) -> LinearMap:
+    """The modules themselves, side by side, so that any of their weights can learn."""
+    if len(modules) == 1:
+        return modules[0]
+    return lambda values: torch.cat([module(values) for module in modules], -1)
+
+
+class _Dropout(NamedTuple):
+    """The shares of the hidden states and of the attention weights that are dropped."""
+
+    hidden: float = 0.0
+    attention: float = 0.0
+
+
 class _Layer:
-    def __init__(self, layer: Any, merged: bool, fine: bool) -> None:
-        projection = partial(_Projection, merged=merged, fine=fine)
-        attention = layer.attention.self
+    def __init__(self, layer: Any, projection: Callable[..., LinearMap], rates: _Dropout) -> None:
+        attention, self.rates = layer.attention.self, rates
         self.heads = attention.num_attention_heads
         self.query_key_value = projection(attention.query, attention.key, attention.value)
         self.attention_output = projection(layer.attention.output.dense)
@@ -90,13 +104,15 @@ class _Layer:
         for part, shape in zip(parts, groups, strict=True):
             three = part.view(*shape, 3, self.heads, -1).unbind(2)
             query, key, value = (values.transpose(1, 2) for values in three)
-            found = scaled_dot_product_attention(query, key, value)
+            found = scaled_dot_product_attention(query, key, value, dropout_p=self.rates.attention)
             attended.append(found.transpose(1, 2).reshape(len(part), -1))
-        states = self.norms[0](self.attention_output(torch.cat(attended)).add_(states))
+        change = dropout(self.attention_output(torch.cat(attended)), self.rates.hidden)
+        states = self.norms[0](change.add_(states))
         return torch.cat([self._feed_forward(part) for part in states.split(_TOKENS_AT_ONCE)])
 
     def _feed_forward(self, states: Tensor) -> Tensor:
-        return self.norms[1](self.output(gelu(self.intermediate(states))).add_(states))
+        change = dropout(self.output(gelu(self.intermediate(states))), self.rates.hidden)
+        return self.norms[1](change.add_(states))
 
 
 def can_pack(model: Any) -> bool:
@@ -107,14 +123,25 @@ def can_pack(model: Any) -> bool:
 
 
 class PackedBert:
-    def __init__(self, model: Any, *, merged: bool) -> None:
-        self.embeddings = model.embeddings
+    def __init__(self, model: Any, projection: Callable[..., LinearMap], rates: _Dropout) -> None:
+        self.embeddings, self.rates = model.embeddings, rates
         roberta = model.config.model_type == "roberta"
         self.first_position = model.config.pad_token_id + 1 if roberta else 0
-        with torch.no_grad():
-            self.layers = [
-                _Layer(layer, merged, merged or roberta) for layer in model.encoder.layer
-            ]
+        self.layers = [_Layer(layer, projection, rates) for layer in model.encoder.layer]
+
+    @classmethod
+    @torch.no_grad()
+    def in_integers(cls, model: Any, *, merged: bool) -> "PackedBert":
+        """Round a copy of the weights. Adapters that are not `merged` into it can still learn."""
+        fine = merged or model.config.model_type == "roberta"
+        return cls(model, partial(_Projection, merged=merged, fine=fine), _Dropout())
+
+    @classmethod
+    def training_in_floats(cls, model: Any) -> "PackedBert":
+        """Use the model's own weights, with its dropout. Nothing is copied."""
+        config = model.config
+        rates = _Dropout(config.hidden_dropout_prob, config.attention_probs_dropout_prob)
+        return cls(model, _float_projection, rates)
 
     def __call__(self, rows: Sequence[Sequence[int]], low: int) -> tuple[Tensor, Tensor]:
         """Return the padded states [sentence, token, size] after `low` layers, and after all."""
@@ -125,7 +152,8 @@ class PackedBert:
         positions = torch.cat([torch.arange(length) for length in lengths]) + self.first_position
         tables = self.embeddings
         states = tables.word_embeddings(ids) + tables.token_type_embeddings.weight[0]
-        states = kept = tables.LayerNorm(states + tables.position_embeddings(positions))
+        states = tables.LayerNorm(states + tables.position_embeddings(positions))
+        states = kept = dropout(states, self.rates.hidden)
         for depth, layer in enumerate(self.layers, 1):
             states = layer(states, groups)
             kept = states if depth == low else kept

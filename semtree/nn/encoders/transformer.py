@@ -106,7 +106,7 @@ class TransformerEncoder(Encoder):
     def use_int8(self, *, training: bool) -> None:
         learns_weights = training and not self._has_adapters  # integers get no gradient
         usable = can_pack(self.model) and not learns_weights
-        self._packed = PackedBert(self.model, merged=not training) if usable else None
+        self._packed = PackedBert.in_integers(self.model, merged=not training) if usable else None
 
     def merge_adapters(self) -> None:
         self._merged = True
@@ -130,8 +130,11 @@ class TransformerEncoder(Encoder):
             rows.append([*self._opening, *(p for pieces in words for p in pieces), *self._closing])
             inner = [i for i, pieces in enumerate(words) for _ in pieces]
             owners.append([-1] * len(self._opening) + inner + [-1] * len(self._closing))
-        if self._packed:
-            return pool_pieces(*self._packed(rows, self.role_layer), owners)
+        packed = self._packed
+        if packed is None and self.training and can_pack(self.model):
+            packed = PackedBert.training_in_floats(self.model)
+        if packed:
+            return pool_pieces(*packed(rows, self.role_layer), owners)
         ids = pad_rows(rows, -1).to(self.model.device)
         output = self.model(
             input_ids=ids.masked_fill(ids < 0, self.tokenizer.pad_token_id or 0),
