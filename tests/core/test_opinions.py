@@ -1,7 +1,7 @@
 """Opinions are read off the tree, with their operators and targets."""
 
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 import pytest
@@ -59,6 +59,33 @@ def test_a_head_may_give_one_opinion_two_targets():
     odds = np.tile([2.0, 2.0, -2.0, 2.0, 9.0], (5, 1))  # the last column is padding
     found = read_opinions(FlatTree.of(tree), partial(targets_by_head, odds))
     assert [(o.text, o.target.text) for o in found] == [("great", "food"), ("great", "service")]
+
+
+@pytest.mark.parametrize(
+    ("text", "target"),
+    [
+        ("pool . They are bad", None),
+        ("pool !! They are bad", None),
+        ("bad . pool", None),
+        ("pool . Ours is bad", "pool"),
+        ("pool ? bad", "pool"),
+        ("pool ... bad", "pool"),
+        ("They are . bad pool", "pool"),
+    ],
+)
+def test_a_target_is_in_the_opinions_sentence_unless_that_points_back(text, target):
+    leaves = [(word, "N" if word == "bad" else "O") for word in text.split()]
+    root = reduce(lambda a, b: ("N" if "bad" in str((a, b)) else "O", a, b), leaves)
+    tree = FlatTree.of(explanation_of(root, WIDE).sentences[0].tree)
+    odds = np.tile([2.0 if word == "pool" else -2.0 for word, _ in leaves], (len(leaves), 1))
+    (opinion,) = read_opinions(tree, partial(targets_by_head, odds))
+    assert (opinion.target and opinion.target.text) == target
+
+
+def test_a_guessed_target_is_not_taken_from_the_sentence_before():
+    assert said(("N", ("O", ("pool", "O"), (".", "O")), ("bad", "N"))) == [
+        ("negative", "bad", "word", None)
+    ]
 
 
 def test_entries_and_pins_change_the_opinions(paper_model):

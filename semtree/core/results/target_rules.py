@@ -1,5 +1,6 @@
-"""Guess an opinion's target from word order, for models that have no head for targets."""
+"""Where an opinion's target may lie, and a guess at it for models with no head for targets."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from semtree.core.parse import Span
@@ -27,18 +28,39 @@ _FUNCTION_WORDS = (_DETERMINERS | _LINKS | _PRONOUNS | _PREPOSITIONS) | _words(
     more most so super how ever overall well only one ones thing things lot bit way though yet"""
 )
 _LONGEST = 3  # words in a target
+_STOP = re.compile(r"\.|!+")
+_INNER_STOP = re.compile(r"[.!].*\w", re.DOTALL)
+_ANAPHORS = _words("it he she mine ours")  # in a review, "they" is mostly the firm
+
+
+def words_in_reach(tree: FlatTree, span: OpinionSpan) -> range:
+    """Return the words among which an opinion's target is looked for.
+
+    A tree can hold a reported view and the sentence after it. An opinion then keeps to its own
+    sentence, unless that points back with a word such as "it". An answer reaches its question.
+    """
+    count = len(tree.starts)
+    if not _INNER_STOP.search(tree.text):
+        return range(count)
+    words = [tree.characters(at, at + 1)[2].lower() for at in range(count)]
+    stops = [at for at, word in enumerate(words) if _STOP.fullmatch(word)]
+    start = max((at + 1 for at in stops if at < span.start), default=0)
+    end = min((at for at in stops if at >= span.end), default=count)
+    return range(start if _ANAPHORS.isdisjoint(words[start : span.end]) else 0, end)
 
 
 def targets_by_rule(tree: FlatTree, span: OpinionSpan) -> Iterator[Span]:
     """Yield the thing that an opinion modifies or takes as its object, or else its subject."""
     texts = (tree.characters(at, at + 1)[2] for at in range(len(tree.starts)))
     words = [text.lower().replace("’", "'") for text in texts]
+    reach = words_in_reach(tree, span)
     thing = [
-        role == tree.grammar.neutral
+        at in reach
+        and role == tree.grammar.neutral
         and word[0].isalpha()
         and word not in _FUNCTION_WORDS
         and not word.endswith("ly")
-        for role, word in zip(tree.roles, words, strict=True)
+        for at, (role, word) in enumerate(zip(tree.roles, words, strict=True))
     ] + [False]
     polar = [tree.grammar.polarity(label) != "neutral" for label in tree.word_labels] + [False]
     at = span.end

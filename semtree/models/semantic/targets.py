@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from semtree.core.parse import Span
 from semtree.core.results.opinions import OpinionSpan, telling_words
+from semtree.core.results.target_rules import words_in_reach
 from semtree.core.results.tree import FlatTree
 
 
@@ -23,8 +24,9 @@ def targets_by_head(
     for at in words:
         if tree.grammar.polarity(labels[at]) != "neutral":
             own[at] = least
-    needed = min(max(own), 0.0)
-    for inside, run in groupby(range(len(labels)), lambda at: own[at] > least):
+    reach = words_in_reach(tree, span)
+    needed = min(max(own[reach.start : reach.stop]), 0.0)
+    for inside, run in groupby(reach, lambda at: own[at] > least):
         places = list(run)
         if inside and max(own[at] for at in places) >= needed:
             yield places[0], places[-1] + 1
