@@ -68,6 +68,7 @@ def test_a_head_may_give_one_opinion_two_targets():
         ("pool !! They are bad", None),
         ("bad . pool", None),
         ("pool . Ours is bad", "pool"),
+        ("pool . bad it", "pool"),
         ("pool ? bad", "pool"),
         ("pool ... bad", "pool"),
         ("They are . bad pool", "pool"),
@@ -86,6 +87,7 @@ def test_a_guessed_target_is_not_taken_from_the_sentence_before():
     assert said(("N", ("O", ("pool", "O"), (".", "O")), ("bad", "N"))) == [
         ("negative", "bad", "word", None)
     ]
+    assert said(("N", ("O", ("pool", "O"), (".", "O")), (":P", "N")))[0][-1] == "pool"
 
 
 def test_entries_and_pins_change_the_opinions(paper_model):

@@ -43,10 +43,11 @@ def words_in_reach(tree: FlatTree, span: OpinionSpan) -> range:
     if not _INNER_STOP.search(tree.text):
         return range(count)
     words = [tree.characters(at, at + 1)[2].lower() for at in range(count)]
-    stops = [at for at, word in enumerate(words) if _STOP.fullmatch(word)]
+    last = max((at for at, word in enumerate(words) if word[0].isalnum()), default=0)
+    stops = [at for at in range(last) if _STOP.fullmatch(words[at])]  # a face opens no sentence
     start = max((at + 1 for at in stops if at < span.start), default=0)
     end = min((at for at in stops if at >= span.end), default=count)
-    return range(start if _ANAPHORS.isdisjoint(words[start : span.end]) else 0, end)
+    return range(start if _ANAPHORS.isdisjoint(words[start:end]) else 0, end)
 
 
 def targets_by_rule(tree: FlatTree, span: OpinionSpan) -> Iterator[Span]:
