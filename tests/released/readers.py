@@ -18,8 +18,10 @@ import semtree
 from semtree import render
 from semtree.cli import main
 from semtree.core.grammar.files import to_definition
+from semtree.reviews.runs import background
 from semtree.reviews.runs.stored import VisitorRuns
 from semtree.web.links import Link
+from semtree.web.visitor.own_models import CORRECTIONS, VisitorModels
 from tests.released import models
 from tests.released.frozen import ROOT
 
@@ -65,7 +67,7 @@ def themes(path):
 
 
 def _themes(found):
-    return [models.fields(theme, "name terms hidden general") for theme in found]
+    return [theme.to_dict() | models.fields(theme, "terms hidden general") for theme in found]
 
 
 def link(path):
@@ -90,6 +92,29 @@ def run(path):
         "record": stored.read().model_dump(mode="json", exclude={"format", "finished", "place"}),
         "file": stored.upload.read_text("utf-8"),
         "themes": _themes(stored.read_themes()),
+        "results": _kept_results(stored),
+    }
+
+
+def _kept_results(stored):
+    if not (opened := background.in_memory(stored)):
+        return None
+    opened.wait()
+    return [
+        [result.sentiment, result.score]
+        + [[o.words(text), o.label, o.kind, o.strength] for o in result.opinions]
+        for question in opened.report().questions
+        for text, result in question.scored
+    ]
+
+
+def taught(path):
+    """A model that was taught in the app, found where the app keeps a visitor's models."""
+    shutil.copytree("taught", "runs/models")
+    (found,) = (own for own in VisitorModels(VISITOR).models() if own.name == path.name)
+    return models.read_model(found.folder) | {
+        "record": found.read().model_dump(mode="json", exclude={"format"}),
+        "corrections": corrections(found.folder / CORRECTIONS),
     }
 
 
@@ -138,7 +163,12 @@ def _without_wording(content):
         "score": lambda value: value and float(value),
         "explanation": lambda value: value and _without_wording(value),
         "themes": lambda value: dict.fromkeys(value[0], True),
-        **dict.fromkeys(("reason", "warnings"), bool),
+        "questions": lambda value: list(map(_without_wording, value)),
+        **dict.fromkeys(
+            ("change", "comparison", "unplaced"), lambda value: dict.fromkeys(value or (), True)
+        ),
+        **dict.fromkeys(("reason", "warnings", "rivals", "definitions"), bool),
+        **dict.fromkeys(("complaints", "praise", "requests"), lambda value: True),
         **dict.fromkeys(("findings", "notes", "suggestions", "format"), lambda value: True),
     }
     return {key: plain[key](value) if key in plain else value for key, value in content.items()}
@@ -157,5 +187,6 @@ READERS = {
     "reports": themes,
     "runs": run,
     "shipped": shipped,
+    "taught": taught,
     "themes": themes,
 }

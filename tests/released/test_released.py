@@ -18,9 +18,13 @@ from semtree.reviews.runs.stored import StoredRun
 from tests.released.frozen import RELEASES, ROOT, TOLERANCE, differences, expected
 from tests.released.readers import APP, READERS, opened_run
 
-DIGESTS = {"1f22449": "b0cfcc5bd8883d53", "241c2e6": "2ba2fdc8ce5eb156"}
+DIGESTS = {
+    "0.2.0": "66da6aa430f73c18",
+    "1f22449": "b0cfcc5bd8883d53",
+    "241c2e6": "2ba2fdc8ce5eb156",
+}
 FIXTURES = [(release, fixture) for release in RELEASES for fixture in expected(release)]
-INTERFACE = json.loads((ROOT / "1f22449" / "interface.json").read_bytes())
+INTERFACE = json.loads((ROOT / "0.2.0" / "interface.json").read_bytes())
 ROUNDED = 2e-3  # predict writes three decimals
 
 
