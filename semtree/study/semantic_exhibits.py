@@ -8,7 +8,7 @@ from statistics import fmean
 
 import pandas as pd
 
-from semtree.corpora.reading import AMAZON_DOMAINS
+from semtree.corpora.reading import AMAZON_DOMAINS, MR_FOLDS
 from semtree.render.numbers import signed
 from semtree.study import plots
 from semtree.study.evidence import PUBLISHED, Evidence, Group, Z, paired
@@ -125,27 +125,32 @@ def benchmarks(evidence: Evidence) -> Exhibit:
 
 
 def fine_tuning(evidence: Evidence) -> Exhibit | None:
+    """Each run is set against the usual one with adapters, on the same test examples."""
     variants = ("tuned-plain", "plain", "BERT"), ("tuned", "full", "BERT+SCM")
     table = pd.DataFrame(
         {"Data": _DATASETS[dataset], "Model": title}
-        | scored(group, evidence.group("bert", dataset, "tuned-plain"))
+        | scored(group, adapted)
         | {
-            "Published": evidence.group("bert", dataset, usual).published(),
+            "Published": adapted.published(),
             "SD": group.spread("accuracy"),
             "Authors' protocol": group.mean("accuracy_chosen_on_test"),
         }
         for dataset in ("sst2-s", "mr")
         for variant, usual, title in variants
         if (group := evidence.group("bert", dataset, variant)).runs
+        for adapted in [evidence.group("bert", dataset, usual)]
     )
     if table.empty:
         return None
-    tested = significance(table, "the plain encoder")
-    sentence = f"With all of BERT trained, {tested}, and {closeness(table, 1)}."
-    if (gains := (table["Authors' protocol"] - table["Accuracy"]).dropna()).size:
+    sentence = f"With all of BERT trained, {significance(table, 'adapters')}."
+    if len(sst := table[table["Data"] == _DATASETS["sst2-s"]]):
+        sentence += f" On SST2-S, {closeness(sst, 1)}."
+    if len(mr := table.dropna(subset="Authors' protocol")):
+        gain = (mr["Authors' protocol"] - mr["Accuracy"]).mean()
         sentence += (
-            " Choosing MR's checkpoint on the test fold, as the authors do, raises the figure "
-            f"{by_points(gains.mean())}."
+            f" MR is measured on {mr['Runs'].max()} of the {MR_FOLDS} folds whose mean was "
+            "published. The authors' protocol chooses the checkpoint on the test fold, which "
+            f"changes the figure {by_points(gain)}."
         )
     return Exhibit("All of BERT fine-tuned", table, sentence)
 

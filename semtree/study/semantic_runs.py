@@ -82,8 +82,6 @@ _FINE_TUNED: Changes = {
     "int8": False,
     "network": {"encoder": {"rank": 0, "frozen_layers": 0}},
 }
-_FINE_TUNED_SEEDS = 3
-_FINE_TUNED_FOLDS = 10
 FAITHFULNESS = ("mini", "bilstm")  # the shipped models on which it is measured
 
 # How the paper's BiLSTM+SCM may differ from ours: a title, and the changes to the usual run.
@@ -207,7 +205,7 @@ def runs(seeds: int, folds: int) -> Iterator[Run]:
                     key = Key(model=encoder, dataset=dataset, variant=variant, seed=seed)
                     steady = {"final_losses": None} if variant == "plain" else {}
                     yield run_of(key, base, {"dataset": dataset}, own, _VARIANTS[variant], steady)
-    yield from _fine_tuned_runs(max(seeds, _FINE_TUNED_SEEDS), max(folds, _FINE_TUNED_FOLDS))
+    yield from _fine_tuned_runs(seeds, folds)
     for probe in PROBES:
         yield from _probe_runs(probe)
     for seed in range(1, seeds + 1):

@@ -180,13 +180,19 @@ def test_a_probe_is_compared_on_its_own_folds():
     assert list(semantic_exhibits.probes(Evidence(found)).table["Gain"]) == [50]
 
 
-def test_the_figure_chosen_on_the_test_fold_stands_beside_ours():
-    found = result("tuned", [True, False], dataset="mr-0")
-    test = found.test | {"accuracy_chosen_on_test": 52.0}
-    evidence = Evidence([found.model_copy(update={"model": "bert", "test": test})])
+def test_fine_tuning_is_set_against_adapters_on_its_own_fold_under_either_protocol():
+    tuned = result("tuned", [True, False], dataset="mr-0")
+    found = [
+        tuned.model_copy(update={"test": tuned.test | {"accuracy_chosen_on_test": 52.0}}),
+        result("full", [False, False], dataset="mr-0"),
+        result("full", [True, True], dataset="mr-1"),
+    ]
+    evidence = Evidence(own.model_copy(update={"model": "bert"}) for own in found)
     exhibit = semantic_exhibits.fine_tuning(evidence)
-    assert exhibit.table[["Accuracy", "Authors' protocol"]].values.tolist() == [[50, 52]]
-    assert "raises the figure by +2.0 points" in exhibit.sentence
+    shown = exhibit.table[["Accuracy", "Gain", "Authors' protocol"]]
+    assert shown.values.tolist() == [[50, 50, 52]]
+    assert "1 of the 10 folds" in exhibit.sentence
+    assert "changes the figure by +2.0 points" in exhibit.sentence
 
 
 def test_loss_weights_decay_exponentially():
