@@ -85,6 +85,12 @@ def _tree_f1(group: Group) -> Row:
     return {"Tree F1": group.mean("tree_f1"), "Tree F1 ±": Z * group.mean("tree_f1_error")}
 
 
+def _by_authors_protocol(group: Group) -> Row:
+    """MR's accuracy at the best check on the test fold, if each of the runs recorded it."""
+    found = group.values("accuracy_chosen_on_test")
+    return {"Authors' protocol": fmean(found) if 0 < len(found) == len(group.runs) else math.nan}
+
+
 def ablations(evidence: Evidence) -> Exhibit:
     table = pd.DataFrame(
         {"Encoder": name, "Model": title}
@@ -116,6 +122,7 @@ def benchmarks(evidence: Evidence) -> Exhibit:
     table = pd.DataFrame(
         {"Data": data, "Model": name + suffix}
         | _against(evidence, encoder, dataset, variant, "plain")
+        | _by_authors_protocol(evidence.group(encoder, dataset, variant))
         for (dataset, data), (encoder, name) in product(_DATASETS.items(), ENCODERS.items())
         for variant, suffix in (("plain", ""), ("full", "+SCM"))
     )
@@ -130,11 +137,8 @@ def fine_tuning(evidence: Evidence) -> Exhibit | None:
     table = pd.DataFrame(
         {"Data": _DATASETS[dataset], "Model": title}
         | scored(group, adapted)
-        | {
-            "Published": adapted.published(),
-            "SD": group.spread("accuracy"),
-            "Authors' protocol": group.mean("accuracy_chosen_on_test"),
-        }
+        | {"Published": adapted.published(), "SD": group.spread("accuracy")}
+        | _by_authors_protocol(group)
         for dataset in ("sst2-s", "mr")
         for variant, usual, title in variants
         if (group := evidence.group("bert", dataset, variant)).runs

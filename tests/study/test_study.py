@@ -195,6 +195,17 @@ def test_fine_tuning_is_set_against_adapters_on_its_own_fold_under_either_protoc
     assert "changes the figure by +2.0 points" in exhibit.sentence
 
 
+def test_the_authors_protocol_is_shown_only_for_the_same_folds_as_ours():
+    def shown(results):
+        return list(
+            semantic_exhibits.benchmarks(Evidence(results)).table["Authors' protocol"].dropna()
+        )
+
+    first, second = (result("full", [True, False], dataset=f"mr-{fold}") for fold in (0, 1))
+    first = first.model_copy(update={"test": first.test | {"accuracy_chosen_on_test": 52.0}})
+    assert (shown([first]), shown([first, second])) == ([52], [])
+
+
 def test_loss_weights_decay_exponentially():
     objective = Objective(runs("bilstm.mr-0.full")[0].recipe, SENTIMENT, {})
     objective.decay(0.5)
