@@ -136,13 +136,13 @@ def fine_tuning(evidence: Evidence) -> Exhibit | None:
     variants = ("tuned-plain", "plain", "BERT"), ("tuned", "full", "BERT+SCM")
     table = pd.DataFrame(
         {"Data": _DATASETS[dataset], "Model": title}
-        | scored(group, adapted)
-        | {"Published": adapted.published(), "SD": group.spread("accuracy")}
+        | _against(evidence, "bert", dataset, variant, usual)
+        | {"Published": evidence.group("bert", dataset, usual).published()}
+        | {"SD": group.spread("accuracy")}
         | _by_authors_protocol(group)
         for dataset in ("sst2-s", "mr")
         for variant, usual, title in variants
         if (group := evidence.group("bert", dataset, variant)).runs
-        for adapted in [evidence.group("bert", dataset, usual)]
     )
     if table.empty:
         return None

@@ -33,6 +33,11 @@ _INNER_STOP = re.compile(r"[.!].*\w", re.DOTALL)
 _ANAPHORS = _words("it he she mine ours")  # in a review, "they" is mostly the firm
 
 
+def _lower_case_words(tree: FlatTree) -> list[str]:
+    texts = (tree.characters(at, at + 1)[2] for at in range(len(tree.starts)))
+    return [text.lower().replace("’", "'") for text in texts]
+
+
 def words_in_reach(tree: FlatTree, span: OpinionSpan) -> range:
     """Return the words among which an opinion's target is looked for.
 
@@ -42,7 +47,7 @@ def words_in_reach(tree: FlatTree, span: OpinionSpan) -> range:
     count = len(tree.starts)
     if not _INNER_STOP.search(tree.text):
         return range(count)
-    words = [tree.characters(at, at + 1)[2].lower() for at in range(count)]
+    words = _lower_case_words(tree)
     last = max((at for at, word in enumerate(words) if word[0].isalnum()), default=0)
     stops = [at for at in range(last) if _STOP.fullmatch(words[at])]  # a face opens no sentence
     start = max((at + 1 for at in stops if at < span.start), default=0)
@@ -52,9 +57,7 @@ def words_in_reach(tree: FlatTree, span: OpinionSpan) -> range:
 
 def targets_by_rule(tree: FlatTree, span: OpinionSpan) -> Iterator[Span]:
     """Yield the thing that an opinion modifies or takes as its object, or else its subject."""
-    texts = (tree.characters(at, at + 1)[2] for at in range(len(tree.starts)))
-    words = [text.lower().replace("’", "'") for text in texts]
-    reach = words_in_reach(tree, span)
+    words, reach = _lower_case_words(tree), words_in_reach(tree, span)
     thing = [
         at in reach
         and role == tree.grammar.neutral
